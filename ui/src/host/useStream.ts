@@ -1,0 +1,43 @@
+import { useCallback, useEffect, useState } from "react";
+import type { HostError, Streams } from "./bindings";
+import { subscribe } from "./client";
+
+export type StreamState<Value> = {
+  /** The latest value. It outlives an error, so a dropped connection does not blank the screen. */
+  data: Value | undefined;
+  error: HostError | null;
+  retry: () => void;
+};
+
+/** Follows a stream whose every event is the whole latest value. `params` compares by value. */
+export function useStream<Name extends keyof Streams>(
+  name: Name,
+  params: Streams[Name]["params"],
+): StreamState<Streams[Name]["event"]> {
+  const key = JSON.stringify([name, params]);
+  const [attempt, setAttempt] = useState(0);
+  const [latest, setLatest] = useState<{ key: string; data: Streams[Name]["event"] }>();
+  const [ended, setEnded] = useState<{ key: string; attempt: number; error: HostError | null }>();
+
+  useEffect(() => {
+    const [name, params]: [Name, Streams[Name]["params"]] = JSON.parse(key);
+    const unsubscribe = subscribe(
+      name,
+      params,
+      (data) => setLatest({ key, data }),
+      (error) => setEnded({ key, attempt, error }),
+    );
+    return () => {
+      unsubscribe();
+      setEnded(undefined);
+    };
+  }, [key, attempt]);
+
+  const retry = useCallback(() => setAttempt((count) => count + 1), []);
+  // Checking the key keeps one subject's value from showing for a frame under the next one's name.
+  return {
+    data: latest?.key === key ? latest.data : undefined,
+    error: ended?.key === key && ended.attempt === attempt ? ended.error : null,
+    retry,
+  };
+}
