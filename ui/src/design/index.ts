@@ -1,0 +1,33 @@
+// The shared components. Colours, type and shadows are the tokens in `theme.css`.
+export { Avatar } from "./Avatar";
+export { Button, type ButtonProps, IconButton, type IconButtonProps } from "./Button";
+export { Checkbox, Switch } from "./Checkbox";
+export { Combobox } from "./Combobox";
+export { ConfirmDialog } from "./ConfirmDialog";
+export { CopyButton } from "./CopyButton";
+export { Dialog, type DialogProps, Drawer } from "./Dialog";
+export { EmptyState } from "./EmptyState";
+export { ErrorDetail } from "./ErrorDetail";
+export { ErrorNotice } from "./ErrorNotice";
+export { Field } from "./Field";
+export { Logo } from "./Logo";
+export {
+  ContextMenu,
+  Menu,
+  MenuGroup,
+  MenuItem,
+  MenuRadioGroup,
+  MenuRadioItem,
+  MenuSeparator,
+  Submenu,
+} from "./Menu";
+export { Notice } from "./Notice";
+export { SecretInput } from "./SecretInput";
+export { Select, type SelectOption } from "./Select";
+export { Loading, Spinner } from "./Spinner";
+export { matchesSearch } from "./search";
+export { type Segment, Segmented, Tabs } from "./Tabs";
+export { TextArea, type TextAreaProps } from "./TextArea";
+export { TextInput, type TextInputProps } from "./TextInput";
+export { Toaster, toast } from "./Toast";
+export { Tooltip } from "./Tooltip";
