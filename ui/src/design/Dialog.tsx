@@ -5,31 +5,16 @@ import type { ReactNode } from "react";
 import { IconButton } from "./Button";
 import { backdropStyle, dialogStyle } from "./styles";
 
-type PanelProps = {
-  open: boolean;
-  onOpenChange: (open: boolean) => void;
-  title: string;
-  description?: ReactNode;
+type BodyProps = {
   /** Buttons, with the main action last. They stay in view while the body scrolls. */
   footer?: ReactNode;
   /** Makes the body and footer a form, which Enter or a `type="submit"` button submits. */
   onSubmit?: () => void;
-  /** Runs once the closing animation is over: the moment to reset what is shown. */
-  onClosed?: () => void;
   children: ReactNode;
 };
 
-function Panel({
-  open,
-  onOpenChange,
-  title,
-  description,
-  footer,
-  onSubmit,
-  onClosed,
-  className,
-  children,
-}: PanelProps & { className: string }): ReactNode {
+/** What goes inside a `DialogFrame`. */
+export function DialogBody({ footer, onSubmit, children }: BodyProps): ReactNode {
   const layout = "flex min-h-0 flex-auto flex-col";
   const content = (
     <>
@@ -41,13 +26,52 @@ function Panel({
       )}
     </>
   );
+  if (!onSubmit) return <div className={layout}>{content}</div>;
+  return (
+    <form
+      noValidate
+      className={layout}
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React bubbles through portals, and this dialog may be inside another one's form.
+        event.stopPropagation();
+        onSubmit();
+      }}
+    >
+      {content}
+    </form>
+  );
+}
+
+type FrameProps = {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  title: string;
+  description?: ReactNode;
+  /** Runs once the closing animation is over: the moment to reset what is shown. */
+  onClosed?: () => void;
+  children: ReactNode;
+};
+
+/** A stray click beside a form must not throw away what was typed. */
+type HoldsForm = { holdsForm: boolean };
+
+function Frame({
+  open,
+  onOpenChange,
+  title,
+  description,
+  onClosed,
+  holdsForm,
+  className,
+  children,
+}: FrameProps & HoldsForm & { className: string }): ReactNode {
   return (
     <Base.Root
       open={open}
       onOpenChange={(next) => onOpenChange(next)}
       onOpenChangeComplete={(isOpen) => !isOpen && onClosed?.()}
-      // A stray click beside a form must not throw away what was typed.
-      disablePointerDismissal={onSubmit !== undefined}
+      disablePointerDismissal={holdsForm}
     >
       <Base.Portal>
         <Base.Backdrop forceRender className={backdropStyle} />
@@ -60,22 +84,7 @@ function Panel({
               </Base.Description>
             )}
           </div>
-          {onSubmit ? (
-            <form
-              noValidate
-              className={layout}
-              onSubmit={(event) => {
-                event.preventDefault();
-                // React bubbles through portals, and this dialog may be inside another one's form.
-                event.stopPropagation();
-                onSubmit();
-              }}
-            >
-              {content}
-            </form>
-          ) : (
-            <div className={layout}>{content}</div>
-          )}
+          {children}
           {/* Last in the order, so that focus starts in the content. */}
           <Base.Close
             render={<IconButton icon={X} label="关闭" className="absolute top-4 right-4" />}
@@ -88,18 +97,39 @@ function Panel({
 
 const widths = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl" };
 
-export type DialogProps = PanelProps & { size?: keyof typeof widths };
+type Sized = { size?: keyof typeof widths };
+
+/** A `Dialog` for several steps, each of which brings its own `DialogBody`. */
+export function DialogFrame({ size = "sm", ...frame }: FrameProps & HoldsForm & Sized): ReactNode {
+  return <Frame {...frame} className={clsx(dialogStyle, widths[size])} />;
+}
+
+type PanelProps = FrameProps & BodyProps;
+
+function withBody({ footer, onSubmit, children, ...frame }: PanelProps): FrameProps & HoldsForm {
+  return {
+    ...frame,
+    holdsForm: onSubmit !== undefined,
+    children: (
+      <DialogBody footer={footer} onSubmit={onSubmit}>
+        {children}
+      </DialogBody>
+    ),
+  };
+}
+
+export type DialogProps = PanelProps & Sized;
 
 /** A modal in the centre of the window. */
-export function Dialog({ size = "sm", ...props }: DialogProps): ReactNode {
-  return <Panel {...props} className={clsx(dialogStyle, widths[size])} />;
+export function Dialog({ size, ...panel }: DialogProps): ReactNode {
+  return <DialogFrame size={size} {...withBody(panel)} />;
 }
 
 /** A modal along the right edge, for longer content. */
-export function Drawer(props: PanelProps): ReactNode {
+export function Drawer(panel: PanelProps): ReactNode {
   return (
-    <Panel
-      {...props}
+    <Frame
+      {...withBody(panel)}
       className="fixed inset-y-0 right-0 flex w-lg max-w-[calc(100vw-3rem)] flex-col bg-canvas shadow-dialog outline-none transition-transform duration-200 ease-out data-ending-style:translate-x-full data-starting-style:translate-x-full"
     />
   );

@@ -5,11 +5,13 @@ export { Checkbox, Switch } from "./Checkbox";
 export { Combobox } from "./Combobox";
 export { ConfirmDialog } from "./ConfirmDialog";
 export { CopyButton } from "./CopyButton";
-export { Dialog, type DialogProps, Drawer } from "./Dialog";
+export { Dialog, DialogBody, DialogFrame, type DialogProps, Drawer } from "./Dialog";
 export { EmptyState } from "./EmptyState";
 export { ErrorDetail } from "./ErrorDetail";
 export { ErrorNotice } from "./ErrorNotice";
 export { Field } from "./Field";
+export { focusInvalid } from "./focus";
+export { LoadFailed } from "./LoadFailed";
 export { Logo } from "./Logo";
 export {
   ContextMenu,
