@@ -1,0 +1,120 @@
+import type { AccountDraft, Connection, ModelAccount, ModelSettings, Preset } from "../../host";
+
+export type ModelDraft = { id: string; vision: boolean | null; context: string };
+
+/** A model account as it stands in the form. */
+export type Draft = Pick<Connection, "accountId" | "provider" | "baseUrl"> & {
+  name: string;
+  apiKey: string;
+  /** The key that the host already holds, which an empty `apiKey` leaves alone. */
+  heldKey: ModelAccount["key"];
+  models: ModelDraft[];
+  /** Typed into 模型 ID but not added. It counts all the same: people forget that button. */
+  typedModel: string;
+};
+
+function unique(name: string, taken: readonly string[]): string {
+  let candidate = name;
+  for (let n = 2; taken.includes(candidate); n++) candidate = `${name} ${n}`;
+  return candidate;
+}
+
+export function withModel(models: ModelDraft[], typed: string): ModelDraft[] {
+  // A Chinese keyboard easily types full-width letters, which no model's id has.
+  const id = typed.normalize("NFKC").trim();
+  if (!id || models.some((model) => model.id === id)) return models;
+  return [...models, { id, vision: null, context: "" }];
+}
+
+export function newDraft(preset: Preset, takenNames: readonly string[]): Draft {
+  return {
+    accountId: crypto.randomUUID(),
+    provider: preset.provider,
+    name: unique(preset.name, takenNames),
+    baseUrl: preset.baseUrl,
+    apiKey: "",
+    heldKey: "none",
+    models: withModel([], preset.suggestedModels[0] ?? ""),
+    typedModel: "",
+  };
+}
+
+export function draftOf(account: ModelAccount): Draft {
+  return {
+    accountId: account.id,
+    provider: account.provider,
+    name: account.name,
+    baseUrl: account.baseUrl,
+    apiKey: "",
+    heldKey: account.key,
+    models: account.models.map(({ settings }) => ({
+      id: settings.id,
+      vision: settings.vision,
+      context: settings.contextWindow?.toString() ?? "",
+    })),
+    typedModel: "",
+  };
+}
+
+const MULTIPLIERS: Record<string, number> = { "": 1, k: 1000, 万: 10_000, m: 1_000_000 };
+
+/** Reads a context size as providers print it: 131072, 128K, 1M. Empty means automatic. */
+export function parseContext(typed: string): number | null | "invalid" {
+  const text = typed.normalize("NFKC").toLowerCase().replace(/[\s,]/g, "");
+  if (!text) return null;
+  const [, digits, unit = ""] = /^(\d+(?:\.\d+)?)([km万]?)$/.exec(text) ?? [];
+  const tokens = Math.round(Number(digits) * (MULTIPLIERS[unit] ?? 1));
+  // Below this, the unit was left out.
+  return tokens >= 1000 && tokens <= 100_000_000 ? tokens : "invalid";
+}
+
+export function chosenModels(draft: Draft): ModelDraft[] {
+  return withModel(draft.models, draft.typedModel);
+}
+
+export function toConnection(draft: Draft): Connection {
+  const apiKey = draft.apiKey.trim();
+  return {
+    accountId: draft.accountId,
+    provider: draft.provider,
+    baseUrl: draft.baseUrl.trim(),
+    apiKey: !apiKey && draft.heldKey === "saved" ? null : apiKey,
+  };
+}
+
+function toSettings({ id, vision, context }: ModelDraft): ModelSettings {
+  const tokens = parseContext(context);
+  return { id, vision, contextWindow: tokens === "invalid" ? null : tokens };
+}
+
+export function toAccountDraft(draft: Draft): AccountDraft {
+  return {
+    connection: toConnection(draft),
+    name: draft.name.trim(),
+    models: chosenModels(draft).map(toSettings),
+  };
+}
+
+/** Reaching the service takes less than saving the account. */
+export type Goal = "connect" | "save";
+
+export type Problems = Partial<
+  Record<"name" | "baseUrl" | "apiKey" | "models" | "context", string>
+>;
+
+export function findProblems(draft: Draft, preset: Preset, goal: Goal): Problems {
+  const problems: Problems = {};
+  const { baseUrl, apiKey } = toConnection(draft);
+  if (!baseUrl) problems.baseUrl = "请填写接口地址。";
+  if (apiKey === "" && (preset.needsKey || draft.heldKey === "lost")) {
+    problems.apiKey = "请填写 API 密钥。";
+  }
+  if (goal === "connect") return problems;
+
+  if (!draft.name.trim()) problems.name = "请给这个账号起个名称。";
+  if (chosenModels(draft).length === 0) problems.models = "请至少选择或输入一个模型。";
+  if (draft.models.some(({ context }) => parseContext(context) === "invalid")) {
+    problems.context = "请填写像 128K 或 131072 这样的长度。";
+  }
+  return problems;
+}

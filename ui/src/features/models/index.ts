@@ -1,0 +1,3 @@
+export { AddModelAccountDialog } from "./AddModelAccountDialog";
+export { ModelAccountsPage } from "./ModelAccountsPage";
+export { useModelAccounts } from "./queries";
