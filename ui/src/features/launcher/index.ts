@@ -1,0 +1,1 @@
+export { LauncherPage } from "./LauncherPage";

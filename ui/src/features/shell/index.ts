@@ -1,0 +1,4 @@
+export { AccountArea, AccountMenu } from "./AccountArea";
+export { type Closure, closedBecause, useAppInfo } from "./access";
+export { ModuleHome } from "./ModuleHome";
+export { moduleAt, moduleIds, moduleNames, modulePath, moduleTitle } from "./modules";
