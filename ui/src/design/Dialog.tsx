@@ -1,7 +1,7 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
 import { clsx } from "clsx";
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { IconButton } from "./Button";
 import { backdropStyle, dialogStyle } from "./styles";
 
@@ -66,6 +66,10 @@ function Frame({
   className,
   children,
 }: FrameProps & HoldsForm & { className: string }): ReactNode {
+  // Read while rendering: an `autoFocus` field takes the focus before Base UI notes who had it.
+  const focused = useMemo(() => (open ? document.activeElement : null), [open]);
+  const [opener, setOpener] = useState(focused);
+  if (focused && focused !== opener) setOpener(focused);
   return (
     <Base.Root
       open={open}
@@ -75,7 +79,10 @@ function Frame({
     >
       <Base.Portal>
         <Base.Backdrop forceRender className={backdropStyle} />
-        <Base.Popup className={className}>
+        <Base.Popup
+          className={className}
+          finalFocus={() => (opener instanceof HTMLElement && opener.isConnected ? opener : true)}
+        >
           <div className="shrink-0 pt-5 pr-14 pb-3.5 pl-6">
             <Base.Title className="font-semibold text-lg">{title}</Base.Title>
             {description && (
