@@ -57,7 +57,7 @@ export function LoginForm({ first, onOutdated }: LoginFormProps): ReactNode {
         <h1 className="font-semibold text-xl">{first ? "创建第一个账号" : "登录 Makelore"}</h1>
         <p className="mt-1.5 text-balance text-ink-muted text-sm">
           {first
-            ? "账号只保存在本机，它将是这台电脑上 Works Square（账号与作品服务）的管理员。"
+            ? "账号只保存在本机。它将管理这台电脑上的 Works\u00a0Square，也就是 Makelore 的账号与作品服务。"
             : "登录后，继续你的项目和对话。"}
         </p>
       </div>

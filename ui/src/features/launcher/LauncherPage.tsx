@@ -41,7 +41,7 @@ export function LauncherPage(): ReactNode {
   }
 
   return (
-    <div className="flex h-full flex-col overflow-y-auto bg-linear-to-b from-canvas to-surface">
+    <div className="flex h-full flex-col overflow-y-auto bg-surface">
       <header className="flex h-16 shrink-0 select-none items-center justify-between px-6">
         <div className="flex items-center gap-2.5 font-semibold text-lg tracking-tight">
           <Logo className="size-7" />
