@@ -2,12 +2,11 @@ import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, ConfirmDialog, IconButton, Notice } from "../../design";
 import { call, type Model, type ModelAccount, type Preset } from "../../host";
+import { formatContext } from "./context-size";
 import { EditAccountDialog } from "./EditAccountDialog";
 import { ProviderIcon } from "./ProviderIcon";
 
 const MODELS_SHOWN = 8;
-
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 function ModelChip({ model }: { model: Model }): ReactNode {
   const { settings, contextWindow, vision } = model;
@@ -15,7 +14,7 @@ function ModelChip({ model }: { model: Model }): ReactNode {
     <li className="flex max-w-full items-center gap-2 rounded-md bg-hover px-2 py-1">
       <span className="truncate">{settings.id}</span>
       <span className="shrink-0 text-ink-muted">
-        {compact.format(contextWindow)} 上下文{vision && " · 可看图"}
+        {formatContext(contextWindow)} 上下文{vision && " · 可看图"}
       </span>
     </li>
   );

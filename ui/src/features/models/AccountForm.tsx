@@ -47,7 +47,8 @@ export function AccountForm({ guide, leave, ...options }: AccountFormProps): Rea
           <ConnectionFields preset={preset} draft={draft} form={form} onChange={onChange} />
           <ModelPicker
             draft={draft}
-            offered={form.listed ?? preset.suggestedModels}
+            suggested={preset.suggestedModels}
+            listed={form.listed}
             error={form.problems.models}
             onChange={onChange}
           />

@@ -1,7 +1,8 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Select, TextInput } from "../../design";
-import { type ModelDraft, parseContext } from "./draft";
+import { parseContext } from "./context-size";
+import type { ModelDraft } from "./draft";
 
 const visionOptions = [
   { value: "auto", label: "自动" },

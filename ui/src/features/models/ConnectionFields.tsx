@@ -52,7 +52,7 @@ export function ConnectionFields({
       </Field>
       <Field
         label="API 密钥"
-        hint="加密保存在这台电脑上，只发往上面的地址。"
+        hint="只会发往上面的地址，不会写进项目。"
         error={problems.apiKey}
         aside={
           !preset.needsKey && draft.heldKey !== "none" ? (

@@ -10,12 +10,21 @@ const PAGE = 40;
 
 type ModelPickerProps = {
   draft: Draft;
-  offered: readonly string[];
+  suggested: readonly string[];
+  /** What the service said it offers, once asked. */
+  listed: readonly string[] | null;
   error: string | undefined;
   onChange: (change: Partial<Draft>) => void;
 };
 
-export function ModelPicker({ draft, offered, error, onChange }: ModelPickerProps): ReactNode {
+export function ModelPicker({
+  draft,
+  suggested,
+  listed,
+  error,
+  onChange,
+}: ModelPickerProps): ReactNode {
+  const offered = listed ?? suggested;
   const chosen = draft.models.map(({ id }) => id);
   // Chosen models rise to the top, but only between searches: never from under the pointer.
   const [pinned, setPinned] = useState(chosen);
@@ -66,16 +75,13 @@ export function ModelPicker({ draft, offered, error, onChange }: ModelPickerProp
           </Button>
         </div>
       </Field>
-      <fieldset
-        aria-label="可选模型"
-        className="flex h-46 min-w-0 flex-col rounded-lg border bg-surface text-sm"
-      >
+      <div className="flex h-49 min-w-0 flex-col rounded-lg border bg-surface text-sm">
         {searchable && (
           <TextInput
             size="sm"
             icon={Search}
             aria-label="搜索模型"
-            placeholder={`在 ${all.length} 个模型中搜索`}
+            placeholder="搜索模型"
             className="m-1.5 mb-0"
             value={query}
             onValueChange={(next) => search(next)}
@@ -94,6 +100,9 @@ export function ModelPicker({ draft, offered, error, onChange }: ModelPickerProp
               <span title={id} className="truncate">
                 {id}
               </span>
+              {listed && !listed.includes(id) && (
+                <span className="ml-auto shrink-0 text-warning text-xs">服务未列出</span>
+              )}
             </Checkbox>
           ))}
           {matches.length > limit && (
@@ -109,7 +118,7 @@ export function ModelPicker({ draft, offered, error, onChange }: ModelPickerProp
             </p>
           )}
         </div>
-      </fieldset>
+      </div>
     </div>
   );
 }

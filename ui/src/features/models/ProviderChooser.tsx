@@ -16,10 +16,12 @@ export function ProviderChooser({ presets, onPick }: ProviderChooserProps): Reac
         <div className="grid grid-cols-3 gap-2">
           {presets
             .filter(({ provider }) => !STARTERS_ONLY.includes(provider))
-            .map(({ provider, name }) => (
+            .map(({ provider, name }, index) => (
               <button
                 key={provider}
                 type="button"
+                // biome-ignore lint/a11y/noAutofocus: going back a step removes the button that had the focus.
+                autoFocus={index === 0}
                 className="flex h-11 items-center gap-2.5 rounded-xl border px-2 text-left transition-colors hover:border-brand-mid hover:bg-surface data-wide:col-span-3"
                 data-wide={provider === "custom" || undefined}
                 onClick={() => onPick(provider)}

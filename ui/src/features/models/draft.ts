@@ -1,4 +1,5 @@
 import type { AccountDraft, Connection, ModelAccount, ModelSettings, Preset } from "../../host";
+import { parseContext } from "./context-size";
 
 export type ModelDraft = { id: string; vision: boolean | null; context: string };
 
@@ -54,18 +55,6 @@ export function draftOf(account: ModelAccount): Draft {
     })),
     typedModel: "",
   };
-}
-
-const MULTIPLIERS: Record<string, number> = { "": 1, k: 1000, 万: 10_000, m: 1_000_000 };
-
-/** Reads a context size as providers print it: 131072, 128K, 1M. Empty means automatic. */
-export function parseContext(typed: string): number | null | "invalid" {
-  const text = typed.normalize("NFKC").toLowerCase().replace(/[\s,]/g, "");
-  if (!text) return null;
-  const [, digits, unit = ""] = /^(\d+(?:\.\d+)?)([km万]?)$/.exec(text) ?? [];
-  const tokens = Math.round(Number(digits) * (MULTIPLIERS[unit] ?? 1));
-  // Below this, the unit was left out.
-  return tokens >= 1000 && tokens <= 100_000_000 ? tokens : "invalid";
 }
 
 export function chosenModels(draft: Draft): ModelDraft[] {
