@@ -1,11 +1,7 @@
 // A chat provider on loopback that says what a test scripts and records what it was sent.
 
 import { EventEmitter, once } from "node:events";
-import {
-	createServer,
-	type IncomingMessage,
-	type ServerResponse,
-} from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { anthropic } from "./anthropic.ts";
@@ -15,225 +11,183 @@ import { send, sendStreamed, sendWhole } from "./respond.ts";
 import { type Reply, Script } from "./script.ts";
 
 export {
-	type ChatMessage,
-	type ChatRequest,
-	partsOf,
-	textOf,
+  type ChatMessage,
+  type ChatRequest,
+  partsOf,
+  textOf,
 } from "./dialect.ts";
 export type { Reply, Step } from "./script.ts";
 
 export interface ModelDoubleOptions {
-	/** Accepted keys. Without this list no key is needed. */
-	keys?: string[];
-	/** Defaults to `["double-chat"]`. */
-	models?: string[];
-	/** Defaults to `/v1`. */
-	basePath?: string;
-	/** Refuses tool-call history that lacks `reasoning_content`, as DeepSeek does. */
-	requireReasoningReplay?: boolean;
-	/** Answers unknown paths with a web page instead of 404, as many gateways do. */
-	homePage?: boolean;
+  /** Accepted keys. Without this list no key is needed. */
+  keys?: string[];
+  /** Defaults to `["double-chat"]`. */
+  models?: string[];
+  /** Defaults to `/v1`. */
+  basePath?: string;
+  /** Refuses tool-call history that lacks `reasoning_content`, as DeepSeek does. */
+  requireReasoningReplay?: boolean;
+  /** Answers unknown paths with a web page instead of 404, as many gateways do. */
+  homePage?: boolean;
 }
 
 export interface RecordedRequest {
-	method: string;
-	/** Without the query. */
-	path: string;
-	key: string | null;
-	/** Null unless the body was JSON. */
-	body: ChatRequest | null;
+  method: string;
+  /** Without the query. */
+  path: string;
+  key: string | null;
+  /** Null unless the body was JSON. */
+  body: ChatRequest | null;
 }
 
-export async function startModelDouble(
-	options: ModelDoubleOptions = {},
-): Promise<ModelDouble> {
-	const double = new ModelDouble(options);
-	await double.listening;
-	return double;
+export async function startModelDouble(options: ModelDoubleOptions = {}): Promise<ModelDouble> {
+  const double = new ModelDouble(options);
+  await double.listening;
+  return double;
 }
 
 export class ModelDouble {
-	readonly #options: ModelDoubleOptions;
-	readonly #models: string[];
-	readonly #basePath: string;
-	readonly #script = new Script();
-	readonly #requests: RecordedRequest[] = [];
-	readonly #events = new EventEmitter();
-	readonly #server = createServer((request, response) => {
-		this.#handle(request, response).catch((error: unknown) => {
-			if (response.headersSent) response.destroy();
-			else
-				send(
-					response,
-					400,
-					openai.errorBody(400, `Malformed request: ${error}`),
-				);
-		});
-	});
-	readonly listening = once(this.#server.listen(0, "127.0.0.1"), "listening");
+  readonly #options: ModelDoubleOptions;
+  readonly #models: string[];
+  readonly #basePath: string;
+  readonly #script = new Script();
+  readonly #requests: RecordedRequest[] = [];
+  readonly #events = new EventEmitter();
+  readonly #server = createServer((request, response) => {
+    this.#handle(request, response).catch((error: unknown) => {
+      if (response.headersSent) response.destroy();
+      else send(response, 400, openai.errorBody(400, `Malformed request: ${error}`));
+    });
+  });
+  readonly listening = once(this.#server.listen(0, "127.0.0.1"), "listening");
 
-	constructor(options: ModelDoubleOptions) {
-		this.#options = options;
-		this.#models = options.models ?? ["double-chat"];
-		this.#basePath = (options.basePath ?? "/v1").replace(/\/$/, "");
-	}
+  constructor(options: ModelDoubleOptions) {
+    this.#options = options;
+    this.#models = options.models ?? ["double-chat"];
+    this.#basePath = (options.basePath ?? "/v1").replace(/\/$/, "");
+  }
 
-	/** `http://127.0.0.1:PORT` */
-	get origin(): string {
-		return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
-	}
+  /** `http://127.0.0.1:PORT` */
+  get origin(): string {
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
 
-	get baseUrl(): string {
-		return this.origin + this.#basePath;
-	}
+  get baseUrl(): string {
+    return this.origin + this.#basePath;
+  }
 
-	/** Queues replies. Each request consumes the first one that matches it. */
-	script(replies: Reply[]): void {
-		this.#script.append(replies);
-	}
+  /** Queues replies. Each request consumes the first one that matches it. */
+  script(replies: Reply[]): void {
+    this.#script.append(replies);
+  }
 
-	release(gate: string): void {
-		this.#script.release(gate);
-	}
+  release(gate: string): void {
+    this.#script.release(gate);
+  }
 
-	/** Every request so far, control routes aside, once there are at least `count`. */
-	async requests(count = 0): Promise<RecordedRequest[]> {
-		while (this.#requests.length < count) await once(this.#events, "request");
-		return [...this.#requests];
-	}
+  /** Every request so far, control routes aside, once there are at least `count`. */
+  async requests(count = 0): Promise<RecordedRequest[]> {
+    while (this.#requests.length < count) await once(this.#events, "request");
+    return [...this.#requests];
+  }
 
-	async close(): Promise<void> {
-		const closed = new Promise((resolve) => this.#server.close(resolve));
-		this.#server.closeAllConnections();
-		await closed;
-	}
+  async close(): Promise<void> {
+    const closed = new Promise((resolve) => this.#server.close(resolve));
+    this.#server.closeAllConnections();
+    await closed;
+  }
 
-	async #handle(
-		request: IncomingMessage,
-		response: ServerResponse,
-	): Promise<void> {
-		const url = new URL(request.url ?? "/", "http://double");
-		const method = request.method ?? "GET";
-		const text = await readText(request);
-		if (url.pathname.startsWith("/__"))
-			return this.#control(`${method} ${url.pathname}`, url, text, response);
+  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const url = new URL(request.url ?? "/", "http://double");
+    const method = request.method ?? "GET";
+    const text = await readText(request);
+    if (url.pathname.startsWith("/__"))
+      return this.#control(`${method} ${url.pathname}`, url, text, response);
 
-		const bearer =
-			request.headers.authorization?.replace(/^Bearer /, "") ?? null;
-		const headerKey = request.headers["x-api-key"]?.toString() ?? null;
-		const body = parseBody(text);
-		this.#requests.push({
-			method,
-			path: url.pathname,
-			key: bearer ?? headerKey,
-			body,
-		});
-		this.#events.emit("request");
+    const bearer = request.headers.authorization?.replace(/^Bearer /, "") ?? null;
+    const headerKey = request.headers["x-api-key"]?.toString() ?? null;
+    const body = parseBody(text);
+    this.#requests.push({
+      method,
+      path: url.pathname,
+      key: bearer ?? headerKey,
+      body,
+    });
+    this.#events.emit("request");
 
-		switch (`${method} ${url.pathname}`) {
-			case `GET ${this.#basePath}/models`:
-				if (
-					!this.#admit(
-						headerKey ? anthropic : openai,
-						bearer ?? headerKey,
-						response,
-					)
-				)
-					return;
-				return send(response, 200, {
-					object: "list",
-					data: this.#models.map((id) => ({ id, object: "model" })),
-				});
-			case `POST ${this.#basePath}/chat/completions`:
-				return this.#chat(openai, bearer, body, response);
-			case `POST ${this.#basePath}/messages`:
-				return this.#chat(anthropic, headerKey, body, response);
-			default:
-				if (!this.#options.homePage)
-					return send(response, 404, "404 page not found");
-				response.writeHead(200, { "content-type": "text/html; charset=utf-8" });
-				response.end(
-					"<!doctype html><title>Model double</title><h1>Welcome</h1>",
-				);
-		}
-	}
+    switch (`${method} ${url.pathname}`) {
+      case `GET ${this.#basePath}/models`:
+        if (!this.#admit(headerKey ? anthropic : openai, bearer ?? headerKey, response)) return;
+        return send(response, 200, {
+          object: "list",
+          data: this.#models.map((id) => ({ id, object: "model" })),
+        });
+      case `POST ${this.#basePath}/chat/completions`:
+        return this.#chat(openai, bearer, body, response);
+      case `POST ${this.#basePath}/messages`:
+        return this.#chat(anthropic, headerKey, body, response);
+      default:
+        if (!this.#options.homePage) return send(response, 404, "404 page not found");
+        response.writeHead(200, { "content-type": "text/html; charset=utf-8" });
+        response.end("<!doctype html><title>Model double</title><h1>Welcome</h1>");
+    }
+  }
 
-	async #control(
-		route: string,
-		url: URL,
-		text: string,
-		response: ServerResponse,
-	): Promise<void> {
-		const gate = /^POST \/__release\/(.+)$/.exec(route)?.[1];
-		if (gate) this.release(decodeURIComponent(gate));
-		else if (route === "POST /__script") this.script(JSON.parse(text));
-		else if (route === "GET /__requests")
-			return send(
-				response,
-				200,
-				await this.requests(Number(url.searchParams.get("count"))),
-			);
-		else return send(response, 404, `No control route ${route}`);
-		send(response, 200, {});
-	}
+  async #control(route: string, url: URL, text: string, response: ServerResponse): Promise<void> {
+    const gate = /^POST \/__release\/(.+)$/.exec(route)?.[1];
+    if (gate) this.release(decodeURIComponent(gate));
+    else if (route === "POST /__script") this.script(JSON.parse(text));
+    else if (route === "GET /__requests")
+      return send(response, 200, await this.requests(Number(url.searchParams.get("count"))));
+    else return send(response, 404, `No control route ${route}`);
+    send(response, 200, {});
+  }
 
-	#admit(
-		dialect: Dialect,
-		key: string | null,
-		response: ServerResponse,
-	): boolean {
-		const { keys } = this.#options;
-		if (!keys || (key !== null && keys.includes(key))) return true;
-		// Some providers echo the key, so clients must not pass this text on as it is.
-		send(
-			response,
-			401,
-			dialect.errorBody(401, `Incorrect API key provided: ${key ?? "(none)"}`),
-		);
-		return false;
-	}
+  #admit(dialect: Dialect, key: string | null, response: ServerResponse): boolean {
+    const { keys } = this.#options;
+    if (!keys || (key !== null && keys.includes(key))) return true;
+    // Some providers echo the key, so clients must not pass this text on as it is.
+    send(response, 401, dialect.errorBody(401, `Incorrect API key provided: ${key ?? "(none)"}`));
+    return false;
+  }
 
-	async #chat(
-		dialect: Dialect,
-		key: string | null,
-		body: ChatRequest | null,
-		response: ServerResponse,
-	): Promise<void> {
-		const refuse = (status: number, message: string): void =>
-			send(response, status, dialect.errorBody(status, message));
-		if (!this.#admit(dialect, key, response)) return;
-		if (!Array.isArray(body?.messages) || body.messages.length === 0)
-			return refuse(400, "`messages` is required.");
-		if (!this.#models.includes(body.model))
-			return refuse(404, `The model \`${body.model}\` does not exist.`);
-		const refusal = dialect.refusal(
-			body,
-			this.#options.requireReasoningReplay ?? false,
-		);
-		if (refusal) return refuse(400, refusal);
+  async #chat(
+    dialect: Dialect,
+    key: string | null,
+    body: ChatRequest | null,
+    response: ServerResponse,
+  ): Promise<void> {
+    const refuse = (status: number, message: string): void =>
+      send(response, status, dialect.errorBody(status, message));
+    if (!this.#admit(dialect, key, response)) return;
+    if (!Array.isArray(body?.messages) || body.messages.length === 0)
+      return refuse(400, "`messages` is required.");
+    if (!this.#models.includes(body.model))
+      return refuse(404, `The model \`${body.model}\` does not exist.`);
+    const refusal = dialect.refusal(body, this.#options.requireReasoningReplay ?? false);
+    if (refusal) return refuse(400, refusal);
 
-		const reply = this.#script.take(lastUserText(body));
-		if (!reply) return refuse(400, "The model double's script ran out.");
-		if (reply.error)
-			return send(response, reply.error.status, reply.error.body);
-		const answer = {
-			model: body.model,
-			usage: reply.usage ?? { input: 100, output: 20 },
-			finish: reply.finish,
-		};
-		await (body.stream ? sendStreamed : sendWhole)(
-			response,
-			dialect,
-			answer,
-			this.#script.play(reply.steps ?? []),
-		);
-	}
+    const reply = this.#script.take(lastUserText(body));
+    if (!reply) return refuse(400, "The model double's script ran out.");
+    if (reply.error) return send(response, reply.error.status, reply.error.body);
+    const answer = {
+      model: body.model,
+      usage: reply.usage ?? { input: 100, output: 20 },
+      finish: reply.finish,
+    };
+    await (body.stream ? sendStreamed : sendWhole)(
+      response,
+      dialect,
+      answer,
+      this.#script.play(reply.steps ?? []),
+    );
+  }
 }
 
 function parseBody(text: string): ChatRequest | null {
-	try {
-		return JSON.parse(text);
-	} catch {
-		return null;
-	}
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
 }
