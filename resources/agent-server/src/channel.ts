@@ -1,0 +1,109 @@
+// One conversation: takes its commands in order and owns its session from `open` to `close`.
+
+import type { AgentSession } from "@earendil-works/pi-coding-agent";
+import { describeError } from "./errors.ts";
+import type { Command, Conversation, Emit, UserInput } from "./protocol.ts";
+import { Run } from "./run.ts";
+import { createSession } from "./session.ts";
+import { ToolBridge } from "./tools.ts";
+
+type ChannelCommand = Exclude<Command, { type: "open" | "close" }>;
+
+export class Channel {
+  readonly #emit: Emit;
+  readonly #tools: ToolBridge;
+  readonly #closed = Promise.withResolvers<void>();
+  /** Commands wait here. None of them waits for the model, so `abort` always gets through. */
+  #commands: Promise<void>;
+  #session: AgentSession | undefined;
+  #failure = "";
+  #closing = false;
+  /** Prompts that have not settled, the running one first. */
+  readonly #runs: Run[] = [];
+  #idle: Promise<void> = Promise.resolve();
+
+  constructor(conversation: Conversation, emit: Emit, historyReleased: Promise<void> | undefined) {
+    this.#emit = emit;
+    this.#tools = new ToolBridge(emit);
+    this.#commands = this.#open(conversation, historyReleased);
+  }
+
+  get isActive(): boolean {
+    return !this.#closing;
+  }
+
+  /** Resolves once nothing more will be written to the history file. */
+  get closed(): Promise<void> {
+    return this.#closed.promise;
+  }
+
+  handle(command: ChannelCommand): void {
+    this.#enqueue(() => this.#execute(command));
+  }
+
+  close(): Promise<void> {
+    if (!this.#closing) {
+      this.#closing = true;
+      this.handle({ type: "abort" });
+      this.#enqueue(() => this.#idle);
+      this.#enqueue(() => this.#session?.dispose());
+      this.#enqueue(this.#closed.resolve);
+    }
+    return this.closed;
+  }
+
+  #enqueue(step: () => void | Promise<void>): void {
+    this.#commands = this.#commands.then(step).catch((error: unknown) => console.error(error));
+  }
+
+  async #open(
+    conversation: Conversation,
+    historyReleased: Promise<void> | undefined,
+  ): Promise<void> {
+    await historyReleased;
+    try {
+      this.#session = await createSession(conversation, this.#tools, this.#emit);
+      this.#emit({ type: "opened" });
+    } catch (error) {
+      this.#failure = describeError(error);
+      this.#emit({ type: "failed", message: this.#failure });
+      void this.close();
+    }
+  }
+
+  #execute(command: ChannelCommand): void {
+    switch (command.type) {
+      case "prompt":
+        this.#prompt(command.message);
+        break;
+      case "steer":
+        this.#runs[0]?.steer(command.messages);
+        break;
+      case "abort":
+        for (const run of this.#runs) run.abort();
+        break;
+      case "toolResult":
+        this.#tools.resolve(command.callId, command);
+        break;
+      default:
+        console.error(
+          `Ignored a message of unknown type ${(command satisfies never as Command).type}.`,
+        );
+    }
+  }
+
+  #prompt(input: UserInput): void {
+    this.#emit({ type: "accepted" });
+    if (!this.#session) {
+      this.#emit({ type: "settled", aborted: false, error: this.#failure });
+      return;
+    }
+    const run = new Run(this.#session, input, this.#emit);
+    this.#runs.push(run);
+    this.#idle = this.#idle.then(async () => {
+      const outcome = await run.execute();
+      this.#runs.shift();
+      this.#emit({ type: "settled", ...outcome });
+    });
+  }
+}

@@ -1,0 +1,101 @@
+// The contract with the host: one JSON object a line, on stdin and stdout. A channel is one
+// conversation. Its messages are handled in order, and no channel waits for another.
+
+import type { ThinkingLevel } from "@earendil-works/pi-agent-core";
+import type { ThinkingLevelMap } from "@earendil-works/pi-ai";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+
+export interface Attachment {
+  /** The file's name in `attachmentsDir`. */
+  id: string;
+  name: string;
+  mime: string;
+}
+
+export interface UserInput {
+  id: string;
+  /** May be empty when there are attachments. */
+  text: string;
+  attachments: Attachment[];
+}
+
+/** Stored on each user message, as `makelore`. */
+export type UserTag = Pick<UserInput, "id" | "attachments">;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. Arguments that break it are refused before the host sees them. */
+  parameters: object;
+}
+
+export interface ModelSpec {
+  provider: string;
+  api: "openai-completions" | "anthropic-messages";
+  /** Chat goes to `/chat/completions` or `/messages` below it. */
+  baseUrl: string;
+  /** Null for a local server that needs none. */
+  apiKey: string | null;
+  id: string;
+  vision: boolean;
+  reasoning: boolean;
+  contextWindow: number;
+  maxTokens: number;
+  thinkingLevel: ThinkingLevel;
+  thinkingLevelMap: ThinkingLevelMap;
+  /** Pi's compatibility switches for `api`. */
+  compat: Record<string, unknown>;
+}
+
+export interface Conversation {
+  cwd: string;
+  historyFile: string;
+  attachmentsDir: string;
+  systemPrompt: string;
+  tools: ToolSpec[];
+  model: ModelSpec;
+}
+
+export interface ToolOutcome {
+  text: string;
+  isError: boolean;
+  /** Stored, and kept from the model, except that `attachments` become images. */
+  details: { attachments?: Attachment[]; [field: string]: unknown };
+}
+
+export type Command =
+  /** Answered by `opened` or `failed`. */
+  | ({ type: "open" } & Conversation)
+  /** Answered by `accepted` and, whatever happens, by exactly one `settled`. */
+  | { type: "prompt"; message: UserInput }
+  /** Every steering message that still waits. Ignored when idle, forgotten at `settled`. */
+  | { type: "steer"; messages: UserInput[] }
+  | { type: "abort" }
+  | ({ type: "toolResult"; callId: string } & ToolOutcome)
+  /** Aborts what is running. The history file may be opened again in the next line. */
+  | { type: "close" };
+
+export type Event =
+  | { type: "opened" }
+  | { type: "failed"; message: string }
+  | { type: "accepted" }
+  /** `error` is for a failure that no assistant entry reports. */
+  | { type: "settled"; aborted: boolean; error: string | null }
+  /** More of block `index` of the answer. A tool's `text` is a fragment of its JSON arguments. */
+  | {
+      type: "delta";
+      index: number;
+      kind: "text" | "thinking" | "tool";
+      text: string;
+      name?: string;
+    }
+  /** A message or compaction that has just been written to the history file. */
+  | { type: "entry"; entry: SessionEntry }
+  | { type: "toolCall"; callId: string; name: string; arguments: unknown }
+  | { type: "retry"; attempt: number; maxAttempts: number; delayMs: number }
+  | { type: "compacting" }
+  | { type: "compacted"; error: string | null };
+
+export type HostMessage = Command & { channel: string };
+export type ServerMessage = Event & { channel: string };
+export type Emit = (event: Event) => void;

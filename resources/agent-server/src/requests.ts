@@ -1,0 +1,80 @@
+// Stands between Pi and the provider. Summaries pass through here as well as answers.
+
+import {
+  type Api,
+  type AssistantMessageEvent,
+  type AssistantMessageEventStream,
+  createAssistantMessageEventStream,
+  type Model,
+  type ProviderStreams,
+  type StreamOptions,
+} from "@earendil-works/pi-ai";
+import { normalizeProviderError } from "./errors.ts";
+
+/** Pi subtracts this from the room left for an answer, whatever the size of the window. */
+const PI_SAFETY_TOKENS = 4096;
+
+const REASONING_DEMANDED =
+  /reasoning_content.*(must be passed|missing)|missing.*reasoning_content/i;
+
+type Request = (extra: Pick<StreamOptions, "onPayload">) => AssistantMessageEventStream;
+
+export function adapt(api: ProviderStreams, apiKey: string | null): ProviderStreams {
+  let demandsReasoning = false;
+
+  /**
+   * DeepSeek and Kimi refuse for ever a history whose tool calls came from another model. Behind
+   * a gateway only that refusal tells them from providers that would refuse the extra field.
+   */
+  async function* send(request: Request): AsyncGenerator<AssistantMessageEvent> {
+    for await (const event of request(demandsReasoning ? { onPayload: fillReasoning } : {})) {
+      const refusal = event.type === "error" ? event.error.errorMessage : undefined;
+      if (!demandsReasoning && REASONING_DEMANDED.test(refusal ?? "")) {
+        demandsReasoning = true;
+        yield* send(request);
+      } else {
+        yield event;
+      }
+    }
+  }
+
+  const relay = (request: Request) => withPlainErrors(send(request), apiKey);
+  return {
+    stream: (model, context, options) =>
+      relay((extra) => api.stream(withRoom(model), context, { ...options, ...extra })),
+    streamSimple: (model, context, options) =>
+      relay((extra) => api.streamSimple(withRoom(model), context, { ...options, ...extra })),
+  };
+}
+
+function fillReasoning(payload: unknown): void {
+  const { messages } = payload as { messages: { role: string; reasoning_content?: string }[] };
+  for (const message of messages) {
+    if (message.role === "assistant") message.reasoning_content ??= "";
+  }
+}
+
+/** Shrinks Pi's margin for small windows, where it would limit answers to a single token. */
+function withRoom(model: Model<Api>): Model<Api> {
+  const margin = Math.min(PI_SAFETY_TOKENS, Math.floor(model.contextWindow / 16));
+  return { ...model, contextWindow: model.contextWindow + PI_SAFETY_TOKENS - margin };
+}
+
+function withPlainErrors(
+  events: AsyncIterable<AssistantMessageEvent>,
+  apiKey: string | null,
+): AssistantMessageEventStream {
+  const stream = createAssistantMessageEventStream();
+  void (async () => {
+    // Pi's clients never throw: their last event is `done` or `error`, and ends this stream too.
+    for await (const event of events) {
+      if (event.type === "error") {
+        event.error.errorMessage &&= normalizeProviderError(event.error.errorMessage, apiKey);
+        // These repeat the provider's words, key included.
+        delete event.error.diagnostics;
+      }
+      stream.push(event);
+    }
+  })();
+  return stream;
+}
