@@ -1,0 +1,100 @@
+// A user's computer for one test: an empty home, and none of the real user's session.
+
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { expect } from "@playwright/test";
+import { type Env, kill, type ProcessInfo, Program, stillRunning } from "./processes.ts";
+
+export const REPOSITORY = resolve(import.meta.dirname, "../../..");
+
+/** Names no service folder, so the bus starts nothing by itself. */
+const BUS_CONFIG = `<busconfig>
+  <type>session</type>
+  <listen>unix:tmpdir=/tmp</listen>
+  <policy context="default">
+    <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
+  </policy>
+</busconfig>`;
+
+export function builtProgram(name: string): string {
+  const path = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug", name);
+  if (!existsSync(path)) throw new Error(`${path} is missing. Run \`cargo xtask build\`.`);
+  return path;
+}
+
+export class Computer {
+  readonly #root = mkdtempSync(join(tmpdir(), "makelore-"));
+  readonly home = join(this.#root, "张 三");
+  readonly dataDir = join(this.home, "应用 数据");
+  /** Where new projects go by default. */
+  readonly projectsDir = join(this.home, "Makelore");
+  readonly programs: Program[] = [];
+  readonly #runtimeDir = join(this.#root, "run");
+  readonly #env: Env = {
+    PATH: process.env.PATH ?? "",
+    LANG: "C.UTF-8",
+    HOME: this.home,
+    XDG_RUNTIME_DIR: this.#runtimeDir,
+    // Until a bus is started nothing listens here. Left unset, clients would look for the real one.
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "bus")}`,
+    MAKELORE_DATA_DIR: this.dataDir,
+    RUST_BACKTRACE: "1",
+  };
+
+  constructor() {
+    mkdirSync(this.home);
+    mkdirSync(this.#runtimeDir, { mode: 0o700 });
+  }
+
+  start(command: string, args: string[], env: Env = {}): Program {
+    const program = new Program(command, args, { ...this.#env, ...env }, this.home);
+    this.programs.push(program);
+    return program;
+  }
+
+  /** A session bus, with an unlocked gnome-keyring on it. */
+  async startKeyring(): Promise<void> {
+    const config = join(this.#runtimeDir, "bus.conf");
+    writeFileSync(config, BUS_CONFIG);
+    await this.start("dbus-daemon", [
+      `--config-file=${config}`,
+      `--address=${this.#env.DBUS_SESSION_BUS_ADDRESS}`,
+      "--nofork",
+      "--print-address",
+    ]).firstLine();
+    const keyring = this.start("gnome-keyring-daemon", [
+      "--foreground",
+      "--unlock",
+      "--components=secrets",
+    ]);
+    keyring.child.stdin.end("login password");
+    const wait = ["wait", "--session", "--timeout=60", "org.freedesktop.secrets"];
+    await keyring.whileRunning(promisify(execFile)("gdbus", wait, { env: this.#env }));
+  }
+
+  async startDisplay(): Promise<void> {
+    const args = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"];
+    this.#env.DISPLAY = `:${await this.start("Xvfb", args).firstLine()}`;
+  }
+
+  async dispose(): Promise<void> {
+    for (const program of this.programs.toReversed()) {
+      // Only when asked politely does Xvfb remove its socket.
+      if (program.command === "Xvfb") await program.stop();
+      await program.killAll();
+    }
+    rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Fails if any of them outlives the app, and then ends it. */
+export async function expectEnded(processes: ProcessInfo[]): Promise<void> {
+  try {
+    await expect.poll(() => stillRunning(processes), "processes left behind").toEqual([]);
+  } finally {
+    for (const { pid } of stillRunning(processes)) kill(pid);
+  }
+}

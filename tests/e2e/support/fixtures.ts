@@ -1,0 +1,58 @@
+// What journeys in the window and in the browser have in common.
+
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, join } from "node:path";
+import { test as base } from "@playwright/test";
+import { type ModelDouble, startModelDouble } from "../../doubles/model/index.ts";
+import { Computer, REPOSITORY } from "./computer.ts";
+
+/** The one key that the `model` fixture accepts. */
+export const API_KEY = "sk-journey-0123456789abcdef";
+
+export const test = base.extend<{ keyring: boolean; computer: Computer; model: ModelDouble }>({
+  keyring: [true, { option: true }],
+
+  computer: async ({ keyring }, use, info) => {
+    const computer = new Computer();
+    try {
+      if (keyring) await computer.startKeyring();
+      await use(computer);
+      if (info.status !== info.expectedStatus) keepLogs(computer, info.outputPath());
+    } finally {
+      await computer.dispose();
+    }
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  model: async ({}, use) => {
+    const model = await startModelDouble({ keys: [API_KEY], requireReasoningReplay: true });
+    await use(model);
+    await model.close();
+  },
+});
+
+function keepLogs({ programs, dataDir }: Computer, folder: string): void {
+  const outputs = programs.map(({ command, output }) => `$ ${command}\n${output}`);
+  writeFileSync(join(folder, "programs.log"), outputs.join("\n"));
+  const logs = join(dataDir, "logs");
+  if (existsSync(logs)) cpSync(logs, join(folder, "logs"), { recursive: true });
+}
+
+/** Saves `target/screens/<journey>/NN-name.png`, numbered through all tests of the journey. */
+export function saveScreen(name: string, png: Buffer): void {
+  const folder = join(REPOSITORY, "target", "screens", basename(test.info().file, ".spec.ts"));
+  mkdirSync(folder, { recursive: true });
+  for (const file of readdirSync(folder).map((entry) => join(folder, entry))) {
+    if (statSync(file).mtimeMs < Number(process.env.JOURNEYS_STARTED_AT)) rmSync(file);
+  }
+  const number = String(readdirSync(folder).length + 1).padStart(2, "0");
+  writeFileSync(join(folder, `${number}-${name}.png`), png);
+}

@@ -1,0 +1,71 @@
+// Functions that are sent to the window as text. Each must stand alone.
+
+import type * as TestingLibrary from "@testing-library/dom";
+
+declare global {
+  interface Window {
+    TestingLibraryDom: typeof TestingLibrary;
+    journeyProblems?: string[];
+  }
+}
+
+export interface Query {
+  by: "role" | "label" | "text";
+  role?: string;
+  text?: string;
+  exact?: boolean;
+}
+
+/** The visible elements that match the last query, inside matches of those before it. */
+export function findAll(queries: Query[]): HTMLElement[] {
+  const { queryAllByLabelText, queryAllByRole } = window.TestingLibraryDom;
+  let found = [document.body];
+  for (const { by, role = "", text, exact } of queries) {
+    const matches = (raw: string | null): boolean => {
+      const words = (raw ?? "").replace(/\s+/g, " ").trim();
+      return text === undefined || (exact ? words === text : words.includes(text));
+    };
+    const inside = found.flatMap((scope) => {
+      if (by === "role") return queryAllByRole(scope, role, { name: matches });
+      if (by === "label") return queryAllByLabelText(scope, matches);
+      const holds = (element: Element): boolean => matches(element.textContent);
+      return [...scope.querySelectorAll<HTMLElement>("*")].filter(
+        (element) => holds(element) && ![...element.children].some(holds),
+      );
+    });
+    found = [...new Set(inside)].filter(
+      (element) =>
+        element.getClientRects().length > 0 && getComputedStyle(element).visibility === "visible",
+    );
+  }
+  return found;
+}
+
+/** WebKit's driver has no log, so the page keeps one. It misses what happened while loading. */
+export function recordProblems(): void {
+  const problems: string[] = [];
+  window.journeyProblems = problems;
+  addEventListener("error", (event) => problems.push(`${event.message} ${event.filename}`));
+  addEventListener("unhandledrejection", ({ reason }) =>
+    problems.push(reason instanceof Error ? String(reason) : JSON.stringify(reason)),
+  );
+  addEventListener("securitypolicyviolation", (event) =>
+    problems.push(`${event.violatedDirective} refused ${event.blockedURI}`),
+  );
+  const log = console.error;
+  console.error = (...args) => {
+    problems.push(args.join(" "));
+    log(...args);
+  };
+}
+
+/** Without the two frames at the end, a screenshot often shows the screen before. */
+export async function settle(): Promise<void> {
+  await document.fonts.ready;
+  const ending = document
+    .getAnimations()
+    .filter(({ effect }) => Number.isFinite(effect?.getComputedTiming().endTime));
+  await Promise.allSettled(ending.map(({ finished }) => finished));
+  await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+}

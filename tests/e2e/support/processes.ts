@@ -1,0 +1,105 @@
+// Programs that a journey starts, and the processes that those start.
+
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
+
+export type Env = Record<string, string>;
+
+/** Leads a process group of its own, so that ending it ends its helpers too. */
+export class Program {
+  /** Its stdout and stderr so far. */
+  output = "";
+  readonly command: string;
+  readonly child: ChildProcessWithoutNullStreams;
+  readonly #exited: Promise<unknown>;
+  readonly #firstLine: Promise<string>;
+
+  constructor(command: string, args: string[], env: Env, cwd: string) {
+    this.command = command;
+    const child = spawn(command, args, { env, cwd, detached: true });
+    const record = (text: unknown): void => {
+      this.output += text;
+    };
+    child.stdout.setEncoding("utf8").on("data", record);
+    child.stderr.setEncoding("utf8").on("data", record);
+    child.stdin.on("error", record);
+    child.on("error", record);
+    this.child = child;
+    this.#exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
+    this.#firstLine = new Promise((resolve) => createInterface(child.stdout).once("line", resolve));
+    process.once("exit", this.#killGroup);
+  }
+
+  /** Fails, with what the program said, if it ends before `work` does. */
+  whileRunning<T>(work: Promise<T>): Promise<T> {
+    const ended = this.#exited.then(() => {
+      throw new Error(`${this.command} ended early:\n${this.output}`);
+    });
+    return Promise.race([work, ended]);
+  }
+
+  firstLine(): Promise<string> {
+    return this.whileRunning(this.#firstLine);
+  }
+
+  /** Signals the program alone, which must then end what it started. */
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    this.child.kill(signal);
+    await this.#exited;
+  }
+
+  async killAll(): Promise<void> {
+    process.off("exit", this.#killGroup);
+    for (const { pid } of this.descendants()) kill(pid);
+    this.#killGroup();
+    await this.#exited;
+  }
+
+  descendants(): ProcessInfo[] {
+    const { pid, exitCode, signalCode } = this.child;
+    if (pid === undefined || exitCode !== null || signalCode !== null) return [];
+    const all = readdirSync("/proc").flatMap((name) => inspect(Number(name)) ?? []);
+    const below = (parent: number): ProcessInfo[] =>
+      all.filter((info) => info.parent === parent).flatMap((info) => [info, ...below(info.pid)]);
+    return below(pid);
+  }
+
+  readonly #killGroup = (): void => {
+    if (this.child.pid !== undefined) kill(-this.child.pid);
+  };
+}
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  /** Tells the process from a later one with the same id. */
+  startedAt: string;
+  args: string[];
+}
+
+export function stillRunning(processes: ProcessInfo[]): ProcessInfo[] {
+  return processes.filter(({ pid, startedAt }) => inspect(pid)?.startedAt === startedAt);
+}
+
+export function kill(pid: number): void {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+  }
+}
+
+/** Undefined once the process has ended, even if nobody has reaped it. */
+function inspect(pid: number): ProcessInfo | undefined {
+  try {
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+    // The name before these fields may hold spaces and brackets.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    if (fields[0] === "Z") return undefined;
+    const args = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0").slice(0, -1);
+    return { pid, parent: Number(fields[1]), startedAt: fields[19] ?? "", args };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,69 @@
+// The real desktop app, on a display of its own, driven through WebKitWebDriver.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { expect } from "@playwright/test";
+import { builtProgram, expectEnded } from "./computer.ts";
+import { test as base, saveScreen } from "./fixtures.ts";
+import { recordProblems, settle } from "./in-page.ts";
+import { WindowScope } from "./locator.ts";
+import type { ProcessInfo } from "./processes.ts";
+import { WebDriver } from "./webdriver.ts";
+
+const TESTING_LIBRARY = createRequire(import.meta.url).resolve(
+  "@testing-library/dom/dist/@testing-library/dom.umd.min.js",
+);
+
+export class WindowApp extends WindowScope {
+  async start(): Promise<void> {
+    await this.driver.open(builtProgram("makelore"));
+    const isLoaded = () => location.href !== "about:blank" && document.readyState === "complete";
+    await expect.poll(() => this.driver.evaluate(isLoaded), "the page loads").toBe(true);
+    await this.driver.evaluate(recordProblems);
+    const script = readFileSync(TESTING_LIBRARY, "utf8");
+    await this.driver.post("/execute/sync", { script, args: [] });
+  }
+
+  /** Fails if the page had an error, or the app leaves a process behind. */
+  async quit(): Promise<void> {
+    if (!this.driver.isOpen) return;
+    const problems = await this.driver.evaluate(() => window.journeyProblems);
+    const started = this.processes();
+    await this.driver.close();
+    await expectEnded(started);
+    expect(problems, "errors in the page").toEqual([]);
+  }
+
+  async restart(): Promise<void> {
+    await this.quit();
+    await this.start();
+  }
+
+  /** The app and everything it has started that still runs. */
+  processes(): ProcessInfo[] {
+    return this.driver.program.descendants();
+  }
+
+  async capture(): Promise<Buffer> {
+    await this.driver.evaluate(settle);
+    return Buffer.from(await this.driver.get<string>("/screenshot"), "base64");
+  }
+
+  async screenshot(name: string): Promise<void> {
+    saveScreen(name, await this.capture());
+  }
+}
+
+export const test = base.extend<{ app: WindowApp }>({
+  app: async ({ computer }, use, info) => {
+    await computer.startDisplay();
+    const driver = await WebDriver.start(computer);
+    const app = new WindowApp(driver);
+    await app.start();
+    await use(app);
+    if (info.status !== info.expectedStatus && driver.isOpen) {
+      writeFileSync(info.outputPath("failure.png"), await app.capture());
+    }
+    await app.quit();
+  },
+});
