@@ -1,0 +1,89 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { Redirect, useLocation, useRoute } from "wouter";
+import { LoadFailed, Loading } from "../../design";
+import { type Project, type ProjectSummary, useStream } from "../../host";
+import { ModelAccountsPage } from "../models";
+import { lastProject, rememberProject } from "./navigation/lastPlace";
+import { paths } from "./navigation/paths";
+import { NoProjects } from "./projects/NoProjects";
+import { ProjectPages } from "./projects/ProjectPages";
+import { useAddProject } from "./projects/useAddProject";
+import type { ProjectSwitcherProps } from "./sidebar/ProjectSwitcher";
+import { Sidebar } from "./sidebar/Sidebar";
+
+type FrameProps = ProjectSwitcherProps & { project?: Project; children: ReactNode };
+
+/** The sidebar and the page beside it. Model accounts can be reached with or without a project. */
+function Frame({ children, ...sidebar }: FrameProps): ReactNode {
+  const [atModels] = useRoute(paths.models);
+  return (
+    <div className="flex h-full overflow-hidden">
+      <Sidebar {...sidebar} />
+      <main className="flex min-w-0 flex-1 flex-col">
+        {atModels ? <ModelAccountsPage /> : children}
+      </main>
+    </div>
+  );
+}
+
+type ProjectFrameProps = ProjectSwitcherProps & { current: ProjectSummary; addressed: boolean };
+
+function ProjectFrame({ addressed, ...switcher }: ProjectFrameProps): ReactNode {
+  const { current } = switcher;
+  const watch = useStream("projects.watch", { projectId: current.id });
+  const missing = watch.error?.code === "projectMissing";
+
+  useEffect(() => rememberProject(current.id), [current.id]);
+  // The list has news of the folder when it is found again, whichever way that happens.
+  useEffect(() => {
+    if (missing && !current.missing) watch.retry();
+  }, [current]);
+
+  return (
+    <Frame {...switcher} project={missing ? undefined : watch.data}>
+      {addressed ? (
+        <ProjectPages key={current.id} summary={current} watch={watch} />
+      ) : (
+        <Redirect to={paths.project(current.id)} replace />
+      )}
+    </Frame>
+  );
+}
+
+/** Shows the project in the address, or else the last one used. */
+export function Layout(): ReactNode {
+  const [, navigate] = useLocation();
+  const [, params] = useRoute<{ id: string }>(`${paths.project(":id")}/*?`);
+  const list = useStream("projects.list", null);
+  const projects = list.data ?? [];
+  const addressed = projects.find(({ id }) => id === params?.id);
+  const current = addressed ?? lastProject(projects);
+
+  // A command can answer before its stream does, so a new project opens once it is listed.
+  const [added, setAdded] = useState<ProjectSummary>();
+  const add = useAddProject(setAdded);
+  const arrivedId = projects.find(({ id }) => id === added?.id)?.id;
+  useEffect(() => {
+    if (!arrivedId) return;
+    setAdded(undefined);
+    navigate(paths.project(arrivedId));
+  }, [arrivedId, navigate]);
+
+  function withoutProject(): ReactNode {
+    if (list.error) return <LoadFailed error={list.error} onRetry={list.retry} className="m-6" />;
+    return list.data ? <NoProjects add={add} /> : <Loading />;
+  }
+
+  return (
+    <>
+      {current ? (
+        <ProjectFrame projects={projects} current={current} add={add} addressed={!!addressed} />
+      ) : (
+        <Frame projects={projects} current={current} add={add}>
+          {withoutProject()}
+        </Frame>
+      )}
+      {add.dialogs}
+    </>
+  );
+}

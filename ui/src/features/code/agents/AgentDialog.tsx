@@ -1,0 +1,124 @@
+import { useMutation } from "@tanstack/react-query";
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { Button, Dialog, ErrorNotice, Field, TextArea, TextInput } from "../../../design";
+import type { Agent } from "../../../host";
+import { choose } from "../models/choice";
+import { useOffers } from "../models/offers";
+import { avatars } from "./AgentAvatar";
+import { AvatarPicker } from "./AvatarPicker";
+import { ModelFields } from "./ModelFields";
+
+type AgentDialogProps = {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  /** The agent to edit. Without one, the dialog makes a new agent. */
+  agent?: Agent;
+  submitLabel: string;
+  /** The dialog waits for a returned promise: it closes on success and shows a failure. */
+  onSubmit: (agent: Agent) => unknown;
+};
+
+function blankAgent(): Agent {
+  const id = crypto.randomUUID();
+  return { id, name: "", role: "", avatar: avatars[0].name, instructions: "", model: null };
+}
+
+export function AgentDialog({
+  agent,
+  submitLabel,
+  onSubmit,
+  ...dialog
+}: AgentDialogProps): ReactNode {
+  const [blank, setBlank] = useState(blankAgent);
+  const [edits, setEdits] = useState<Partial<Agent>>({});
+  const [checked, setChecked] = useState(false);
+  const nameInput = useRef<HTMLInputElement>(null);
+  const roleInput = useRef<HTMLTextAreaElement>(null);
+  const [suggested] = useOffers() ?? [];
+  const save = useMutation({
+    mutationFn: async (result: Agent) => onSubmit(result),
+    onSuccess: () => dialog.onOpenChange(false),
+  });
+
+  const form = {
+    ...(agent ?? { ...blank, model: suggested ? choose(suggested) : null }),
+    ...edits,
+  };
+  const name = form.name.trim();
+  const role = form.role.trim();
+  const edit = (change: Partial<Agent>) => setEdits((all) => ({ ...all, ...change }));
+
+  function submit(): void {
+    setChecked(true);
+    if (!name) nameInput.current?.focus();
+    else if (!role) roleInput.current?.focus();
+    else if (!save.isPending) save.mutate({ ...form, name, role });
+  }
+
+  function reset(): void {
+    // A new agent that was only dismissed is still there the next time.
+    if (agent || save.isSuccess) {
+      setEdits({});
+      setBlank(blankAgent());
+    }
+    setChecked(false);
+    save.reset();
+  }
+
+  return (
+    <Dialog
+      {...dialog}
+      size="md"
+      title={agent ? "编辑智能体" : "新建智能体"}
+      onSubmit={submit}
+      onClosed={reset}
+      footer={
+        <>
+          <Button onClick={() => dialog.onOpenChange(false)}>取消</Button>
+          <Button type="submit" variant="primary" loading={save.isPending}>
+            {submitLabel}
+          </Button>
+        </>
+      }
+    >
+      <div className="flex flex-col gap-4">
+        {save.error && <ErrorNotice error={save.error} />}
+        <Field label="名称" error={checked && !name ? "给智能体起个名字吧。" : null}>
+          <TextInput
+            ref={nameInput}
+            value={form.name}
+            onValueChange={(name) => edit({ name })}
+            maxLength={32}
+            placeholder="例如：网页小助手"
+          />
+        </Field>
+        <AvatarPicker value={form.avatar} onValueChange={(avatar) => edit({ avatar })} />
+        <Field label="职责说明" error={checked && !role ? "用一句话说说它负责什么。" : null}>
+          <TextArea
+            ref={roleInput}
+            value={form.role}
+            onValueChange={(role) => edit({ role })}
+            maxRows={4}
+            placeholder="例如：帮我做网页和小游戏，并用简单的话讲解代码"
+          />
+        </Field>
+        <ModelFields value={form.model} onValueChange={(model) => edit({ model })} />
+        <details className="group/advanced" open={Boolean(agent?.instructions)}>
+          <summary className="flex w-fit cursor-default select-none list-none items-center gap-1 rounded-xs text-ink-soft text-sm hover:text-ink [&::-webkit-details-marker]:hidden">
+            高级设置
+            <ChevronRight className="transition-transform group-open/advanced:rotate-90" />
+          </summary>
+          <Field label="系统指令" hint="它在每个对话里都会遵守这些要求。" className="mt-3">
+            <TextArea
+              value={form.instructions}
+              onValueChange={(instructions) => edit({ instructions })}
+              minRows={3}
+              placeholder="例如：只用原生 HTML、CSS 和 JavaScript，关键的地方写上注释"
+            />
+          </Field>
+        </details>
+      </div>
+    </Dialog>
+  );
+}

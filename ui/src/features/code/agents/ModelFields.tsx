@@ -1,0 +1,67 @@
+import { type ReactNode, useState } from "react";
+import { Field, Select } from "../../../design";
+import type { ModelChoice } from "../../../host";
+import { AddModelAccountDialog } from "../../models";
+import { choose, findOffer, type Offer, offersOf, thinkingOptions } from "../models/choice";
+import { useOffers } from "../models/offers";
+
+type ModelFieldsProps = { value: ModelChoice | null; onValueChange: (value: ModelChoice) => void };
+
+/** An agent's default model and thinking level. */
+export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNode {
+  const [adding, setAdding] = useState(false);
+  const offers = useOffers() ?? [];
+  const offer = findOffer(offers, value);
+  const levels = offer ? thinkingOptions(offer.model) : [];
+
+  function pick(picked: Offer | undefined): void {
+    if (picked) onValueChange(choose(picked, value?.thinkingLevel));
+  }
+
+  function hint(): string {
+    if (offers.length === 0)
+      return "还没有可用的模型。现在添加，已填的内容会保留；也可以以后再选。";
+    if (value && !offer) return `模型账号里已经没有 ${value.modelId} 了，请重新选择。`;
+    return "新对话从这个模型开始，之后可以在对话里单独切换。";
+  }
+
+  return (
+    <div className="grid grid-cols-[1fr_7rem] items-start gap-3">
+      <Field
+        label="默认模型"
+        hint={hint()}
+        aside={
+          <button type="button" className="link" onClick={() => setAdding(true)}>
+            添加模型账号
+          </button>
+        }
+      >
+        <Select
+          options={offers.map(({ key, account, model }) => ({
+            value: key,
+            label: model.settings.id,
+            description: account.name,
+          }))}
+          value={offer?.key ?? null}
+          onValueChange={(key) => pick(offers.find((offer) => offer.key === key))}
+          placeholder="待配置"
+          disabled={offers.length === 0}
+        />
+      </Field>
+      <Field label="思考强度">
+        <Select
+          options={levels}
+          value={levels.find((level) => level.value === value?.thinkingLevel)?.value ?? null}
+          onValueChange={(level) => offer && onValueChange(choose(offer, level))}
+          placeholder={levels.length > 0 ? "请选择" : offer ? "不可调" : "先选模型"}
+          disabled={levels.length === 0}
+        />
+      </Field>
+      <AddModelAccountDialog
+        open={adding}
+        onOpenChange={setAdding}
+        onAdded={(account) => pick(offersOf([account])[0])}
+      />
+    </div>
+  );
+}

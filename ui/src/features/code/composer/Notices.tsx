@@ -1,0 +1,76 @@
+import { X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, ErrorNotice, IconButton, Menu, Notice } from "../../../design";
+import type { ModelChoice } from "../../../host";
+import { AddModelAccountDialog } from "../../models";
+import { useConversation, useView } from "../conversation/context";
+import { choose, offersOf } from "../models/choice";
+import { FixAccountButton } from "../models/FixAccountButton";
+import { useOffers } from "../models/offers";
+import { focusComposer } from "./focus";
+import { ModelItems, useSetModel } from "./ModelMenu";
+
+/** A send that was refused, or a conversation that has stopped updating. */
+export function Problems(): ReactNode {
+  const { store, reconnect } = useConversation();
+  const sendError = useView((view) => view.sendError);
+  const watchError = useView((view) => view.transcript && view.watchError);
+
+  function dismiss(): void {
+    store.setState({ sendError: null });
+    focusComposer();
+  }
+
+  if (watchError) {
+    const action = (
+      <Button size="sm" onClick={reconnect}>
+        重新连接
+      </Button>
+    );
+    return <ErrorNotice error={watchError} action={action} />;
+  }
+  if (!sendError) return null;
+  return (
+    <ErrorNotice
+      error={sendError}
+      action={
+        <>
+          <FixAccountButton code={sendError.code} />
+          <IconButton icon={X} label="关闭提示" size="sm" onClick={dismiss} />
+        </>
+      }
+    />
+  );
+}
+
+/** Explains 待配置 and offers the way out of it. */
+export function ModelNotice({ model }: { model: ModelChoice | null }): ReactNode {
+  const offers = useOffers();
+  const setModel = useSetModel();
+  const [adding, setAdding] = useState(false);
+  const action = offers?.length ? (
+    <Menu side="top" align="end" trigger={<Button size="sm">选择模型</Button>}>
+      <ModelItems offers={offers} choice={null} />
+    </Menu>
+  ) : (
+    <Button size="sm" onClick={() => setAdding(true)}>
+      添加模型账号
+    </Button>
+  );
+  return (
+    <>
+      <Notice tone="warning" action={action}>
+        {model ? `模型账号里已经没有 ${model.modelId} 了` : "这个对话还没有模型"}
+        ，选好模型才能开始。已输入的内容会保留。
+      </Notice>
+      <AddModelAccountDialog
+        open={adding}
+        onOpenChange={setAdding}
+        onAdded={(account) => {
+          const [first] = offersOf([account]);
+          if (first) setModel(choose(first));
+        }}
+      />
+    </>
+  );
+}

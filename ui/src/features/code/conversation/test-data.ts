@@ -1,0 +1,31 @@
+import type { ConversationEvent, ConversationState, Patch, TimelineNode } from "../../../host";
+
+export const idle: ConversationState = { run: "idle", request: null, queue: [] };
+export const running: ConversationState = { ...idle, run: "running" };
+
+/** A finished node whose kind is the start of its id, such as `user1` or `tool2`. */
+export function node(id: string, rest: Partial<TimelineNode> = {}): TimelineNode {
+  const kind = id.replace(/\d+$/, "");
+  const extras: Record<string, object> = {
+    tool: {
+      tool: { name: "write", label: "写入文件", subject: "a.html", input: "", phase: "finished" },
+    },
+    error: { code: "modelFailed", detail: null },
+  };
+  return { id, kind, at: 1, status: "done", text: "", ...extras[kind], ...rest } as TimelineNode;
+}
+
+export function snapshot(
+  nodes: TimelineNode[] = [],
+  state = idle,
+): ConversationEvent & { type: "snapshot" } {
+  return { type: "snapshot", generation: 1, seq: 0, nodes, earlier: null, state };
+}
+
+export function batch(seq: number, ...patches: Patch[]): ConversationEvent {
+  return { type: "patch-batch", generation: 1, seq, patches };
+}
+
+export function put(id: string, rest?: Partial<TimelineNode>): Patch {
+  return { op: "put", node: node(id, rest) };
+}

@@ -1,0 +1,59 @@
+import type { TimelineNode } from "../../../host";
+
+/** One user message and what followed it. It holds ids only, so streamed text never changes it. */
+export type Turn = {
+  id: string;
+  /** Null when the loaded history begins in the middle of a turn. */
+  user: string | null;
+  process: string[];
+  conclusion: string[];
+  errors: string[];
+  /** Whether the model thought, spoke or used a tool. */
+  produced: boolean;
+  stopped: boolean;
+  startedAt: number;
+  endedAt: number;
+};
+
+const WORK = new Set<TimelineNode["kind"]>(["text", "thinking", "tool"]);
+
+function ids(nodes: TimelineNode[]): string[] {
+  return nodes.map((node) => node.id);
+}
+
+function toTurn(first: TimelineNode, nodes: TimelineNode[]): Turn {
+  const steps = nodes.filter((node) => node.kind !== "user" && node.kind !== "error");
+  // Compaction and notices can come after the answer without making it any less the answer.
+  const answerStart =
+    steps.findLastIndex(({ kind }) => kind === "thinking" || kind === "tool" || kind === "retry") +
+    1;
+  const concludes = (node: TimelineNode, index: number): boolean =>
+    node.kind === "text" && index >= answerStart;
+  return {
+    id: first.id,
+    user: first.kind === "user" ? first.id : null,
+    process: ids(steps.filter((node, index) => !concludes(node, index))),
+    conclusion: ids(steps.filter(concludes)),
+    errors: ids(nodes.filter((node) => node.kind === "error")),
+    produced: steps.some((node) => WORK.has(node.kind)),
+    stopped: nodes.some((node) => node.status === "stopped"),
+    startedAt: first.at,
+    endedAt: nodes.reduce((latest, node) => Math.max(latest, node.at), first.at),
+  };
+}
+
+/** Groups nodes by user message. A turn that did not change is the same object as in `previous`. */
+export function groupTurns(nodes: Iterable<TimelineNode>, previous: Turn[] = []): Turn[] {
+  const groups: [TimelineNode, ...TimelineNode[]][] = [];
+  for (const node of nodes) {
+    const group = groups.at(-1);
+    if (group && node.kind !== "user") group.push(node);
+    else groups.push([node]);
+  }
+  const known = new Map(previous.map((turn) => [turn.id, turn]));
+  return groups.map((group) => {
+    const turn = toTurn(group[0], group);
+    const old = known.get(turn.id);
+    return old && JSON.stringify(old) === JSON.stringify(turn) ? old : turn;
+  });
+}

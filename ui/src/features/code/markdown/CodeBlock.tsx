@@ -1,0 +1,63 @@
+import { memo, type ReactNode, useEffect, useState } from "react";
+import type { ThemedToken } from "shiki/core";
+import { useIsCodeFenceIncomplete } from "streamdown/core";
+import { CopyButton } from "../../../design";
+import { type Highlighted, highlightMore, type Language, languageOf } from "./highlight";
+
+const NOTHING: Highlighted = { source: "", lines: [] };
+
+/** As much of `code`, which ends with a line break, as has been coloured so far. */
+function useHighlighted(code: string, language: Language | undefined): Highlighted {
+  const [latest, setLatest] = useState(NOTHING);
+  const done = code.startsWith(latest.source) ? latest : NOTHING;
+  useEffect(() => {
+    if (!language || done.source === code) return undefined;
+    let wanted = true;
+    highlightMore(done, code, language).then(
+      (next) => wanted && setLatest(next),
+      // Code without colour is still readable.
+      () => {},
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [done, code, language]);
+  return done;
+}
+
+const Line = memo(function Line({ tokens }: { tokens: ThemedToken[] }): ReactNode {
+  return (
+    <>
+      {tokens.map(({ offset, color, content }) => (
+        <span key={offset} style={{ color }}>
+          {content}
+        </span>
+      ))}
+      {"\n"}
+    </>
+  );
+});
+
+export function CodeBlock({ code, tag }: { code: string; tag: string }): ReactNode {
+  // While the fence is open, its last line is still being written.
+  const settled = useIsCodeFenceIncomplete()
+    ? code.slice(0, code.slice(0, -1).lastIndexOf("\n") + 1)
+    : code;
+  const { source, lines } = useHighlighted(settled, languageOf(tag));
+  return (
+    <div className="overflow-hidden rounded-xl border bg-surface">
+      <div className="flex items-center justify-between pt-1 pr-1 pl-3.5 text-ink-muted text-xs">
+        <span className="truncate">{tag || "文本"}</span>
+        <CopyButton text={code.trimEnd()} label="复制代码" />
+      </div>
+      <pre className="overflow-x-auto px-3.5 pt-0.5 pb-3 font-mono text-sm -outline-offset-2">
+        <code>
+          {lines.map((tokens, index) => (
+            <Line key={index} tokens={tokens} />
+          ))}
+          {code.slice(source.length)}
+        </code>
+      </pre>
+    </div>
+  );
+}

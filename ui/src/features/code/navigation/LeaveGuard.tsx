@@ -1,0 +1,53 @@
+import {
+  createContext,
+  type ReactNode,
+  use,
+  useCallback,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
+import { type AroundNavHandler, Router } from "wouter";
+import { ConfirmDialog } from "../../../design";
+
+const Unsaved = createContext({ current: false });
+
+/** Asks before any link inside it leaves a page that has called `useLeaveWarning`. */
+export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
+  const unsaved = useRef(false);
+  const [held, setHeld] = useState<{ leave: () => void } | null>(null);
+  const aroundNav = useCallback<AroundNavHandler>((navigate, to, options) => {
+    const leave = () => navigate(to, options);
+    if (unsaved.current && location.hash !== `#${to}`) setHeld({ leave });
+    else leave();
+  }, []);
+
+  return (
+    <Unsaved value={unsaved}>
+      <Router aroundNav={aroundNav}>{children}</Router>
+      <ConfirmDialog
+        open={held !== null}
+        onOpenChange={() => setHeld(null)}
+        title="项目配置还没有保存"
+        description="现在离开，刚才对智能体和权限的修改会丢失。"
+        confirmLabel="放弃修改并离开"
+        danger
+        onConfirm={() => held?.leave()}
+      />
+    </Unsaved>
+  );
+}
+
+export function useLeaveWarning(active: boolean): void {
+  const unsaved = use(Unsaved);
+  useEffect(() => {
+    if (!active) return undefined;
+    const warn = (event: Event) => event.preventDefault();
+    unsaved.current = true;
+    addEventListener("beforeunload", warn);
+    return () => {
+      unsaved.current = false;
+      removeEventListener("beforeunload", warn);
+    };
+  }, [active, unsaved]);
+}

@@ -1,0 +1,8 @@
+/** Addresses inside the Code workspace. Given `:names`, they are also its route patterns. */
+export const paths = {
+  models: "/models",
+  project: (projectId: string) => `/projects/${projectId}`,
+  settings: (projectId: string) => `/projects/${projectId}/settings`,
+  conversation: (projectId: string, conversationId: string) =>
+    `/projects/${projectId}/conversations/${conversationId}`,
+};

@@ -1,0 +1,59 @@
+import { Bot, MessageSquarePlus, Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Redirect } from "wouter";
+import { Button, EmptyState } from "../../../design";
+import { type Agent, call, type Project } from "../../../host";
+import { AgentDialog } from "../agents/AgentDialog";
+import { useNewConversation } from "../conversation/useNewConversation";
+import { lastConversation } from "../navigation/lastPlace";
+import { paths } from "../navigation/paths";
+
+/** Leads to the project's last conversation, or to whatever is missing before there can be one. */
+export function ProjectHome({ project }: { project: Project }): ReactNode {
+  const [creating, setCreating] = useState(false);
+  const conversation = useNewConversation(project.id);
+  const last = lastConversation(project);
+  const [agent] = project.agents;
+  if (last) return <Redirect to={paths.conversation(project.id, last.id)} replace />;
+
+  async function createFirstAgent(first: Agent): Promise<void> {
+    await call("projects.saveAgents", { projectId: project.id, save: [first], remove: [] });
+    conversation.start(first.id);
+  }
+
+  return (
+    <>
+      {agent ? (
+        <EmptyState
+          icon={MessageSquarePlus}
+          title="还没有对话"
+          description={`和${agent.name}说说你想做什么。`}
+          className="flex-1 animate-appear-late"
+          action={
+            <Button variant="primary" onClick={() => conversation.start(agent.id)}>
+              开始对话
+            </Button>
+          }
+        />
+      ) : (
+        <EmptyState
+          icon={Bot}
+          title="给项目添一个智能体"
+          description="智能体是你的 AI 搭档，能读写项目里的文件、运行命令。"
+          className="flex-1"
+          action={
+            <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+              新建智能体
+            </Button>
+          }
+        />
+      )}
+      <AgentDialog
+        open={creating}
+        onOpenChange={setCreating}
+        submitLabel="创建智能体"
+        onSubmit={createFirstAgent}
+      />
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { Button, ErrorNotice, toast } from "../../../design";
+import { call, type Project } from "../../../host";
+import { useLeaveWarning } from "../navigation/LeaveGuard";
+import { AgentSettings } from "./AgentSettings";
+import { ForgetProject } from "./ForgetProject";
+import { PermissionPicker } from "./PermissionPicker";
+import { SettingsSection } from "./SettingsSection";
+import {
+  changes,
+  noChanges,
+  preview,
+  type SettingsDraft,
+  withAgent,
+  withoutAgent,
+} from "./settingsDraft";
+
+async function persist(
+  projectId: string,
+  { save, remove, permission }: SettingsDraft,
+): Promise<void> {
+  if (save.length + remove.length > 0)
+    await call("projects.saveAgents", { projectId, save, remove });
+  if (permission) await call("projects.setPermission", { projectId, mode: permission });
+}
+
+export function SettingsPage({ project }: { project: Project }): ReactNode {
+  const [draft, setDraft] = useState(noChanges);
+  const { agents, permission } = preview(project, draft);
+  const unsaved = changes(project, draft);
+  const save = useMutation({
+    mutationFn: (sent: SettingsDraft) => persist(project.id, changes(project, sent) ?? noChanges),
+    onSuccess(_, sent) {
+      // Anything changed while saving is still to be saved.
+      setDraft((now) => (now === sent ? noChanges : now));
+      toast.success("项目配置已保存");
+    },
+  });
+  useLeaveWarning(unsaved !== null);
+
+  function discard(): void {
+    setDraft(noChanges);
+    save.reset();
+  }
+
+  return (
+    <>
+      <div className="min-h-0 flex-1 overflow-y-auto">
+        <div className="mx-auto flex max-w-3xl flex-col gap-7 px-6 pt-10 pb-6">
+          <header>
+            <h1 className="font-semibold text-xl">项目设置</h1>
+            <p className="mt-1 truncate text-ink-muted">{project.name}</p>
+          </header>
+          <AgentSettings
+            agents={agents}
+            conversations={project.conversations}
+            onSave={(agent) => setDraft((now) => withAgent(now, agent))}
+            onRemove={(agentId) => setDraft((now) => withoutAgent(now, agentId))}
+          />
+          <SettingsSection
+            title="权限模式"
+            description="决定智能体做哪些事之前要先问你。只保存在这台电脑上，不随文件夹传给别人。"
+          >
+            <PermissionPicker
+              value={permission}
+              onValueChange={(permission) => setDraft({ ...draft, permission })}
+            />
+          </SettingsSection>
+          <SettingsSection
+            title="项目文件夹"
+            description={project.path}
+            action={<ForgetProject project={project} size="sm" />}
+          />
+        </div>
+      </div>
+      <footer className="shrink-0 border-t">
+        <div className="mx-auto max-w-3xl px-6 py-3">
+          {save.error && <ErrorNotice error={save.error} className="mb-3" />}
+          <div className="flex items-center gap-2">
+            <p role="status" className="flex-1 text-ink-muted text-sm">
+              {unsaved && "有修改还没有保存"}
+            </p>
+            {unsaved && (
+              <Button variant="ghost" onClick={discard}>
+                撤销修改
+              </Button>
+            )}
+            <Button
+              variant="primary"
+              disabled={!unsaved}
+              loading={save.isPending}
+              onClick={() => save.mutate(draft)}
+            >
+              保存项目配置
+            </Button>
+          </div>
+        </div>
+      </footer>
+    </>
+  );
+}

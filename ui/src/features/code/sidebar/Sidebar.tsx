@@ -1,0 +1,69 @@
+import { Cpu, Settings2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Project } from "../../../host";
+import { AccountArea, ModuleHome } from "../../shell";
+import { paths } from "../navigation/paths";
+import { AgentGroup } from "./AgentGroup";
+import { ConversationList } from "./ConversationList";
+import { iconSlotStyle, NavRow } from "./NavRow";
+import { ProjectSwitcher, type ProjectSwitcherProps } from "./ProjectSwitcher";
+
+const headingStyle = "select-none px-2 text-ink-muted text-xs";
+
+function Agents({ project }: { project: Project }): ReactNode {
+  const { id: projectId, agents, conversations } = project;
+  const orphans = conversations.filter(({ agentId }) => !agents.some(({ id }) => id === agentId));
+  return (
+    <>
+      {agents.length > 0 && <h2 className={`-mb-1 ${headingStyle}`}>智能体</h2>}
+      {agents.map((agent) => (
+        <AgentGroup
+          key={agent.id}
+          projectId={projectId}
+          agent={agent}
+          conversations={conversations.filter(({ agentId }) => agentId === agent.id)}
+        />
+      ))}
+      {orphans.length > 0 && (
+        <section className="flex flex-col gap-px">
+          <h2 className={`py-1 ${headingStyle}`}>已删除的智能体留下的对话</h2>
+          <ConversationList projectId={projectId} conversations={orphans} />
+        </section>
+      )}
+    </>
+  );
+}
+
+type SidebarProps = ProjectSwitcherProps & { project?: Project };
+
+export function Sidebar({ project, ...switcher }: SidebarProps): ReactNode {
+  return (
+    <nav aria-label="项目和对话" className="flex w-64 shrink-0 flex-col border-r bg-surface">
+      <div className="flex flex-col p-2 pb-0">
+        <ModuleHome module="code" />
+        <div className="h-2" />
+        <ProjectSwitcher {...switcher} />
+        {project && (
+          <NavRow href={paths.settings(project.id)}>
+            <span className={iconSlotStyle}>
+              <Settings2 />
+            </span>
+            项目设置
+          </NavRow>
+        )}
+      </div>
+      <div className="relative mt-3 flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 pb-2">
+        {project && <Agents project={project} />}
+      </div>
+      <div className="border-t p-2">
+        <NavRow href={paths.models}>
+          <span className={iconSlotStyle}>
+            <Cpu />
+          </span>
+          模型账号
+        </NavRow>
+        <AccountArea />
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,78 @@
+import { clsx } from "clsx";
+import { ChevronRight } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { Spinner } from "../../../design";
+import type { Turn } from "../conversation/turns";
+import { effort, formatDuration } from "./format";
+import { Step } from "./Step";
+
+const headStyle = "flex h-6 w-fit select-none items-center gap-1.5 text-ink-muted text-sm";
+
+function Working(): ReactNode {
+  return (
+    <>
+      <Spinner />
+      <span className="shimmer">处理中</span>
+    </>
+  );
+}
+
+function Elapsed({ since }: { since: number }): ReactNode {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return now - since >= 1000 && formatDuration(now - since);
+}
+
+/** The track of a turn that has not begun. */
+export function Starting(): ReactNode {
+  return (
+    <div className={headStyle}>
+      <Working />
+    </div>
+  );
+}
+
+/** Everything between a message and its conclusion: open while it happens, then folded. */
+export function ProcessTrack({ turn, live }: { turn: Turn; live: boolean }): ReactNode {
+  // A choice made during the run does not outlast it.
+  const [choice, setChoice] = useState({ live, open: live });
+  const open = choice.live === live ? choice.open : live;
+  const hasSteps = turn.process.length > 0;
+  if (!live && !hasSteps && !turn.produced && !turn.stopped) return null;
+
+  const head = (
+    <>
+      <span aria-live="polite" className="flex items-center gap-1.5">
+        {live ? <Working /> : turn.stopped ? "已中止" : "已处理"}
+      </span>{" "}
+      <span className="tabular-nums">
+        {live ? <Elapsed since={turn.startedAt} /> : effort(turn)}
+      </span>
+    </>
+  );
+  if (!hasSteps) return <div className={headStyle}>{head}</div>;
+
+  return (
+    <div>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setChoice({ live, open: !open })}
+        className={clsx(headStyle, "rounded-sm transition-colors hover:text-ink")}
+      >
+        {head}
+        <ChevronRight className={clsx("transition-transform", open && "rotate-90")} />
+      </button>
+      {open && (
+        <ol className="mt-1 ml-1.75 border-l pl-2">
+          {turn.process.map((id) => (
+            <Step key={id} id={id} />
+          ))}
+        </ol>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { clsx } from "clsx";
+import { ChevronRight } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import type { TimelineNode, ToolView } from "../../../host";
+import { useNode } from "../conversation/context";
+import { LongText } from "../markdown/LongText";
+import { Markdown } from "../markdown/Markdown";
+import { summarize } from "./summary";
+import { ToolText } from "./ToolText";
+
+function ToolDetail({ text, tool }: { text: string; tool: ToolView }): ReactNode {
+  return (
+    <div className="divide-y overflow-hidden rounded-lg border bg-surface">
+      <ToolText text={tool.subject} />
+      <ToolText text={tool.input} diff={tool.name === "edit"} />
+      <ToolText text={text} label={tool.phase === "preparing" ? undefined : "输出"} />
+    </div>
+  );
+}
+
+function Detail({ node }: { node: TimelineNode }): ReactNode {
+  if (node.kind === "tool") return <ToolDetail text={node.text} tool={node.tool} />;
+  if (node.kind === "text")
+    return <Markdown text={node.text} streaming={node.status === "active"} />;
+  return <LongText text={node.text.trim()} className="text-ink-muted text-sm" />;
+}
+
+/** One node of the process track: a line that opens to the whole of it. */
+export const Step = memo(function Step({ id }: { id: string }): ReactNode {
+  const node = useNode(id);
+  const [open, setOpen] = useState(false);
+  if (!node) return null;
+
+  const { icon: Icon, label, subject, preview, note } = summarize(node);
+  const spoken = node.kind === "text";
+  const active = node.status === "active";
+  const shimmer = active && !spoken && !note && "shimmer";
+  if (!label && !preview) return null;
+
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className="group/step flex h-7 w-full items-center gap-2 whitespace-nowrap rounded-md px-1.5 text-left text-ink-muted text-sm -outline-offset-2 hover:bg-surface"
+      >
+        <Icon className={clsx(node.status === "failed" && "text-danger")} />
+        {label && <span className={clsx("shrink-0", shimmer)}>{label}</span>}
+        {subject && (
+          <span className={clsx("truncate font-mono text-xs", preview && "max-w-1/2 shrink-0")}>
+            {subject}
+          </span>
+        )}
+        {preview && (
+          // Aligned to the end, a line that outgrows its box shows its newest words.
+          <span className={clsx("flex min-w-0 overflow-hidden", active && "justify-end")}>
+            <span className={clsx(active ? "shrink-0" : "truncate", spoken && "text-ink", shimmer)}>
+              {preview}
+            </span>
+          </span>
+        )}
+        {note && (
+          <span className={clsx("shrink-0 text-xs", node.status === "failed" && "text-danger")}>
+            {note}
+          </span>
+        )}
+        <ChevronRight
+          className={clsx(
+            "group-hover/step:opacity-100 group-focus-visible/step:opacity-100",
+            open ? "rotate-90" : "opacity-0",
+          )}
+        />
+      </button>
+      {open && (
+        <div className="mt-0.5 mb-2 ml-7">
+          <Detail node={node} />
+        </div>
+      )}
+    </li>
+  );
+});

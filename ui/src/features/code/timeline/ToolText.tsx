@@ -1,0 +1,48 @@
+import { clsx } from "clsx";
+import type { ReactNode } from "react";
+import { LongText } from "../markdown/LongText";
+
+function colourChanges(text: string): ReactNode {
+  return text.split("\n").map((line, index) => (
+    <div
+      key={index}
+      className={clsx(
+        "-mx-3 min-h-lh px-3",
+        line.startsWith("+") && "bg-success-soft text-success",
+        line.startsWith("-") && "bg-danger-soft text-danger",
+      )}
+    >
+      {line}
+    </div>
+  ));
+}
+
+type ToolTextProps = {
+  text: string;
+  label?: string;
+  /** Colours the lines that start with + or -. */
+  diff?: boolean;
+  className?: string;
+};
+
+/** A tool's input or output, in a box of bounded height. */
+export function ToolText({ text, label, diff, className = "max-h-64" }: ToolTextProps): ReactNode {
+  if (text.trim() === "") return null;
+  return (
+    <div
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit cannot scroll it by keyboard otherwise.
+      tabIndex={0}
+      className={clsx(
+        "overflow-y-auto px-3 py-2 text-ink-soft text-xs -outline-offset-2",
+        className,
+      )}
+    >
+      {label && <div className="mb-1 select-none text-ink-muted">{label}</div>}
+      <LongText
+        text={text.trimEnd()}
+        className="font-mono"
+        render={diff ? colourChanges : undefined}
+      />
+    </div>
+  );
+}

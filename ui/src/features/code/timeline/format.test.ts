@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { firstLine, formatDuration, lastLine } from "./format";
+
+test.each([
+  ["", "", ""],
+  ["\n一\n二\n \n", "一", "二"],
+  ["10%\r90%", "10%", "90%"],
+  [`a${"😀".repeat(200)}b`, `a${"😀".repeat(99)}`, `${"😀".repeat(99)}b`],
+])("the first and last lines of case %#", (text, first, last) => {
+  expect([firstLine(text), lastLine(text)]).toEqual([first, last]);
+});
+
+test.each([
+  [20, "1 秒"],
+  [59_600, "1 分 0 秒"],
+  [3_720_000, "1 小时 2 分"],
+])("%i ms reads %s", (ms, expected) => {
+  expect(formatDuration(ms)).toBe(expected);
+});

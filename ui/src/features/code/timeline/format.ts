@@ -1,0 +1,36 @@
+import type { Turn } from "../conversation/turns";
+import { clip } from "../markdown/fold";
+
+/** More than one line can show, and little enough to lay out for every token. */
+const PREVIEW_LENGTH = 200;
+
+/** The end of the last line that is not blank. */
+export function lastLine(text: string): string {
+  const tail = text.trimEnd().slice(-PREVIEW_LENGTH);
+  const start = Math.max(tail.lastIndexOf("\n"), tail.lastIndexOf("\r")) + 1;
+  return tail
+    .slice(start)
+    .replace(/^[\uDC00-\uDFFF]/, "")
+    .trim();
+}
+
+/** The start of the first line that is not blank. */
+export function firstLine(text: string): string {
+  return clip(text.trimStart(), PREVIEW_LENGTH).split(/[\r\n]/, 1)[0] ?? "";
+}
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(1, Math.round(ms / 1000));
+  const minutes = Math.floor(seconds / 60);
+  if (minutes === 0) return `${seconds} 秒`;
+  if (minutes < 60) return `${minutes} 分 ${seconds % 60} 秒`;
+  return `${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分`;
+}
+
+/** What a finished turn took: its time, or its number of steps when the history has no times. */
+export function effort({ startedAt, endedAt, process, user }: Turn): string {
+  if (user !== null && startedAt > 0 && endedAt > startedAt) {
+    return formatDuration(endedAt - startedAt);
+  }
+  return process.length > 0 ? `${process.length} 项` : "";
+}
