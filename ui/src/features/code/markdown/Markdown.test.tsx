@@ -10,12 +10,13 @@ function show(text: string): HTMLElement {
 test.each([
   ["**注意：**正文", "注意："],
   ["含**「重点」**内容", "「重点」"],
+  ["**一**、**two** and **三（3）**号", "一"],
 ])("%s shows no asterisk at any point of the stream", (source, bold) => {
   const { container, rerender } = render(<Markdown text="" streaming />);
   for (let length = 1; length <= source.length; length++) {
     const text = source.slice(0, length);
     rerender(<Markdown text={text} streaming />);
-    expect(container.textContent).toBe(text.replaceAll("*", ""));
+    expect(container.textContent).toBe(text.replaceAll("*", "").trimEnd());
   }
   rerender(<Markdown text={source} streaming={false} />);
   expect(container.querySelector("strong")?.textContent).toBe(bold);

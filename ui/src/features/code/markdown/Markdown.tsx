@@ -2,7 +2,7 @@ import "./markdown.css";
 import { Component, type ReactNode } from "react";
 // Unlike the package's main entry, this one has no HTML parser: raw HTML stays text.
 import { Streamdown, type StreamdownProps } from "streamdown/core";
-import { chinese, closeBoldAfterChinese } from "./chinese";
+import { chinese, closeBold } from "./chinese";
 import { elements } from "./elements";
 import { splitForParsing } from "./fold";
 import { LongText } from "./LongText";
@@ -17,7 +17,8 @@ const options = {
     linkMode: "text-only",
     htmlTags: false,
     katex: false,
-    handlers: [{ name: "chineseBold", handle: closeBoldAfterChinese }],
+    bold: false,
+    handlers: [{ name: "closeBold", handle: closeBold }],
   },
 } satisfies StreamdownProps;
 

@@ -12,11 +12,14 @@ export const chinese: CjkPlugin = {
   ),
 };
 
-/** Closes the unfinished bold of `含**「重`, which Streamdown's own repair does not see as bold. */
-export function closeBoldAfterChinese(text: string): string {
+/**
+ * Closes bold that is still being streamed. It replaces Streamdown's own repair, which takes the
+ * opening marker of `含**「重点」**内容` for plain text and then the closing one for an opening.
+ */
+export function closeBold(text: string): string {
   const insideFence = (text.match(/^ *(```|~~~)/gm)?.length ?? 0) % 2 === 1;
   const line = text.slice(text.lastIndexOf("\n") + 1).replace(/`[^`]*`/g, "`");
-  const unclosed = line.split("**").length % 2 === 0;
-  if (insideFence || !unclosed || !/\p{Script=Han}\*\*[\p{P}\p{S}][^*]*$/u.test(line)) return text;
-  return `${text.trimEnd()}**`;
+  const parts = line.split("**");
+  const unclosed = parts.length % 2 === 0 && /^\S/.test(parts.at(-1) ?? "");
+  return unclosed && !insideFence ? `${text.trimEnd()}**` : text;
 }
