@@ -13,7 +13,7 @@ export function AvatarPicker({ value, onValueChange }: AvatarPickerProps): React
         aria-label="头像"
         value={value}
         onValueChange={(next) => onValueChange(next)}
-        className="flex gap-2.5"
+        className="flex gap-3 px-1 pt-1"
       >
         {avatars.map(({ name, label }) => (
           <Radio.Root

@@ -19,21 +19,22 @@ export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNo
   }
 
   function hint(): string {
-    if (offers.length === 0)
-      return "还没有可用的模型。现在添加，已填的内容会保留；也可以以后再选。";
-    if (value && !offer) return `模型账号里已经没有 ${value.modelId} 了，请重新选择。`;
-    return "新对话从这个模型开始，之后可以在对话里单独切换。";
+    if (offers.length === 0) return "还没有可用的模型。已填的内容不会丢，先去";
+    if (value && !offer) return `模型账号里已经没有 ${value.modelId} 了。请重新选择，或`;
+    return "新对话从它开始，之后可以单独切换。";
   }
 
   return (
     <div className="grid grid-cols-[1fr_7rem] items-start gap-3">
       <Field
         label="默认模型"
-        hint={hint()}
-        aside={
-          <button type="button" className="link" onClick={() => setAdding(true)}>
-            添加模型账号
-          </button>
+        hint={
+          <>
+            {hint()}
+            <button type="button" className="link" onClick={() => setAdding(true)}>
+              添加模型账号
+            </button>
+          </>
         }
       >
         <Select

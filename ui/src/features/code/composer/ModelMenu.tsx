@@ -1,4 +1,4 @@
-import { ChevronDown } from "lucide-react";
+import { Brain, ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import {
@@ -66,7 +66,13 @@ export function ModelMenu({ choice }: { choice: ModelChoice | null }): ReactNode
     <Button variant="ghost" size="sm" className="font-normal">
       <span className="sr-only">模型：</span>
       <span className={unconfigured ? "text-warning" : "max-w-56 truncate"}>{name}</span>
-      {level && <span className="text-ink-muted">思考 {level.label}</span>}
+      {level && (
+        <span className="ml-1 flex items-center gap-1 text-ink-muted">
+          <Brain />
+          <span className="sr-only">思考强度：</span>
+          {level.label}
+        </span>
+      )}
       <ChevronDown className="text-ink-muted" />
     </Button>
   );

@@ -24,7 +24,7 @@ const options = {
 
 type FallbackProps = { text: string; children: ReactNode };
 
-/** Shows the source if parsing throws, as thousands of nested quotes make it do. */
+/** Shows the source if parsing throws, so that one reply cannot take the whole page down. */
 class SourceOnError extends Component<FallbackProps, { failed: boolean }> {
   override state = { failed: false };
 

@@ -1,13 +1,21 @@
-/** Parsing can take time quadratic in these, so one runaway reply could freeze the window. */
-const MAX_PARSED = 24_000;
-const MAX_LINE = 3_000;
+// Parsing can take time quadratic in any of these, so one runaway reply could freeze the window.
+const MAX_LENGTH = 24_000;
+const MAX_LINES = 1_000;
+const MAX_LINE_LENGTH = 3_000;
+const DEEPLY_NESTED = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){16}/;
+/** Every row under such a header is padded to its width, however short the row is. */
+const WIDE_TABLE = /^[ \t>|]*(?::?-+:?[ \t]*\|[ \t]*){24}/;
+
+function isTame(line: string): boolean {
+  return line.length <= MAX_LINE_LENGTH && !DEEPLY_NESTED.test(line) && !WIDE_TABLE.test(line);
+}
 
 /** Splits off whole lines that are safe to parse. `rest` is empty for any ordinary message. */
 export function splitForParsing(text: string): { head: string; rest: string } {
   let end = 0;
-  while (end < text.length) {
+  for (let lines = 0; lines < MAX_LINES && end < text.length; lines++) {
     const next = text.indexOf("\n", end) + 1 || text.length;
-    if (next > MAX_PARSED || next - end > MAX_LINE) break;
+    if (next > MAX_LENGTH || !isTame(text.slice(end, next))) break;
     end = next;
   }
   return { head: text.slice(0, end), rest: text.slice(end) };

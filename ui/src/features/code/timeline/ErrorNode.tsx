@@ -27,6 +27,7 @@ export function ErrorNode({ id, turn, current }: ErrorNodeProps): ReactNode {
 
   return (
     <ErrorNotice
+      className="text-danger"
       error={{ code: node.code, message: node.text, detail: node.detail }}
       action={
         current && (

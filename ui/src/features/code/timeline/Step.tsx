@@ -9,9 +9,11 @@ import { summarize } from "./summary";
 import { ToolText } from "./ToolText";
 
 function ToolDetail({ text, tool }: { text: string; tool: ToolView }): ReactNode {
+  // A short subject is already in the line above, unless there is nothing else to show.
+  const clipped = tool.subject.length > 40 || tool.subject.includes("\n") || !(tool.input || text);
   return (
     <div className="divide-y overflow-hidden rounded-lg border bg-surface">
-      <ToolText text={tool.subject} />
+      {clipped && <ToolText text={tool.subject} />}
       <ToolText text={tool.input} diff={tool.name === "edit"} />
       <ToolText text={text} label={tool.phase === "preparing" ? undefined : "输出"} />
     </div>

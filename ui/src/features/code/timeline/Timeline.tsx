@@ -58,6 +58,8 @@ export function Timeline(): ReactNode {
           {sending && <SendingTurn text={sending.text} />}
         </div>
       </div>
+      <div className="pointer-events-none absolute inset-x-4 top-0 h-2 bg-linear-to-b from-canvas" />
+      <div className="pointer-events-none absolute inset-x-4 bottom-0 h-3 bg-linear-to-t from-canvas" />
       {!following && (
         <div className="absolute bottom-3 left-1/2 -translate-x-1/2 animate-appear">
           <IconButton icon={ArrowDown} label="回到最新" variant="secondary" onClick={toEnd} />
