@@ -1,0 +1,70 @@
+//! Builds the programs, and puts what they need at run time beside them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::node::Node;
+use crate::shell::{self, Run, cargo, say};
+use crate::stamp::unless_fresh;
+use crate::system;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Profile {
+    Debug,
+    Release,
+}
+
+impl Profile {
+    pub fn folder(self) -> PathBuf {
+        shell::target().join(if self == Self::Release { "release" } else { "debug" })
+    }
+
+    pub fn program(self, name: &str) -> PathBuf {
+        self.folder().join(name)
+    }
+}
+
+pub fn everything(profile: Profile) -> Result<()> {
+    resources(profile)?;
+    programs(profile, &[])
+}
+
+pub fn resources(profile: Profile) -> Result<()> {
+    system::install(system::BUILD)?;
+    let (node, root, resources) = (Node::install()?, shell::root(), profile.folder().join("resources"));
+    shell::mirror(&node.prefix, &resources.join("node"))?;
+    for (package, name, other_input) in
+        [("ui", "ui", Some("resources/brand")), ("resources/agent-server", "agent-server", None)]
+    {
+        let inputs: Vec<_> = [package].into_iter().chain(other_input).map(|input| root.join(input)).collect();
+        let output = root.join(package).join("dist");
+        unless_fresh(&output, &inputs, || {
+            let mut build = node.npm(package, &["run", "--silent", "build"])?;
+            say(&format!("Building {package}"));
+            build.read().map(drop)
+        })?;
+        shell::mirror(&output, &resources.join(name))?;
+    }
+    Ok(())
+}
+
+fn programs(profile: Profile, only: &[&str]) -> Result<()> {
+    say("Building the programs");
+    // Always the whole workspace: a single package would get other features, and rebuild its dependencies.
+    // Windows cannot replace xtask while it runs.
+    let mut build = cargo(&["build", "--locked", "--workspace"]);
+    build
+        .args(cfg!(windows).then_some("--exclude=xtask"))
+        .args((profile == Profile::Release).then_some("--release"));
+    build.args(only).run()
+}
+
+/// Needs no interface, which may not compile until this has run.
+pub fn bindings() -> Result<()> {
+    system::install(system::BUILD)?;
+    programs(Profile::Debug, &["--bin", "makelore-cli"])?;
+    let module = std::process::Command::new(Profile::Debug.program("makelore-cli")).arg("bindings").read()?;
+    say("Writing ui/src/host/bindings.ts");
+    Ok(std::fs::write(shell::root().join("ui/src/host/bindings.ts"), module)?)
+}

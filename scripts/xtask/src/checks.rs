@@ -1,0 +1,92 @@
+//! `cargo xtask test`: everything that CI runs, quick stages first.
+
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::build::{self, Profile};
+use crate::node::Node;
+use crate::postgres::Postgres;
+use crate::shell::{self, Run, cargo, say};
+use crate::system;
+
+const PACKAGES: [&str; 3] = ["ui", "resources/agent-server", "tests"];
+
+type Stage<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
+
+/// `arguments` may hold `--all`, and the names of the only stages to run.
+pub fn run(arguments: &[&str]) -> Result<()> {
+    let with_slow_tests = arguments.contains(&"--all");
+    let stages: [Stage<'_>; 7] = [
+        ("install", &install),
+        ("format", &|| cargo(&["fmt", "--all", "--check"]).run()),
+        ("lint", &lint),
+        ("types", &|| in_every_package("typecheck")),
+        ("typescript", &|| in_every_package("test")),
+        ("rust", &|| rust_tests(with_slow_tests)),
+        ("journeys", &|| build::everything(Profile::Debug).and_then(|()| journeys(&[]))),
+    ];
+    let names = stages.map(|(name, _)| name);
+    let chosen: Vec<_> = arguments.iter().filter(|argument| **argument != "--all").collect();
+    if let Some(unknown) = chosen.iter().find(|name| !names.contains(name)) {
+        bail!("unknown stage `{unknown}`; the stages are {}", names.join(", "));
+    }
+
+    let (mut report, mut failed) = (String::new(), Vec::new());
+    for (name, stage) in stages
+        .into_iter()
+        .filter(|(name, _)| *name == "install" || chosen.is_empty() || chosen.contains(&name))
+    {
+        say(&format!("Stage: {name}"));
+        let started = Instant::now();
+        let outcome = stage();
+        report += &format!(
+            "{name:<12}{:>6.1} s  {}\n",
+            started.elapsed().as_secs_f64(),
+            if outcome.is_ok() { "ok" } else { "FAILED" }
+        );
+        if let Err(error) = outcome {
+            eprintln!("error: {error:#}");
+            failed.push(name);
+            if name == "install" {
+                break;
+            }
+        }
+    }
+    eprint!("\n{report}");
+    ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
+    Ok(())
+}
+
+fn install() -> Result<()> {
+    system::install(&[system::BUILD, system::TEST].concat())?;
+    let node = Node::install()?;
+    PACKAGES.iter().try_for_each(|package| node.npm(package, &[]).map(drop))?;
+    build::resources(Profile::Debug)
+}
+
+fn lint() -> Result<()> {
+    let biome = std::process::Command::new(shell::root().join("ui/node_modules/.bin/biome"));
+    Node::install()?
+        .first_on_path(biome)?
+        .args(["ci", "--error-on-warnings"])
+        .current_dir(shell::root())
+        .run()?;
+    cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]).run()
+}
+
+fn in_every_package(script: &str) -> Result<()> {
+    let node = Node::install()?;
+    PACKAGES.iter().try_for_each(|package| node.npm(package, &["run", script])?.run())
+}
+
+fn rust_tests(with_slow_tests: bool) -> Result<()> {
+    let postgres = Postgres::start()?;
+    let mut test = cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+    test.args(with_slow_tests.then_some("--include-ignored")).env("WORKS_TEST_POSTGRES", &postgres.url).run()
+}
+
+pub fn journeys(names: &[&str]) -> Result<()> {
+    let mut playwright = Node::install()?.npm("tests", &["run", "e2e", "--"])?;
+    playwright.args(names).env("MAKELORE_BIN", Profile::Debug.folder()).run()
+}

@@ -1,0 +1,60 @@
+//! The task runner. Rust is the only prerequisite: each task installs whatever else it needs.
+
+mod build;
+mod checks;
+mod node;
+mod postgres;
+mod shell;
+mod stamp;
+mod system;
+
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, bail};
+
+use build::Profile;
+use shell::Run;
+
+const USAGE: &str = "\
+usage: cargo xtask TASK
+
+  run                      build and open the app
+  test [--all] [STAGE...]  what CI runs; --all adds the slow tests
+  build [--release]        leave the programs in target/debug or target/release
+  e2e [NAME]               run one journey from tests/e2e, or all of them
+  bindings                 regenerate ui/src/host/bindings.ts";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match dispatch(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(arguments: &[&str]) -> Result<()> {
+    match arguments {
+        ["run"] => {
+            build::everything(Profile::Debug)?;
+            shell::say("Opening Makelore");
+            Command::new(Profile::Debug.program("makelore")).run()
+        }
+        ["test", rest @ ..] => checks::run(rest),
+        ["build"] => build::everything(Profile::Debug),
+        ["build", "--release"] => build::everything(Profile::Release),
+        ["e2e", names @ ..] => {
+            system::install(&[system::BUILD, system::TEST].concat())?;
+            build::everything(Profile::Debug)?;
+            checks::journeys(names)
+        }
+        ["bindings"] => build::bindings(),
+        [] | ["help" | "--help" | "-h"] => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => bail!("unknown task `{}`\n\n{USAGE}", arguments.join(" ")),
+    }
+}

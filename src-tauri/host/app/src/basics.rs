@@ -1,0 +1,81 @@
+//! The commands that belong to no module, and need no login.
+
+use std::sync::Arc;
+
+use makelore_kernel::bridge::Api;
+use makelore_kernel::desktop::Desktop;
+use makelore_kernel::lease::{Leases, Presence};
+use makelore_kernel::vault::{KeyStorage, Vault};
+use makelore_kernel::{Error, ErrorCode, Module, Result, blocking};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use url::Url;
+
+#[derive(Serialize, TS)]
+struct AppInfo {
+    version: &'static str,
+    /// The modules in this build.
+    modules: Vec<Module>,
+    /// False in a browser, where paths are typed instead of picked.
+    dialogs: bool,
+}
+
+#[derive(Deserialize, TS)]
+struct Link {
+    url: String,
+}
+
+pub struct Basics {
+    pub leases: Leases,
+    pub vault: Vault,
+    pub desktop: Option<Arc<dyn Desktop>>,
+}
+
+impl Basics {
+    pub fn api() -> Api<Self> {
+        Api::default()
+            .command("app.info", Self::info)
+            .command("app.setPresence", Self::set_presence)
+            .command("app.openUrl", Self::open_url)
+            .command("app.pickFolder", Self::pick_folder)
+            .command("app.vault", Self::key_storage)
+            .command("app.useKeyFile", Self::use_key_file)
+    }
+
+    async fn info(self: Arc<Self>, (): ()) -> Result<AppInfo> {
+        Ok(AppInfo {
+            version: env!("CARGO_PKG_VERSION"),
+            modules: vec![Module::Code],
+            dialogs: self.desktop.is_some(),
+        })
+    }
+
+    async fn set_presence(self: Arc<Self>, presence: Presence) -> Result<()> {
+        self.leases.set_presence(presence);
+        Ok(())
+    }
+
+    /// Links come from models, and any other scheme could start a program.
+    async fn open_url(self: Arc<Self>, link: Link) -> Result<()> {
+        let url = Url::parse(&link.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or_else(|| Error::invalid("只能打开以 http 或 https 开头的网址。"))?;
+        blocking(move || opener::open_browser(url.as_str())).await.map_err(|cause| {
+            Error::new(ErrorCode::Unavailable, "没能打开浏览器。请复制网址，自己粘贴到浏览器里。")
+                .caused_by(&cause)
+        })
+    }
+
+    async fn pick_folder(self: Arc<Self>, (): ()) -> Result<Option<String>> {
+        let no_dialog = || Error::new(ErrorCode::Unavailable, "在浏览器里不能选择文件夹。请直接填写路径。");
+        let folder = self.desktop.as_ref().ok_or_else(no_dialog)?.pick_folder().await;
+        Ok(folder.map(|folder| folder.display().to_string()))
+    }
+
+    async fn key_storage(self: Arc<Self>, (): ()) -> Result<KeyStorage> {
+        self.vault.storage().await
+    }
+
+    async fn use_key_file(self: Arc<Self>, (): ()) -> Result<KeyStorage> {
+        self.vault.use_key_file().await
+    }
+}

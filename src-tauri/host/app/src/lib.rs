@@ -1,0 +1,78 @@
+//! The host, assembled: builds each feature, connects them, and mounts them on one bridge. The
+//! Tauri shell and `makelore-cli` are two ways to reach it.
+
+mod basics;
+mod embedded;
+mod paths;
+
+use std::sync::Arc;
+
+use makelore_account::Account;
+use makelore_code::{Code, Engine};
+use makelore_kernel::bridge::{Bindings, Bridge};
+use makelore_kernel::desktop::Desktop;
+use makelore_kernel::fs::{self, FileLock};
+use makelore_kernel::http::Http;
+use makelore_kernel::lease::Leases;
+use makelore_kernel::process::Processes;
+use makelore_kernel::vault::Vault;
+use makelore_kernel::{Error, ErrorCode, Kernel, Result};
+use tokio::runtime::Handle;
+
+use basics::Basics;
+use embedded::EmbeddedServer;
+pub use paths::Paths;
+
+pub struct Host {
+    pub bridge: Arc<Bridge>,
+    account: Arc<Account>,
+    leases: Leases,
+    _data_folder: FileLock,
+}
+
+impl Host {
+    /// Quick, since the first frame waits for it: the server, the keyring and Node start on first use.
+    pub fn start(paths: &Paths, runtime: Handle, desktop: Option<Arc<dyn Desktop>>) -> Result<Self> {
+        fs::create_private_folder(&paths.data)?;
+        let in_use = "Makelore 已经在运行了。请切换到已经打开的窗口，或先退出它。";
+        let lock =
+            FileLock::try_take(&paths.data.join("lock"))?.ok_or(Error::new(ErrorCode::Conflict, in_use))?;
+        makelore_kernel::log::start(&paths.data.join("logs"))?;
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), "starting");
+
+        let kernel = kernel(paths, runtime);
+        let Kernel { leases, http, .. } = kernel.clone();
+        let vault = Vault::new(paths.data.join("vault.key"));
+        let code =
+            Arc::new(Code::new(Engine::new(kernel, paths.runtime()), vault.clone(), paths.projects.clone()));
+        let server = Arc::new(EmbeddedServer::new(paths.data.join("works-square"), leases.clone()));
+        let account = Arc::new(Account::new(server, http, paths.data.join("accounts"), vec![code.clone()]));
+        let basics = Arc::new(Basics { leases: leases.clone(), vault, desktop });
+
+        let for_bridge = account.clone();
+        let bridge = Bridge::new(leases.clone())
+            .mount(Basics::api(), move || Ok(basics.clone()))
+            .mount(Account::api(), move || Ok(for_bridge.clone()))
+            .mount(makelore_code::api(), move || code.workspace());
+        Ok(Self { bridge: Arc::new(bridge), account, leases, _data_folder: lock })
+    }
+
+    /// Stops every run, stores what it has said, and ends every task and process.
+    pub async fn shut_down(&self) {
+        self.account.sign_out().await;
+        self.leases.shut_down().await;
+    }
+}
+
+pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
+    Kernel {
+        leases: Leases::new(runtime),
+        processes: Processes::new(paths.command_line()),
+        http: Http::default(),
+    }
+}
+
+/// The content of `ui/src/host/bindings.ts`.
+pub fn bindings() -> String {
+    Bindings::default().with(&Basics::api()).with(&Account::api()).with(&makelore_code::api()).render()
+}

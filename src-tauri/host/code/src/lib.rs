@@ -1,0 +1,112 @@
+//! Makelore Code: model accounts, projects, agents and conversations.
+//!
+//! Pi runs in the agent server (`runtime`) and only talks to the model. What a tool may do, what it
+//! does (`tools`) and what the user sees of it (`timeline`) are decided here.
+
+mod api;
+mod conversation;
+pub mod headless;
+mod models;
+mod project;
+mod runtime;
+mod schema;
+mod timeline;
+mod tools;
+mod workspace;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use makelore_kernel::account::{AccountObserver, AccountScope};
+use makelore_kernel::vault::Vault;
+use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result};
+use parking_lot::Mutex;
+use tokio::sync::OnceCell;
+
+pub use api::api;
+use runtime::AgentServer;
+pub use runtime::RuntimePaths;
+use tools::Shell;
+pub use tools::{KEY_VARIABLE, PermissionMode};
+pub use workspace::Workspace;
+
+/// What runs agents, whoever is signed in. It starts nothing until it is used.
+pub struct Engine {
+    kernel: Kernel,
+    server: AgentServer,
+    node: PathBuf,
+    shell: OnceCell<Shell>,
+}
+
+impl Engine {
+    pub fn new(kernel: Kernel, paths: RuntimePaths) -> Arc<Self> {
+        let node = paths.node.clone();
+        Arc::new(Self {
+            server: AgentServer::new(kernel.clone(), paths),
+            kernel,
+            node,
+            shell: OnceCell::new(),
+        })
+    }
+
+    async fn shell(&self) -> &Shell {
+        self.shell.get_or_init(|| Shell::discover(&self.kernel, &self.node)).await
+    }
+}
+
+/// The module in the app: a [`Workspace`] for whoever is signed in.
+pub struct Code {
+    engine: Arc<Engine>,
+    vault: Vault,
+    projects_folder: PathBuf,
+    workspace: Mutex<Result<Arc<Workspace>>>,
+}
+
+impl Code {
+    /// New projects go into `projects_folder`, unless the user chooses another.
+    pub fn new(engine: Arc<Engine>, vault: Vault, projects_folder: PathBuf) -> Self {
+        Self { engine, vault, projects_folder, workspace: Mutex::new(Err(Error::signed_out())) }
+    }
+
+    pub fn workspace(&self) -> Result<Arc<Workspace>> {
+        self.workspace.lock().clone()
+    }
+}
+
+impl AccountObserver for Code {
+    fn signed_in(&self, scope: AccountScope) -> BoxFuture<'_, ()> {
+        async move {
+            let workspace = if scope.modules.contains(&Module::Code) {
+                Workspace::open(self.engine.clone(), scope, self.vault.clone(), self.projects_folder.clone())
+                    .await
+            } else {
+                Err(Error::new(ErrorCode::Forbidden, "管理员没有为你开通 AI 编程。如有需要，请联系管理员。"))
+            };
+            *self.workspace.lock() = workspace.map(Arc::new);
+        }
+        .boxed()
+    }
+
+    fn signed_out(&self) -> BoxFuture<'_, ()> {
+        let workspace = std::mem::replace(&mut *self.workspace.lock(), Err(Error::signed_out()));
+        async move {
+            if let Ok(workspace) = workspace {
+                workspace.close().await;
+            }
+        }
+        .boxed()
+    }
+}
+
+/// What was typed in the field called `label`, trimmed.
+fn required_text(typed: &str, label: &str, most_chars: usize) -> Result<String> {
+    match typed.trim() {
+        "" => Err(Error::invalid(format!("{label}不能为空。请填写后重试。"))),
+        text if text.chars().count() > most_chars => {
+            Err(Error::invalid(format!("{label}最多 {most_chars} 个字符。请缩短后重试。")))
+        }
+        text => Ok(text.to_owned()),
+    }
+}

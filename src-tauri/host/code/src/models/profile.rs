@@ -1,0 +1,186 @@
+//! What a model can do and how to ask for it, worked out from its provider and id.
+//!
+//! Thinking is offered only where the provider documents it. Any other model runs as its provider
+//! sets it, and is shown as not adjustable.
+
+use std::sync::LazyLock;
+
+use makelore_kernel::secret::Secret;
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use super::Provider;
+use crate::runtime::ModelSpec;
+use ThinkingLevel::{High, Low, Max, Medium, Off};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ThinkingLevel {
+    #[default]
+    Off,
+    Low,
+    Medium,
+    High,
+    Max,
+}
+
+/// What the user says about a model. A `null` field is worked out from the id.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelSettings {
+    pub id: String,
+    pub vision: Option<bool>,
+    pub context_window: Option<u32>,
+}
+
+#[derive(Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Model {
+    pub settings: ModelSettings,
+    pub vision: bool,
+    pub context_window: u32,
+    /// `["off"]` when thinking cannot be adjusted, and `["off", "medium"]` for a plain switch.
+    pub thinking_levels: Vec<ThinkingLevel>,
+    pub default_thinking_level: ThinkingLevel,
+    #[serde(skip)]
+    provider: Provider,
+    #[serde(skip)]
+    thinking: Option<Thinking>,
+}
+
+#[derive(Clone, Copy)]
+struct Thinking {
+    /// Pi's name for the request fields that control it.
+    format: &'static str,
+    /// Each level with the provider's `reasoning_effort` for it. Empty for a plain switch.
+    efforts: &'static [(ThinkingLevel, &'static str)],
+    can_be_off: bool,
+}
+
+fn thinking(provider: Provider, id: &str) -> Option<Thinking> {
+    let switch = |format| Some(Thinking { format, efforts: &[], can_be_off: true });
+    let graded = |format, efforts, can_be_off| Some(Thinking { format, efforts, can_be_off });
+    let named = |prefixes: &[&str]| prefixes.iter().any(|prefix| id.starts_with(prefix));
+    // A gateway passes a vendor's own fields through.
+    let from = |vendor| provider == vendor || matches!(provider, Provider::School | Provider::Custom);
+    if from(Provider::DashScope) && named(&["qwen3.8-max"]) {
+        graded("qwen", &[(Low, "low"), (Medium, "medium"), (High, "xhigh")], false)
+    } else if from(Provider::DashScope) && named(&["qwen3.6-plus"]) {
+        switch("qwen")
+    } else if provider == Provider::DeepSeek || from(Provider::DeepSeek) && named(&["deepseek-flash"]) {
+        graded("deepseek", &[(Low, "low"), (High, "high"), (Max, "max")], true)
+    } else if from(Provider::Zhipu)
+        && (named(&["glm-4.5", "glm-4.6", "glm-4.7", "glm-5.1", "glm-5.2"]) || id == "glm-5")
+    {
+        switch("zai")
+    } else if from(Provider::Kimi) && named(&["kimi-k2.6"]) || from(Provider::Ark) && named(&["doubao-seed-"])
+    {
+        switch("deepseek")
+    } else if provider == Provider::OpenAi && named(&["gpt-5", "o3", "o4"]) && !id.contains("chat") {
+        graded("openai", &[(Low, "low"), (Medium, "medium"), (High, "high")], false)
+    } else {
+        None
+    }
+}
+
+fn sees_images(id: &str) -> bool {
+    static FAMILIES: LazyLock<Regex> = LazyLock::new(|| {
+        let families = r"vl\b|vision|llava|gemma-?[3-9]|gemini|claude|gpt-(4o|4\.1|[5-9])|glm-[\d.]+v|qwen3\.[5-9]-plus|kimi-k(2\.[5-9]|3)|doubao-seed-";
+        Regex::new(families).expect("the pattern is a constant")
+    });
+    FAMILIES.is_match(id)
+}
+
+impl Model {
+    pub fn new(provider: Provider, settings: ModelSettings) -> Self {
+        let id = settings.id.to_lowercase();
+        let thinking = thinking(provider, &id);
+        let thinking_levels = match thinking {
+            None => vec![Off],
+            Some(Thinking { efforts: [], .. }) => vec![Off, Medium],
+            Some(Thinking { efforts, can_be_off, .. }) => {
+                can_be_off.then_some(Off).into_iter().chain(efforts.iter().map(|(level, _)| *level)).collect()
+            }
+        };
+        // Too low a guess costs an early summary; too high a one makes a local server cut the prompt silently.
+        let usual_window =
+            if matches!(provider, Provider::Ollama | Provider::LmStudio) { 16_384 } else { 128_000 };
+        Self {
+            vision: settings.vision.unwrap_or_else(|| sees_images(&id)),
+            context_window: settings.context_window.unwrap_or(usual_window),
+            default_thinking_level: [Medium, High]
+                .into_iter()
+                .find(|level| thinking_levels.contains(level))
+                .unwrap_or(Off),
+            thinking_levels,
+            settings,
+            provider,
+            thinking,
+        }
+    }
+
+    pub fn spec(&self, base_url: String, api_key: Option<Secret>, level: ThinkingLevel) -> ModelSpec {
+        let is_anthropic = self.provider == Provider::Anthropic;
+        let efforts = self.thinking.map_or(&[][..], |thinking| thinking.efforts);
+        // Thinking counts as output. Other models may refuse to be asked for more than 8,192.
+        let longest_answer = if self.thinking.is_some() || is_anthropic { 32_000 } else { 8192 };
+        ModelSpec {
+            provider: self.provider,
+            api: if is_anthropic { "anthropic-messages" } else { "openai-completions" },
+            base_url,
+            api_key,
+            id: self.settings.id.clone(),
+            vision: self.vision,
+            reasoning: self.thinking.is_some(),
+            context_window: self.context_window,
+            max_tokens: longest_answer.min(self.context_window / 4),
+            thinking_level: if self.thinking_levels.contains(&level) {
+                level
+            } else {
+                self.default_thinking_level
+            },
+            thinking_level_map: efforts.iter().copied().collect(),
+            compat: if is_anthropic { json!({}) } else { self.openai_compat() },
+        }
+    }
+
+    /// Pi guesses these from the URL, which tells nothing behind a gateway.
+    fn openai_compat(&self) -> Value {
+        let is_openai = self.provider == Provider::OpenAi;
+        let mut compat = json!({
+            "supportsStore": is_openai,
+            "supportsDeveloperRole": is_openai,
+            "maxTokensField": if is_openai { "max_completion_tokens" } else { "max_tokens" },
+        });
+        if let Some(thinking) = self.thinking {
+            compat["thinkingFormat"] = thinking.format.into();
+            compat["supportsReasoningEffort"] = (!thinking.efforts.is_empty()).into();
+            compat["requiresReasoningContentOnAssistantMessages"] = (thinking.format == "deepseek").into();
+            compat["zaiToolStream"] = (self.provider == Provider::Zhipu).into();
+        }
+        compat
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(provider: Provider, id: &str, levels: &[ThinkingLevel], vision: bool) {
+        let model = Model::new(provider, ModelSettings { id: id.into(), vision: None, context_window: None });
+        assert_eq!((model.thinking_levels.as_slice(), model.vision), (levels, vision), "{id}");
+        assert!(levels.contains(&model.default_thinking_level));
+    }
+
+    #[test]
+    fn only_documented_levels_are_offered() {
+        check(Provider::DashScope, "qwen3.6-plus", &[Off, Medium], true);
+        check(Provider::School, "Qwen3.8-Max", &[Low, Medium, High], false);
+        check(Provider::DeepSeek, "deepseek-flash", &[Off, Low, High, Max], false);
+        check(Provider::Zhipu, "glm-4.6v", &[Off, Medium], true);
+        check(Provider::Ollama, "qwen3.6-plus", &[Off], true);
+        check(Provider::Custom, "our-own-model", &[Off], false);
+    }
+}

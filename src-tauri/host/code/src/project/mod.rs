@@ -1,0 +1,227 @@
+//! An open project: its agents, its conversations and what runs in it.
+
+mod agents;
+pub mod catalog;
+mod folder;
+mod records;
+pub mod registry;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use makelore_kernel::lease::Lease;
+use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, now_ms};
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::sync::watch;
+use ts_rs::TS;
+
+use crate::Engine;
+use crate::conversation::{Activity, Conversation};
+use crate::models::{ModelAccounts, ModelChoice};
+use crate::runtime::ModelSpec;
+use crate::tools::PermissionMode;
+pub use agents::Agent;
+pub use catalog::Listing;
+pub use folder::ProjectFolder;
+use records::Records;
+
+/// Where a conversation's model comes from.
+pub enum ModelSource {
+    /// The signed-in user's model accounts.
+    Accounts(Arc<ModelAccounts>),
+    /// The one that the command line names.
+    Fixed(Box<ModelSpec>),
+}
+
+#[derive(Serialize, TS)]
+pub struct ConversationSummary {
+    #[serde(flatten)]
+    listing: Listing,
+    activity: Activity,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "Project")]
+pub struct ProjectView {
+    id: Id,
+    name: String,
+    path: String,
+    permission: PermissionMode,
+    agents: Vec<Agent>,
+    /// Newest first.
+    conversations: Vec<ConversationSummary>,
+    /// What could not be read, and was left untouched.
+    problems: Vec<Error>,
+}
+
+pub struct Project {
+    pub folder: ProjectFolder,
+    pub engine: Arc<Engine>,
+    pub permission: Mutex<PermissionMode>,
+    /// Signalled whenever `view` would give something new.
+    pub changes: watch::Sender<()>,
+    /// Two conversations may edit one file; taking turns keeps both edits.
+    pub file_turn: Mutex<()>,
+    /// What each conversation's commands left running. It ends at an abort, or with the project.
+    pub background_jobs: Mutex<HashMap<Id, Vec<Lease>>>,
+    models: ModelSource,
+    /// A conversation is in memory only while it is watched, runs, or keeps a warm session.
+    conversations: Mutex<HashMap<Id, Weak<Conversation>>>,
+}
+
+impl Project {
+    pub fn new(
+        engine: Arc<Engine>,
+        folder: ProjectFolder,
+        models: ModelSource,
+        permission: PermissionMode,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            folder,
+            engine,
+            permission: Mutex::new(permission),
+            changes: watch::Sender::new(()),
+            file_turn: Mutex::default(),
+            background_jobs: Mutex::default(),
+            models,
+            conversations: Mutex::default(),
+        })
+    }
+
+    /// Runs `work` on the folder, off the async threads.
+    pub async fn on_disk<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&ProjectFolder) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let folder = self.folder.clone();
+        blocking(move || work(&folder)).await
+    }
+
+    async fn change<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&ProjectFolder) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let result = self.on_disk(work).await?;
+        self.changes.send_replace(());
+        Ok(result)
+    }
+
+    pub async fn view(&self, id: Id) -> Result<ProjectView> {
+        let read = |folder: &ProjectFolder| {
+            folder.check_present()?;
+            let mut problems = Vec::new();
+            let (agents, listings) =
+                (Records::read(folder, &mut problems), catalog::all(folder, &mut problems));
+            problems.dedup();
+            Ok((agents, listings, problems))
+        };
+        let (agents, listings, problems) = self.on_disk(read).await?;
+        Ok(ProjectView {
+            id,
+            name: registry::name_of(self.folder.root()),
+            path: self.folder.root().display().to_string(),
+            permission: *self.permission.lock(),
+            agents,
+            conversations: listings.into_iter().map(|listing| self.summary(listing)).collect(),
+            problems,
+        })
+    }
+
+    fn summary(&self, mut listing: Listing) -> ConversationSummary {
+        if listing.title.is_empty() {
+            listing.title = "新对话".into();
+        }
+        let activity =
+            self.in_memory(&listing.id).map_or(Activity::Idle, |conversation| conversation.activity());
+        ConversationSummary { listing, activity }
+    }
+
+    /// A removed agent's conversations stay.
+    pub async fn save_agents(&self, save: Vec<Agent>, remove: Vec<Id>) -> Result<()> {
+        let save = save.into_iter().map(Agent::validated).collect::<Result<Vec<_>>>()?;
+        self.change(move |folder| {
+            Records::<Agent>::update(folder, |agents| {
+                remove.iter().for_each(|id| agents.remove(id));
+                save.iter().try_for_each(|agent| agents.put(agent))
+            })
+        })
+        .await
+    }
+
+    pub async fn set_damaged_files_aside(&self) -> Result<()> {
+        self.change(|folder| {
+            Records::<Agent>::set_aside_if_damaged(folder)
+                .and(Records::<Listing>::set_aside_if_damaged(folder))
+        })
+        .await
+    }
+
+    /// Creating the same id again returns the first one.
+    pub async fn create_conversation(&self, id: Id, agent_id: Id) -> Result<ConversationSummary> {
+        let create = move |folder: &ProjectFolder| {
+            let model = if agent_id == catalog::default_agent_id() {
+                None
+            } else {
+                let gone = Error::new(ErrorCode::NotFound, "找不到这个智能体。请先在项目设置里保存它。");
+                Records::<Agent>::load(folder)?.get(&agent_id).ok_or(gone)?.model
+            };
+            Records::<Listing>::update(folder, |listings| {
+                let new =
+                    Listing { id: id.clone(), agent_id, title: String::new(), updated_at: now_ms(), model };
+                let listing = listings.get(&id).unwrap_or(new);
+                listings.put(&listing).map(|()| listing)
+            })
+        };
+        Ok(self.summary(self.change(create).await?))
+    }
+
+    pub async fn update_listing(
+        &self,
+        id: Id,
+        change: impl FnOnce(&mut Listing) + Send + 'static,
+    ) -> Result<()> {
+        self.change(move |folder| catalog::update(folder, &id, change)).await
+    }
+
+    /// The agent of a conversation, if it has one, and its model.
+    pub async fn cast(&self, conversation: Id) -> Result<(Option<Agent>, ModelSpec)> {
+        let read = move |folder: &ProjectFolder| -> Result<(Option<Agent>, Option<ModelChoice>)> {
+            let listing = catalog::find(folder, &conversation)?;
+            let is_default = listing.agent_id == catalog::default_agent_id();
+            let agent =
+                if is_default { None } else { Records::<Agent>::load(folder)?.get(&listing.agent_id) };
+            Ok((agent, listing.model))
+        };
+        let (agent, choice) = self.on_disk(read).await?;
+        let model = match &self.models {
+            ModelSource::Accounts(accounts) => accounts.resolve(choice.as_ref()).await?,
+            ModelSource::Fixed(model) => (**model).clone(),
+        };
+        Ok((agent, model))
+    }
+
+    fn in_memory(&self, id: &Id) -> Option<Arc<Conversation>> {
+        self.conversations.lock().get(id).and_then(Weak::upgrade)
+    }
+
+    pub async fn conversation(self: &Arc<Self>, id: Id) -> Result<Arc<Conversation>> {
+        if let Some(conversation) = self.in_memory(&id) {
+            return Ok(conversation);
+        }
+        let loaded = Conversation::load(self.clone(), id.clone()).await?;
+        let mut conversations = self.conversations.lock();
+        conversations.retain(|_, conversation| conversation.strong_count() > 0);
+        // Another call may have loaded it meanwhile, and there must be only one.
+        let conversation = conversations.get(&id).and_then(Weak::upgrade).unwrap_or(loaded);
+        conversations.insert(id, Arc::downgrade(&conversation));
+        Ok(conversation)
+    }
+
+    /// Aborts every run, waits for what they have said to be stored, and ends every process.
+    pub async fn close(&self) {
+        let conversations: Vec<_> = self.conversations.lock().values().filter_map(Weak::upgrade).collect();
+        futures::future::join_all(conversations.iter().map(|conversation| conversation.close())).await;
+        self.background_jobs.lock().clear();
+    }
+}

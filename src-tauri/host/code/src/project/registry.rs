@@ -1,0 +1,179 @@
+//! The projects that a user has opened, and what is theirs rather than the folder's: the permission
+//! mode and the drafts.
+
+use std::path::{Path, PathBuf};
+
+use makelore_kernel::database::Database;
+use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, fs, now_ms};
+use rusqlite::OptionalExtension;
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+use ts_rs::TS;
+
+use super::ProjectFolder;
+use super::folder::{typed_path, valid_folder_name};
+use crate::schema::Json;
+use crate::tools::PermissionMode;
+
+#[derive(Serialize, TS)]
+pub struct ProjectSummary {
+    id: Id,
+    name: String,
+    path: String,
+    missing: bool,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct NewProject {
+    /// Made by the interface, so that repeating the call creates one project.
+    project_id: Id,
+    name: String,
+    /// `null` for the default folder.
+    parent: Option<String>,
+}
+
+pub struct Registry {
+    database: Database,
+    pub default_folder: PathBuf,
+    pub changes: watch::Sender<()>,
+}
+
+pub fn name_of(root: &Path) -> String {
+    root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned()
+}
+
+impl Registry {
+    pub fn new(database: Database, default_folder: PathBuf) -> Self {
+        Self { database, default_folder, changes: watch::Sender::new(()) }
+    }
+
+    /// Most recently opened first.
+    pub async fn list(&self) -> Result<Vec<ProjectSummary>> {
+        let rows = self.database.with(|connection| {
+            let mut select = connection
+                .prepare_cached("SELECT id, path FROM projects ORDER BY opened_at DESC, rowid DESC")?;
+            Ok(select.query_map([], |row| row.try_into())?.collect::<Result<Vec<(Id, String)>, _>>()?)
+        });
+        let rows = rows.await?;
+        Ok(blocking(|| rows.into_iter().map(|(id, path)| summary(id, path)).collect()).await)
+    }
+
+    pub async fn find(&self, id: Id) -> Result<(PathBuf, PermissionMode)> {
+        let select = "SELECT path, permission FROM projects WHERE id = ?1";
+        let row = self.database.with(move |connection| {
+            Ok(connection.query_row(select, [id], |row| row.try_into()).optional()?)
+        });
+        let gone = || Error::new(ErrorCode::NotFound, "这个项目已经不在列表里了。请重新打开它的文件夹。");
+        let (path, Json(permission)): (String, _) = row.await?.ok_or_else(gone)?;
+        Ok((path.into(), permission))
+    }
+
+    pub async fn create(&self, new: NewProject) -> Result<ProjectSummary> {
+        if let Ok((path, _)) = self.find(new.project_id.clone()).await {
+            return Ok(summary(new.project_id, path.display().to_string()));
+        }
+        let parent = new.parent.as_deref().map_or(Ok(self.default_folder.clone()), typed_path)?;
+        let path = parent.join(valid_folder_name(&new.name)?);
+        let folder = blocking(move || {
+            if path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+                let message = format!("“{}”已经存在。请换一个名称，或用“打开文件夹”打开它。", path.display());
+                return Err(Error::new(ErrorCode::Conflict, message));
+            }
+            fs::create_folder(&path)?;
+            ProjectFolder::open(&path)
+        });
+        self.remember(new.project_id, folder.await?).await
+    }
+
+    pub async fn open(&self, typed: &str) -> Result<ProjectSummary> {
+        self.remember(Id::random(), existing_folder(typed).await?).await
+    }
+
+    /// A folder that is in the list already keeps its id and its permission mode.
+    async fn remember(&self, new_id: Id, folder: ProjectFolder) -> Result<ProjectSummary> {
+        let path = folder.root().display().to_string();
+        let upsert = "INSERT INTO projects VALUES (?1, ?2, ?3, ?4) ON CONFLICT (path) DO UPDATE SET opened_at = ?4 RETURNING id";
+        let row = (new_id, path.clone(), Json(PermissionMode::default()), now_ms().cast_signed());
+        let id = self
+            .database
+            .with(move |connection| Ok(connection.query_row(upsert, row, |row| row.get(0))?))
+            .await?;
+        self.changes.send_replace(());
+        Ok(summary(id, path))
+    }
+
+    /// Full access does not come along: it was given to a folder, not to an entry in a list.
+    pub async fn relocate(&self, id: Id, typed: &str) -> Result<ProjectSummary> {
+        let path = existing_folder(typed).await?.root().display().to_string();
+        if self.list().await?.iter().any(|other| other.path == path && other.id != id) {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                "这个文件夹已经是列表里的另一个项目。请直接切换到它。",
+            ));
+        }
+        let update = "UPDATE projects SET permission = IIF(path = ?2 OR permission <> ?3, permission, ?4), path = ?2 WHERE id = ?1";
+        self.change(
+            update,
+            (id.clone(), path.clone(), Json(PermissionMode::Full), Json(PermissionMode::default())),
+        )
+        .await?;
+        Ok(summary(id, path))
+    }
+
+    pub async fn touch(&self, id: Id) -> Result<()> {
+        self.change("UPDATE projects SET opened_at = ?2 WHERE id = ?1", (id, now_ms().cast_signed())).await
+    }
+
+    pub async fn forget(&self, id: Id) -> Result<()> {
+        self.change("DELETE FROM projects WHERE id = ?1", [id]).await
+    }
+
+    pub async fn set_permission(&self, id: Id, mode: PermissionMode) -> Result<()> {
+        self.database.execute("UPDATE projects SET permission = ?2 WHERE id = ?1", (id, Json(mode))).await
+    }
+
+    pub async fn draft(&self, project: Id, conversation: Id) -> Result<String> {
+        let select = "SELECT text FROM drafts WHERE project_id = ?1 AND conversation_id = ?2";
+        let text = self.database.with(move |connection| {
+            Ok(connection.query_row(select, [project, conversation], |row| row.get(0)).optional()?)
+        });
+        Ok(text.await?.unwrap_or_default())
+    }
+
+    pub async fn save_draft(&self, project: Id, conversation: Id, text: String) -> Result<()> {
+        self.database
+            .execute(
+                "REPLACE INTO drafts SELECT id, ?2, ?3 FROM projects WHERE id = ?1",
+                (project, conversation, text),
+            )
+            .await
+    }
+
+    async fn change(&self, sql: &'static str, params: impl rusqlite::Params + Send + 'static) -> Result<()> {
+        self.database.execute(sql, params).await?;
+        self.changes.send_replace(());
+        Ok(())
+    }
+}
+
+fn summary(id: Id, path: String) -> ProjectSummary {
+    let root = Path::new(&path);
+    ProjectSummary { id, name: name_of(root), missing: !root.is_dir(), path }
+}
+
+async fn existing_folder(typed: &str) -> Result<ProjectFolder> {
+    let path = typed_path(typed)?;
+    blocking(move || {
+        let unknown = format!("“{}”不存在，或者不是文件夹。请检查路径后重试。", path.display());
+        let folder = ProjectFolder::open(&path)
+            .map_err(|error| if path.is_dir() { error } else { Error::invalid(unknown) })?;
+        // An agent writes anywhere in its project without asking, and these hold the user's keys and profile.
+        let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
+        if folder.root().parent().is_none() || home.is_some_and(|home| home.starts_with(folder.root())) {
+            return Err(Error::invalid("不能把整个磁盘或个人主文件夹当作项目。请选择其中的一个具体文件夹。"));
+        }
+        Ok(folder)
+    })
+    .await
+}

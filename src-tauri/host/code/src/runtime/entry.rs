@@ -1,0 +1,129 @@
+//! The parts of Pi's history format (JSONL, version 3) that the host reads. Only Pi writes it.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Entry {
+    Message {
+        #[serde(deserialize_with = "milliseconds")]
+        timestamp: u64,
+        message: StoredMessage,
+    },
+    Compaction {
+        #[serde(deserialize_with = "milliseconds")]
+        timestamp: u64,
+        summary: String,
+    },
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "role", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum StoredMessage {
+    User {
+        content: Content,
+        makelore: Option<UserTag>,
+    },
+    Assistant {
+        content: Vec<Block>,
+        stop_reason: StopReason,
+        error_message: Option<String>,
+    },
+    ToolResult {
+        tool_call_id: String,
+        content: Content,
+        is_error: bool,
+    },
+    #[serde(other)]
+    Other,
+}
+
+/// What the agent server adds to a user message.
+#[derive(Debug, Deserialize)]
+pub struct UserTag {
+    pub id: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum StopReason {
+    Length,
+    ToolUse,
+    Error,
+    Aborted,
+    #[serde(other)]
+    Stop,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Content {
+    Text(String),
+    Blocks(Vec<Block>),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Block {
+    Text {
+        text: String,
+    },
+    Thinking {
+        thinking: String,
+    },
+    ToolCall {
+        id: String,
+        name: String,
+        #[serde(default)]
+        arguments: Value,
+    },
+    #[serde(other)]
+    Other,
+}
+
+impl Content {
+    pub fn into_text(self) -> String {
+        let text_of = |block| if let Block::Text { text } = block { Some(text) } else { None };
+        match self {
+            Self::Text(text) => text,
+            Self::Blocks(blocks) => blocks.into_iter().filter_map(text_of).collect::<Vec<_>>().join("\n"),
+        }
+    }
+}
+
+fn milliseconds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    let time = String::deserialize(deserializer)?.parse::<jiff::Timestamp>();
+    Ok(time.map_or(0, |time| time.as_millisecond().max(0).cast_unsigned()))
+}
+
+/// Parses a line that JavaScript wrote. Its strings may hold half an emoji, which Rust's cannot.
+pub fn parse_line<T: DeserializeOwned>(line: &[u8]) -> serde_json::Result<T> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("the pattern is a constant")
+    });
+    serde_json::from_slice(line).or_else(|_| {
+        let text = String::from_utf8_lossy(line);
+        let mend = |found: &Captures<'_>| found.get(1).map_or(&found[0], |_| "\u{fffd}").to_owned();
+        serde_json::from_str(&ESCAPES.replace_all(text.trim_start_matches('\u{feff}'), mend))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_an_emoji_costs_one_character() {
+        assert_eq!(
+            parse_line::<String>(br#""\ud83d|\ud83d\udc0d|\\ud83d|\udc0d""#).unwrap(),
+            "\u{fffd}|🐍|\\ud83d|\u{fffd}"
+        );
+    }
+}

@@ -1,0 +1,217 @@
+//! The agent server: one Node process that hosts a Pi session for each open [`Channel`].
+//!
+//! It starts with the first channel and ends with the last. If it dies, every channel ends, and
+//! the next one to open starts exactly one new server.
+
+mod entry;
+mod protocol;
+
+use std::collections::{HashMap, VecDeque};
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use makelore_kernel::lease::{Kind, Lease};
+use makelore_kernel::process::ProcessTree;
+use makelore_kernel::{Error, ErrorCode, Id, Kernel, Module, Result, http};
+use parking_lot::Mutex;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+pub use entry::{Block, Entry, StopReason, StoredMessage, parse_line};
+use protocol::Envelope;
+pub use protocol::{Command, DeltaKind, Event, ModelSpec, SessionSpec, UserInput};
+
+/// Generous, for a first start on a slow disk with a virus scanner.
+const OPEN_TIMEOUT: Duration = Duration::from_secs(60);
+const STDERR_LINES_KEPT: usize = 12;
+/// All that the server inherits. Provider keys and `NODE_OPTIONS` are not among them.
+const INHERITED: [&str; 7] =
+    ["SystemRoot", "TEMP", "TMP", "TMPDIR", "NODE_EXTRA_CA_CERTS", "SSL_CERT_DIR", "SSL_CERT_FILE"];
+
+/// Where the runtime that ships with the app is.
+#[derive(Clone)]
+pub struct RuntimePaths {
+    pub node: PathBuf,
+    /// The agent server's `main.js`.
+    pub script: PathBuf,
+    /// A folder of our own, for Node's compile cache and in place of `~/.pi`.
+    pub cache: PathBuf,
+}
+
+pub struct AgentServer {
+    kernel: Kernel,
+    paths: RuntimePaths,
+    running: Mutex<Weak<Process>>,
+}
+
+struct Process {
+    lines: UnboundedSender<Vec<u8>>,
+    routes: Arc<Mutex<Routes>>,
+    pipes: Lease,
+}
+
+#[derive(Default)]
+struct Routes {
+    channels: HashMap<Id, UnboundedSender<Event>>,
+    /// How the process ended, once it has.
+    ended: Option<String>,
+}
+
+impl AgentServer {
+    pub fn new(kernel: Kernel, paths: RuntimePaths) -> Self {
+        Self { kernel, paths, running: Mutex::default() }
+    }
+
+    /// A channel with no session on it yet. It keeps the process alive.
+    pub fn connect(&self) -> Result<Channel> {
+        let mut running = self.running.lock();
+        let process = match running.upgrade().filter(|process| process.routes.lock().ended.is_none()) {
+            Some(process) => process,
+            None => Arc::new(self.start()?),
+        };
+        *running = Arc::downgrade(&process);
+        let (id, (sender, events)) = (Id::random(), unbounded_channel());
+        let mut routes = process.routes.lock();
+        if routes.ended.is_none() {
+            routes.channels.insert(id.clone(), sender);
+        }
+        drop(routes);
+        Ok(Channel { id, process, events })
+    }
+
+    fn start(&self) -> Result<Process> {
+        let RuntimePaths { node, script, cache } = &self.paths;
+        if let Some(missing) = [node, script].into_iter().find(|path| !path.is_file()) {
+            let message = "Makelore 的安装不完整，缺少智能体运行所需的文件。请重新安装。";
+            return Err(Error::new(ErrorCode::Unavailable, message).detail(missing.display()));
+        }
+        makelore_kernel::fs::create_private_folder(cache)?;
+        let mut command = tokio::process::Command::new(node);
+        command
+            .arg(script)
+            .current_dir(cache)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+            .env_clear()
+            .envs(INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.envs([("PI_OFFLINE", "1"), ("NODE_USE_ENV_PROXY", "1"), ("NODE_USE_SYSTEM_CA", "1")]);
+        command.envs([("PI_CODING_AGENT_DIR", cache.join("pi")), ("NODE_COMPILE_CACHE", cache.join("node"))]);
+        command.envs(http::proxy_variables());
+
+        let lease = |reason| self.kernel.leases.acquire(Module::Code, Kind::Service, reason);
+        let tree = self.kernel.processes.spawn(command, lease("agent server")).map_err(|cause| {
+            Error::new(ErrorCode::AgentServer, "智能体服务无法启动。请确认它没有被杀毒软件拦截，然后重试。")
+                .detail(cause)
+        })?;
+        let (lines, outgoing) = unbounded_channel();
+        let process = Process { lines, routes: Arc::default(), pipes: lease("agent server pipes") };
+        let routes = process.routes.clone();
+        process.pipes.spawn(async move {
+            let ended = carry(tree, outgoing, &routes).await.unwrap_or_default();
+            tracing::warn!(ended, "the agent server ended");
+            *routes.lock() = Routes { channels: HashMap::new(), ended: Some(ended) };
+        });
+        Ok(process)
+    }
+}
+
+/// Carries lines both ways until the process ends, and says how it did.
+async fn carry(
+    mut tree: ProcessTree,
+    mut outgoing: UnboundedReceiver<Vec<u8>>,
+    routes: &Mutex<Routes>,
+) -> Option<String> {
+    let (mut stdin, stdout, stderr) = (tree.take_stdin()?, tree.take_stdout()?, tree.take_stderr()?);
+    let write = async {
+        while let Some(line) = outgoing.recv().await {
+            // A broken pipe means that the process is ending, which `read` reports.
+            let _ = stdin.write_all(&line).await;
+        }
+    };
+    let read = async {
+        // Only a line feed ends a line: U+2028 appears raw inside them.
+        let mut lines = BufReader::new(stdout).split(b'\n');
+        while let Ok(Some(line)) = lines.next_segment().await {
+            match parse_line::<Envelope<Event>>(&line) {
+                Ok(Envelope { channel, body }) => {
+                    drop(routes.lock().channels.get(&channel).map(|route| route.send(body)))
+                }
+                Err(cause) => tracing::error!(%cause, "unreadable line from the agent server"),
+            }
+        }
+    };
+    let last_words = async {
+        let (mut lines, mut kept) = (BufReader::new(stderr).lines(), VecDeque::new());
+        while let Ok(Some(line)) = lines.next_line().await {
+            tracing::warn!(line, "agent server");
+            kept.push_back(line);
+            kept.drain(..kept.len().saturating_sub(STDERR_LINES_KEPT));
+        }
+        Vec::from(kept).join("\n")
+    };
+    let ((), last_words) = tokio::select! {
+        ended = futures::future::join(read, last_words) => ended,
+        () = write => return None,
+    };
+    Some(format!("{}\n{last_words}", tree.wait().await.ok()?).trim_end().to_owned())
+}
+
+/// One conversation's line to its session. Dropping it closes the session.
+pub struct Channel {
+    id: Id,
+    process: Arc<Process>,
+    events: UnboundedReceiver<Event>,
+}
+
+impl Channel {
+    pub async fn open(&mut self, spec: &SessionSpec) -> Result<()> {
+        self.send(Command::Open(spec));
+        let detail = match tokio::time::timeout(OPEN_TIMEOUT, self.next()).await {
+            Ok(Ok(Event::Opened)) => return Ok(()),
+            Ok(Err(ended)) => return Err(ended),
+            Ok(Ok(Event::Failed { message })) => message,
+            Ok(Ok(other)) => format!("unexpected {other:?}"),
+            Err(elapsed) => elapsed.to_string(),
+        };
+        Err(Error::new(
+            ErrorCode::AgentServer,
+            "没能为这个对话准备好智能体。请重试；如果仍然不行，请新建一个对话。",
+        )
+        .detail(detail))
+    }
+
+    /// Nothing is sent again: if the server dies first, `next` says so.
+    pub fn send(&self, command: Command<'_>) {
+        match serde_json::to_vec(&Envelope { channel: self.id.clone(), body: command }) {
+            Ok(mut line) => {
+                line.push(b'\n');
+                let _ = self.process.lines.send(line);
+            }
+            Err(cause) => tracing::error!(%cause, "cannot write a command"),
+        }
+    }
+
+    /// Fails once the server has died and all that it said has been read. Safe to cancel.
+    pub async fn next(&mut self) -> Result<Event> {
+        self.events.recv().await.ok_or_else(|| {
+            let message = "智能体服务意外退出了。已有的对话都还在，重新发送或继续即可，它会自动重启。";
+            Error::new(ErrorCode::AgentServer, message)
+                .detail(self.process.routes.lock().ended.as_deref().unwrap_or_default())
+        })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        !self.events.is_closed()
+    }
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        self.process.routes.lock().channels.remove(&self.id);
+        self.send(Command::Close);
+    }
+}

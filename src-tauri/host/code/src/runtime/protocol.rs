@@ -1,0 +1,93 @@
+//! The host's side of `resources/agent-server/src/protocol.ts`, which documents each message.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use makelore_kernel::Id;
+use makelore_kernel::secret::Secret;
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
+
+use super::Entry;
+use crate::models::{Provider, ThinkingLevel};
+
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelSpec {
+    pub provider: Provider,
+    pub api: &'static str,
+    pub base_url: String,
+    #[serde(serialize_with = "expose")]
+    pub api_key: Option<Secret>,
+    pub id: String,
+    pub vision: bool,
+    pub reasoning: bool,
+    pub context_window: u32,
+    pub max_tokens: u32,
+    pub thinking_level: ThinkingLevel,
+    pub thinking_level_map: BTreeMap<ThinkingLevel, &'static str>,
+    pub compat: Value,
+}
+
+fn expose<S: Serializer>(key: &Option<Secret>, serializer: S) -> Result<S::Ok, S::Error> {
+    key.as_ref().map(Secret::expose).serialize(serializer)
+}
+
+/// Everything that a channel is opened with. When any of it changes, the channel is opened anew.
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionSpec {
+    pub cwd: PathBuf,
+    pub history_file: PathBuf,
+    pub attachments_dir: PathBuf,
+    pub system_prompt: String,
+    pub tools: Value,
+    pub model: ModelSpec,
+}
+
+#[derive(Serialize)]
+pub struct UserInput {
+    pub id: Id,
+    pub text: String,
+    pub attachments: Vec<Value>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Command<'a> {
+    Open(&'a SessionSpec),
+    Prompt { message: UserInput },
+    Abort,
+    ToolResult { call_id: String, text: String, is_error: bool, details: Value },
+    Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DeltaKind {
+    Text,
+    Thinking,
+    Tool,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Event {
+    Opened,
+    Failed { message: String },
+    Accepted,
+    Settled { error: Option<String> },
+    Delta { index: usize, kind: DeltaKind, text: String, name: Option<String> },
+    Entry { entry: Entry },
+    ToolCall { call_id: String, name: String, arguments: Value },
+    Retry { attempt: u32, max_attempts: u32, delay_ms: u64 },
+    Compacting,
+    Compacted { error: Option<String> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Envelope<T> {
+    pub channel: Id,
+    #[serde(flatten)]
+    pub body: T,
+}

@@ -1,0 +1,117 @@
+//! Reads a conversation from Pi's history file, a page at a time from the end, without Node. Blocks.
+//!
+//! Makelore never rewinds a history, so the order of the file is the order of the conversation.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use makelore_kernel::{Error, ErrorCode, Result};
+
+use super::{HistoryPage, Projection, Timeline};
+use crate::runtime::{Entry, StoredMessage, parse_line};
+
+/// A page is whole turns, and at least this many nodes unless it is the first.
+pub const LATEST_NODES: usize = 120;
+pub const EARLIER_NODES: usize = 100;
+const BLOCK_BYTES: u64 = 256 * 1024;
+
+/// The page that ends at the byte `before`, or at the end of the file.
+pub fn read_page(path: &Path, before: Option<u64>) -> Result<HistoryPage> {
+    match File::open(path).and_then(|file| read(file, before)) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(HistoryPage::default()),
+        page => page.map_err(|cause| Error::io("读取", path, &cause)),
+    }
+}
+
+fn read(file: File, before: Option<u64>) -> io::Result<HistoryPage> {
+    let length = file.metadata()?.len();
+    let wanted = if before.is_some() { EARLIER_NODES } else { LATEST_NODES };
+    let mut lines = LinesBackward { file, start: before.unwrap_or(length).min(length), unread: Vec::new() };
+    // `None` stands for a line that cannot be read.
+    let mut entries: Vec<Option<Entry>> = Vec::new();
+    let (mut nodes, mut page_start, mut earlier) = (0, None, None);
+    while let Some((offset, line)) = lines.next()? {
+        let entry = parse_line::<Entry>(&line).ok();
+        let shown = nodes_in(entry.as_ref());
+        if page_start.is_none() {
+            nodes += shown;
+            let starts_turn =
+                matches!(entry, Some(Entry::Message { message: StoredMessage::User { .. }, .. }));
+            page_start = (starts_turn && nodes >= wanted).then_some(offset);
+            entries.push(entry);
+        } else if shown > 0 {
+            // Only now is it known that more than the file's header lies before the page.
+            earlier = page_start;
+            break;
+        }
+    }
+
+    let (mut timeline, mut projection) =
+        (Timeline::default(), Projection::new(format!("h{}", earlier.unwrap_or(0))));
+    for entry in entries.into_iter().rev() {
+        match entry {
+            Some(entry) => projection.entry(&mut timeline, entry),
+            None => projection.notice(
+                &mut timeline,
+                "这里有一条记录已损坏，无法显示。其余内容不受影响。",
+                projection.at,
+            ),
+        }
+    }
+    let cut_short =
+        Error::new(ErrorCode::AgentServer, "上一次回答没有完成，可能是 Makelore 中途退出了。可以让它继续。");
+    let error = (before.is_none() && projection.awaits_answer()).then_some(cut_short);
+    projection.end_turn(&mut timeline, error, projection.at);
+    Ok(HistoryPage { earlier, ..timeline.page })
+}
+
+fn nodes_in(entry: Option<&Entry>) -> usize {
+    match entry {
+        Some(Entry::Message { message: StoredMessage::Assistant { content, .. }, .. }) => {
+            content.len().max(1)
+        }
+        Some(Entry::Message { message: StoredMessage::User { .. }, .. } | Entry::Compaction { .. })
+        | None => 1,
+        Some(Entry::Message { .. } | Entry::Other) => 0,
+    }
+}
+
+/// What the user said first.
+pub fn first_message(path: &Path) -> Option<String> {
+    let mut lines = BufReader::new(File::open(path).ok()?).split(b'\n').map_while(io::Result::ok);
+    lines.find_map(|line| match parse_line(&line) {
+        Ok(Entry::Message { message: StoredMessage::User { content, .. }, .. }) => Some(content.into_text()),
+        _ => None,
+    })
+}
+
+struct LinesBackward {
+    file: File,
+    /// Where `unread` begins in the file.
+    start: u64,
+    unread: Vec<u8>,
+}
+
+impl LinesBackward {
+    /// The previous line that is not blank, and where it begins.
+    fn next(&mut self) -> io::Result<Option<(u64, Vec<u8>)>> {
+        loop {
+            self.unread.truncate(self.unread.trim_ascii_end().len());
+            if let Some(end) = self.unread.iter().rposition(|byte| *byte == b'\n') {
+                return Ok(Some((self.start + end as u64 + 1, self.unread.split_off(end + 1))));
+            }
+            if self.start == 0 {
+                return Ok((!self.unread.is_empty()).then(|| (0, std::mem::take(&mut self.unread))));
+            }
+            // Doubling keeps one enormous line from costing quadratic time.
+            let length = BLOCK_BYTES.max(self.unread.len() as u64).min(self.start);
+            self.start -= length;
+            let mut block = vec![0; length as usize];
+            self.file.seek(SeekFrom::Start(self.start))?;
+            self.file.read_exact(&mut block)?;
+            block.append(&mut self.unread);
+            self.unread = block;
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! A conversation as the interface sees it. Nothing of Pi's own types is in here.
+
+use makelore_kernel::{Error, ErrorCode, Id};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "TimelineNode")]
+pub struct Node {
+    /// For a user node, its message's id.
+    pub id: String,
+    /// When its status last changed, in milliseconds.
+    pub at: u64,
+    pub status: NodeStatus,
+    /// A tool's input while it is `preparing`, then its output. An error's message. A compaction's summary.
+    pub text: String,
+    #[serde(flatten)]
+    pub kind: NodeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum NodeStatus {
+    Active,
+    Done,
+    Failed,
+    Stopped,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum NodeKind {
+    User,
+    Text,
+    Thinking,
+    Tool { tool: ToolView },
+    Retry,
+    Compaction,
+    Notice,
+    Error { code: ErrorCode, detail: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct ToolView {
+    pub name: String,
+    /// What it does, in Chinese.
+    pub label: String,
+    /// A path or a command.
+    pub subject: String,
+    /// The content to write, or an edit as `-` and `+` lines.
+    pub input: String,
+    pub phase: ToolPhase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum ToolPhase {
+    Preparing,
+    Waiting,
+    Running,
+    Finished,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct ConversationState {
+    pub run: RunPhase,
+    pub request: Option<Request>,
+    /// Sent during a run; each starts a turn of its own. After an abort or a failure they wait to be sent again.
+    pub queue: Vec<Message>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum RunPhase {
+    #[default]
+    Idle,
+    Starting,
+    Running,
+    Stopping,
+}
+
+/// Something that the run waits for the user to answer.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Request {
+    pub id: Id,
+    #[serde(flatten)]
+    pub question: Question,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Question {
+    Approval { title: String, subject: String, preview: String, reason: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Answer {
+    Allow,
+    Cancel,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Message {
+    /// Made by the sender. Sending the same id again adds nothing.
+    pub id: Id,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "op", rename_all = "camelCase")]
+pub enum Patch {
+    /// Replaces the node with that id, or adds it at the end.
+    Put {
+        node: Node,
+    },
+    /// Adds to a node's text. With no id, to the node that was last put or appended to.
+    Append {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        id: Option<String>,
+        text: String,
+    },
+    Finish {
+        id: String,
+        status: NodeStatus,
+        at: u64,
+    },
+    Remove {
+        id: String,
+    },
+    State {
+        state: ConversationState,
+    },
+}
+
+/// A batch's `seq` is the previous event's plus one. After a gap, subscribe again.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum ConversationEvent {
+    Snapshot { generation: u64, seq: u64, nodes: Vec<Node>, earlier: Option<u64>, state: ConversationState },
+    PatchBatch { generation: u64, seq: u64, patches: Vec<Patch> },
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct HistoryPage {
+    pub nodes: Vec<Node>,
+    /// The cursor for the nodes before these, if there are any.
+    pub earlier: Option<u64>,
+}
+
+impl Node {
+    pub fn error(id: String, at: u64, Error { code, message, detail }: Error) -> Self {
+        Self { id, at, status: NodeStatus::Failed, text: message, kind: NodeKind::Error { code, detail } }
+    }
+}

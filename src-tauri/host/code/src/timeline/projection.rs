@@ -1,0 +1,314 @@
+//! Turns Pi's entries into nodes. A live run and a history on disk go through the same code, so a
+//! conversation looks the same after a restart.
+
+use std::collections::{BTreeMap, HashMap};
+
+use makelore_kernel::{Error, ErrorCode};
+
+use super::arguments::ArgumentReader;
+use super::{Node, NodeKind, NodeStatus, Timeline, ToolPhase};
+use crate::models::failure;
+use crate::runtime::{Block, DeltaKind, Entry, StopReason, StoredMessage};
+use crate::tools;
+
+const STOPPED: &str = "已中止。";
+/// Pi's result for a tool call that was under way, or still to come, at an abort.
+const PI_ABORTED: &str = "Operation aborted";
+
+pub struct Projection {
+    id_prefix: String,
+    last_id: u64,
+    /// The blocks of the answer that is arriving, by their index in it.
+    streaming: BTreeMap<usize, (String, ArgumentReader)>,
+    /// The nodes of the tool calls that have no result yet, by call id.
+    open_calls: HashMap<String, String>,
+    /// A failed answer and its nodes. It is an error only if no other answer follows.
+    failed: Option<(Error, Vec<String>)>,
+    /// The node of a retry or compaction that is under way.
+    interlude: Option<String>,
+    /// Whether the model still owes an answer to the last entry.
+    awaits_answer: bool,
+    /// The time of the last entry.
+    pub at: u64,
+}
+
+impl Projection {
+    /// `id_prefix` tells this projection's nodes from any other's in the conversation.
+    pub fn new(id_prefix: String) -> Self {
+        Self {
+            id_prefix,
+            last_id: 0,
+            streaming: BTreeMap::new(),
+            open_calls: HashMap::new(),
+            failed: None,
+            interlude: None,
+            awaits_answer: false,
+            at: 0,
+        }
+    }
+
+    pub fn awaits_answer(&self) -> bool {
+        self.awaits_answer
+    }
+
+    pub fn delta(
+        &mut self,
+        timeline: &mut Timeline,
+        index: usize,
+        kind: DeltaKind,
+        text: String,
+        name: &str,
+        at: u64,
+    ) {
+        if !self.streaming.contains_key(&index) {
+            self.answer_resumed(timeline, at);
+            // The model has moved on, so its earlier words stop looking busy.
+            for (id, _) in self.streaming.values() {
+                if timeline
+                    .node(id)
+                    .is_some_and(|node| matches!(node.kind, NodeKind::Text | NodeKind::Thinking))
+                {
+                    timeline.finish(id, NodeStatus::Done, at);
+                }
+            }
+            let kind = match kind {
+                DeltaKind::Text => NodeKind::Text,
+                DeltaKind::Thinking => NodeKind::Thinking,
+                DeltaKind::Tool => {
+                    NodeKind::Tool { tool: tools::view(name, &serde_json::Value::Null, ToolPhase::Preparing) }
+                }
+            };
+            let id = self.add(timeline, kind, NodeStatus::Active, String::new(), at);
+            self.streaming.insert(index, (id, ArgumentReader::default()));
+        }
+        let Some((id, reader)) = self.streaming.get_mut(&index) else { return };
+        let had_subject = !reader.subject.is_empty();
+        timeline.append(id, if kind == DeltaKind::Tool { reader.feed(&text) } else { text });
+        if !had_subject && !reader.subject.is_empty() {
+            edit_tool(timeline, id, |_, tool| tool.subject.clone_from(&reader.subject));
+        }
+    }
+
+    pub fn entry(&mut self, timeline: &mut Timeline, entry: Entry) {
+        match entry {
+            Entry::Message { timestamp, message } => self.message(timeline, message, timestamp),
+            Entry::Compaction { timestamp: at, summary } => {
+                let id = self.interlude.take().unwrap_or_else(|| self.new_id());
+                timeline.put(Node {
+                    id,
+                    at,
+                    status: NodeStatus::Done,
+                    text: summary,
+                    kind: NodeKind::Compaction,
+                });
+            }
+            Entry::Other => {}
+        }
+    }
+
+    fn message(&mut self, timeline: &mut Timeline, message: StoredMessage, at: u64) {
+        match message {
+            StoredMessage::User { content, makelore } => {
+                self.end_turn(timeline, None, self.at);
+                let id = makelore.map(|tag| tag.id).filter(|id| timeline.node(id).is_none());
+                let id = id.unwrap_or_else(|| self.new_id());
+                timeline.put(Node {
+                    id,
+                    at,
+                    status: NodeStatus::Done,
+                    text: content.into_text(),
+                    kind: NodeKind::User,
+                });
+                self.awaits_answer = true;
+            }
+            StoredMessage::Assistant { content, stop_reason, error_message } => {
+                self.answer_resumed(timeline, at);
+                let nodes = self.answer(timeline, content, stop_reason, at);
+                self.awaits_answer = stop_reason == StopReason::ToolUse;
+                match stop_reason {
+                    StopReason::Error => {
+                        self.failed = Some((failure::explain(&error_message.unwrap_or_default()), nodes))
+                    }
+                    StopReason::Aborted => self.stopped(timeline, at),
+                    StopReason::Length => {
+                        self.notice(timeline, "回答达到了模型的长度上限。可以让它继续。", at)
+                    }
+                    StopReason::Stop if nodes.is_empty() => self.notice(timeline, "模型没有再说什么。", at),
+                    StopReason::Stop | StopReason::ToolUse => {}
+                }
+            }
+            StoredMessage::ToolResult { tool_call_id, content, is_error } => {
+                let Some(id) = self.open_calls.remove(&tool_call_id) else { return };
+                let text = content.into_text();
+                edit_tool(timeline, &id, |node, tool| {
+                    (tool.phase, node.at) = (ToolPhase::Finished, at);
+                    match is_error {
+                        true if text == PI_ABORTED => node.status = NodeStatus::Stopped,
+                        true => (node.status, node.text) = (NodeStatus::Failed, text),
+                        false => (node.status, node.text) = (NodeStatus::Done, text),
+                    }
+                });
+            }
+            StoredMessage::Other => return,
+        }
+        self.at = at;
+    }
+
+    /// Makes the nodes match the stored answer, and returns their ids.
+    fn answer(
+        &mut self,
+        timeline: &mut Timeline,
+        blocks: Vec<Block>,
+        stop: StopReason,
+        at: u64,
+    ) -> Vec<String> {
+        let was_cut = matches!(stop, StopReason::Error | StopReason::Aborted);
+        let status = if was_cut { NodeStatus::Stopped } else { NodeStatus::Done };
+        let mut ids = Vec::new();
+        for (index, block) in blocks.into_iter().enumerate() {
+            let (kind, text, call_id) = match block {
+                Block::Text { text } if !text.trim().is_empty() => (NodeKind::Text, text, None),
+                Block::Thinking { thinking } if !thinking.trim().is_empty() => {
+                    (NodeKind::Thinking, thinking, None)
+                }
+                Block::ToolCall { id, name, arguments } => {
+                    let phase = if was_cut { ToolPhase::Finished } else { ToolPhase::Preparing };
+                    (
+                        NodeKind::Tool { tool: tools::view(&name, &arguments, phase) },
+                        String::new(),
+                        (!was_cut).then_some(id),
+                    )
+                }
+                Block::Text { .. } | Block::Thinking { .. } | Block::Other => continue,
+            };
+            let id = self.streaming.remove(&index).map_or_else(|| self.new_id(), |(id, _)| id);
+            let status = if call_id.is_some() { NodeStatus::Active } else { status };
+            // Text that has streamed is not sent a second time.
+            if timeline.node(&id).is_some_and(|node| node.kind == kind && node.text == text) {
+                timeline.finish(&id, status, at);
+            } else {
+                timeline.put(Node { id: id.clone(), at, status, text, kind });
+            }
+            if let Some(namesake) = call_id.and_then(|call_id| self.open_calls.insert(call_id, id.clone())) {
+                timeline.finish(&namesake, NodeStatus::Stopped, at);
+            }
+            ids.push(id);
+        }
+        for (id, _) in std::mem::take(&mut self.streaming).into_values() {
+            timeline.remove(&id);
+        }
+        ids
+    }
+
+    /// The node of a call that has no result yet.
+    pub fn tool_node(&self, call_id: &str) -> Option<String> {
+        self.open_calls.get(call_id).cloned()
+    }
+
+    pub fn retrying(&mut self, timeline: &mut Timeline, attempt: u32, of: u32, delay_ms: u64, at: u64) {
+        let cause = self
+            .discard_failed(timeline)
+            .map_or_else(|| "请求失败".to_owned(), |error| first_sentence(&error));
+        self.end_interlude(timeline, NodeStatus::Done, at);
+        let text = format!("{cause}，{} 秒后重试（第 {attempt}/{of} 次）", delay_ms.div_ceil(1000));
+        self.interlude = Some(self.add(timeline, NodeKind::Retry, NodeStatus::Active, text, at));
+    }
+
+    pub fn compacting(&mut self, timeline: &mut Timeline, at: u64) {
+        self.end_interlude(timeline, NodeStatus::Done, at);
+        self.interlude =
+            Some(self.add(timeline, NodeKind::Compaction, NodeStatus::Active, String::new(), at));
+    }
+
+    pub fn end_interlude(&mut self, timeline: &mut Timeline, status: NodeStatus, at: u64) {
+        if let Some(id) = self.interlude.take() {
+            timeline.finish(&id, status, at);
+        }
+    }
+
+    pub fn notice(&mut self, timeline: &mut Timeline, text: &str, at: u64) {
+        self.add(timeline, NodeKind::Notice, NodeStatus::Done, text.to_owned(), at);
+    }
+
+    /// Says once that the user stopped the turn.
+    pub fn stopped(&mut self, timeline: &mut Timeline, at: u64) {
+        if timeline
+            .nodes()
+            .last()
+            .is_none_or(|node| node.status != NodeStatus::Stopped || node.kind != NodeKind::Notice)
+        {
+            self.add(timeline, NodeKind::Notice, NodeStatus::Stopped, STOPPED.to_owned(), at);
+        }
+    }
+
+    /// Leaves nothing looking busy, and shows `error` or else the last answer's failure. True if it showed one.
+    pub fn end_turn(&mut self, timeline: &mut Timeline, error: Option<Error>, at: u64) -> bool {
+        self.end_interlude(timeline, NodeStatus::Stopped, at);
+        let streaming = std::mem::take(&mut self.streaming).into_values().map(|(id, _)| id);
+        for id in streaming.chain(std::mem::take(&mut self.open_calls).into_values()) {
+            edit_tool(timeline, &id, |_, tool| tool.phase = ToolPhase::Finished);
+            timeline.finish(&id, NodeStatus::Stopped, at);
+        }
+        self.awaits_answer = false;
+        let error = error.or(self.failed.take().map(|(error, _)| error));
+        error.map(|error| timeline.put(Node::error(self.new_id(), at, error))).is_some()
+    }
+
+    /// Another answer has begun, so a failure before it was retried or compacted away.
+    fn answer_resumed(&mut self, timeline: &mut Timeline, at: u64) {
+        self.end_interlude(timeline, NodeStatus::Done, at);
+        if let Some(error) =
+            self.discard_failed(timeline).filter(|error| error.code != ErrorCode::ContextFull)
+        {
+            self.add(
+                timeline,
+                NodeKind::Retry,
+                NodeStatus::Done,
+                format!("{}，已自动重试", first_sentence(&error)),
+                at,
+            );
+        }
+    }
+
+    fn discard_failed(&mut self, timeline: &mut Timeline) -> Option<Error> {
+        let (error, nodes) = self.failed.take()?;
+        nodes.iter().for_each(|id| timeline.remove(id));
+        Some(error)
+    }
+
+    fn add(
+        &mut self,
+        timeline: &mut Timeline,
+        kind: NodeKind,
+        status: NodeStatus,
+        text: String,
+        at: u64,
+    ) -> String {
+        let id = self.new_id();
+        timeline.put(Node { id: id.clone(), at, status, text, kind });
+        id
+    }
+
+    fn new_id(&mut self) -> String {
+        self.last_id += 1;
+        format!("{}.{}", self.id_prefix, self.last_id)
+    }
+}
+
+/// What happened, without the advice that follows it.
+fn first_sentence(error: &Error) -> String {
+    error.message.split('。').next().unwrap_or_default().to_owned()
+}
+
+fn edit_tool(timeline: &mut Timeline, id: &str, edit: impl FnOnce(&mut Node, &mut super::ToolView)) {
+    let Some(mut node) = timeline.node(id).cloned() else { return };
+    let NodeKind::Tool { mut tool } = std::mem::replace(&mut node.kind, NodeKind::Notice) else { return };
+    edit(&mut node, &mut tool);
+    timeline.put(Node { kind: NodeKind::Tool { tool }, ..node });
+}
+
+impl Timeline {
+    pub fn set_tool_phase(&mut self, id: &str, phase: ToolPhase) {
+        edit_tool(self, id, |_, tool| tool.phase = phase);
+    }
+}

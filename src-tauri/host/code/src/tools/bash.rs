@@ -1,0 +1,87 @@
+//! The `bash` tool.
+
+use std::time::Duration;
+
+use makelore_kernel::lease::{Kind, Lease};
+use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result, blocking};
+use tokio::io::AsyncReadExt;
+use tokio::process::Command;
+use tokio::time::{Instant, sleep_until};
+
+use super::MOST_BYTES;
+use super::output::Output;
+
+/// Long enough for an install on a slow line; a model can ask for more.
+pub const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
+/// How long to wait for the last output when a background job keeps the pipe open.
+const LINGER: Duration = Duration::from_millis(200);
+
+pub struct Finished {
+    pub outcome: Result<String>,
+    /// Holds what the command left running, such as a dev server. Dropping it kills that.
+    pub background: Option<Lease>,
+}
+
+/// Dropping the future kills the command and all that it started.
+pub async fn run(
+    kernel: &Kernel,
+    command: Command,
+    timeout: Duration,
+    show: impl Fn(String),
+) -> Result<Finished> {
+    let failed = |cause| Error::new(ErrorCode::Unavailable, format!("命令无法启动：{cause}"));
+    let mut tree = kernel
+        .processes
+        .spawn(command, kernel.leases.acquire(Module::Code, Kind::Work, "command"))
+        .map_err(failed)?;
+    let (stdout, stderr) =
+        tree.take_stdout().zip(tree.take_stderr()).ok_or_else(|| Error::internal("no pipes"))?;
+    // Only bash's complaint about the first line reaches the second pipe, and then nothing reaches the first.
+    let mut pipes = stdout.chain(stderr);
+
+    let (mut output, mut shown, mut buffer) = (Output::default(), 0, vec![0; 16 * 1024]);
+    let (mut deadline, mut status, mut is_open) = (Instant::now() + timeout, None, true);
+    while is_open || status.is_none() {
+        tokio::select! {
+            read = pipes.read(&mut buffer), if is_open => match read {
+                Ok(0) | Err(_) => is_open = false,
+                Ok(length) => {
+                    let text = output.push(&buffer[..length]);
+                    shown += text.len();
+                    if shown < MOST_BYTES {
+                        show(text);
+                    }
+                }
+            },
+            exited = tree.wait(), if status.is_none() => {
+                status = Some(exited.map_err(failed)?);
+                deadline = Instant::now() + LINGER;
+            }
+            () = sleep_until(deadline) => break,
+        }
+    }
+
+    let text = output.finish();
+    let failure = |why: String| Err(Error::invalid(format!("{text}\n\n{why}").trim_start()));
+    let outcome = match status.map(|status| status.code()) {
+        Some(Some(0)) => Ok(if text.is_empty() { "（没有输出）".to_owned() } else { text }),
+        Some(Some(code)) => failure(format!("命令失败，退出码 {code}。")),
+        Some(None) => failure("命令被系统终止了。".into()),
+        None => failure(format!(
+            "命令超过 {} 秒，已被终止。不会自己结束的程序请在末尾加 & 放到后台。",
+            timeout.as_secs_f64()
+        )),
+    };
+    let survivors = blocking(move || (status.is_some() && tree.is_alive()).then_some(tree)).await;
+    let background = survivors.map(|tree| {
+        let lease = kernel.leases.acquire(Module::Code, Kind::Service, "background job");
+        lease.spawn(async move {
+            let _tree = tree;
+            // A job whose output nobody reads would block, or die of a broken pipe.
+            let _ = tokio::io::copy(&mut pipes, &mut tokio::io::sink()).await;
+            std::future::pending().await
+        });
+        lease
+    });
+    Ok(Finished { outcome, background })
+}

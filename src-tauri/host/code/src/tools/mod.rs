@@ -1,0 +1,117 @@
+//! The tools that an agent works with. They have Pi's names and arguments, which models know, but
+//! run here, where permissions are judged and files keep their encodings.
+
+pub mod bash;
+mod location;
+mod output;
+mod permission;
+pub mod read;
+mod rewrite;
+mod shell;
+
+use std::path::Path;
+use std::time::Duration;
+
+use makelore_kernel::{Error, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::timeline::{ToolPhase, ToolView};
+pub use location::Location;
+pub use permission::{Access, PermissionMode, Verdict};
+use rewrite::{Replacement, Rewrite};
+pub use shell::{KEY_VARIABLE, Shell};
+
+/// The most that one result may add to the model's context.
+const MOST_BYTES: usize = 50 * 1024;
+const MOST_LINES: usize = 2000;
+
+/// What the model is told about each tool.
+pub fn definitions() -> Value {
+    serde_json::from_str(include_str!("definitions.json")).expect("the definitions are valid JSON")
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "name", content = "arguments", rename_all = "snake_case")]
+enum Call {
+    Read { path: String, offset: Option<usize>, limit: Option<usize> },
+    Write { path: String, content: String },
+    Edit { path: String, edits: Vec<Replacement> },
+    Bash { command: String, timeout: Option<f64> },
+}
+
+impl Call {
+    fn parse(name: &str, arguments: &Value) -> serde_json::Result<Self> {
+        Self::deserialize(json!({ "name": name, "arguments": arguments }))
+    }
+}
+
+/// A call whose path has been resolved. What is judged is exactly what is then done.
+pub enum Action {
+    Read { file: Location, offset: Option<usize>, limit: Option<usize> },
+    Rewrite { file: Location, rewrite: Rewrite },
+    Command { script: String, timeout: Duration },
+}
+
+impl Action {
+    /// Blocks.
+    pub fn new(root: &Path, name: &str, arguments: &Value) -> Result<Self> {
+        let call = Call::parse(name, arguments)
+            .map_err(|cause| Error::invalid(format!("工具的参数不对：{cause}")))?;
+        let locate = |path: String| Location::resolve(root, &path);
+        Ok(match call {
+            Call::Read { path, offset, limit } => Self::Read { file: locate(path)?, offset, limit },
+            Call::Write { path, content } => {
+                Self::Rewrite { file: locate(path)?, rewrite: Rewrite::Whole(content) }
+            }
+            Call::Edit { path, edits } => {
+                Self::Rewrite { file: locate(path)?, rewrite: Rewrite::Parts(edits) }
+            }
+            Call::Bash { command, timeout } => {
+                let seconds =
+                    timeout.filter(|seconds| *seconds > 0.0).unwrap_or(bash::DEFAULT_TIMEOUT_SECONDS);
+                Self::Command { script: command, timeout: Duration::from_secs_f64(seconds.min(86_400.0)) }
+            }
+        })
+    }
+
+    pub fn access(&self) -> Access {
+        match self {
+            Self::Read { file, .. } => Access::Read(file.zone),
+            Self::Rewrite { file, .. } => Access::Write(file.zone),
+            Self::Command { .. } => Access::Command,
+        }
+    }
+
+    /// What the user is asked about: the real path, not the one that the model gave.
+    pub fn subject(&self) -> &str {
+        match self {
+            Self::Read { file, .. } | Self::Rewrite { file, .. } => &file.shown,
+            Self::Command { script, .. } => script,
+        }
+    }
+}
+
+/// A call as the timeline shows it. Arguments that are missing or wrong show as nothing.
+pub fn view(name: &str, arguments: &Value, phase: ToolPhase) -> ToolView {
+    let label = match name {
+        "read" => "读取文件",
+        "write" => "写入文件",
+        "edit" => "修改文件",
+        "bash" => "运行命令",
+        _ => "调用工具",
+    };
+    let marked =
+        |mark: char, text: &str| text.lines().map(|line| format!("{mark}{line}\n")).collect::<String>();
+    let (subject, input) = match Call::parse(name, arguments) {
+        Ok(Call::Read { path, .. }) => (path, String::new()),
+        Ok(Call::Write { path, content }) => (path, content),
+        Ok(Call::Edit { path, edits }) => {
+            let parts = edits.iter().map(|part| marked('-', &part.old_text) + &marked('+', &part.new_text));
+            (path, parts.collect::<Vec<_>>().join("\n"))
+        }
+        Ok(Call::Bash { command, .. }) => (command, String::new()),
+        Err(_) => (arguments["path"].as_str().unwrap_or_default().to_owned(), String::new()),
+    };
+    ToolView { name: name.to_owned(), label: label.to_owned(), subject, input, phase }
+}

@@ -1,0 +1,114 @@
+//! The shell and environment that agents' commands run in: the user's own.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use makelore_kernel::lease::Kind;
+use makelore_kernel::process::ProcessTree;
+use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result};
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::Command;
+
+/// Where `makelore-cli` takes its key from. No command may see it.
+pub const KEY_VARIABLE: &str = "MAKELORE_API_KEY";
+const PROFILE_TIMEOUT: Duration = Duration::from_secs(8);
+
+type Variables = HashMap<OsString, OsString>;
+
+pub struct Shell {
+    variables: Variables,
+    /// A profile may start an SSH agent, which the variables then point to.
+    _login: Option<ProcessTree>,
+}
+
+impl Shell {
+    /// An app that is started from the desktop has not read the login profile, so this does.
+    pub async fn discover(kernel: &Kernel, bundled_node: &Path) -> Self {
+        let mut variables: Variables = std::env::vars_os().collect();
+        let (profile, login) = if cfg!(unix) { read_profile(kernel).await.unzip() } else { (None, None) };
+        let folders = |path: Option<OsString>| {
+            path.map_or_else(Vec::new, |path| std::env::split_paths(&path).collect())
+        };
+        let from_profile =
+            folders(profile.as_ref().and_then(|profile| profile.get(&OsString::from("PATH")).cloned()));
+        variables.extend(profile.into_iter().flatten());
+
+        // First what only the launching terminal had, such as an active virtual environment.
+        // Last our Node, so that a project builds on a computer that has none.
+        let mut path = folders(std::env::var_os("PATH"));
+        path.retain(|folder| !from_profile.contains(folder));
+        path.extend(from_profile.into_iter().chain(bundled_node.parent().map(PathBuf::from)));
+        variables.retain(|name, _| name != KEY_VARIABLE && !name.eq_ignore_ascii_case("PATH"));
+        variables.extend(std::env::join_paths(path).ok().map(|path| ("PATH".into(), path)));
+        // Nobody is there to page through output or type a password.
+        let unattended = [
+            ("TERM", "dumb"),
+            ("NO_COLOR", "1"),
+            ("PAGER", "cat"),
+            ("GIT_PAGER", "cat"),
+            ("GIT_TERMINAL_PROMPT", "0"),
+        ];
+        variables.extend(unattended.map(|(name, value)| (name.into(), value.into())));
+        Self { variables, _login: login }
+    }
+
+    pub fn command(&self, script: &str, folder: &Path) -> Result<Command> {
+        let mut command = Command::new(self.bash()?);
+        // One stream keeps the order. On the same line, so that bash's line numbers stay true.
+        command.arg("-c").arg(format!("exec 2>&1; {script}"));
+        command.current_dir(folder).env_clear().envs(&self.variables).env("PWD", folder);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Ok(command)
+    }
+
+    fn bash(&self) -> Result<PathBuf> {
+        let find =
+            |name| which::which_in_global(name, self.variables.get(&OsString::from("PATH"))).ok()?.next();
+        // The `bash` on a Windows PATH may be WSL's, which sees other paths.
+        let found = if cfg!(windows) {
+            find("git").and_then(|git| {
+                git.ancestors().map(|folder| folder.join("bin/bash.exe")).find(|bash| bash.is_file())
+            })
+        } else {
+            find("bash")
+        };
+        found.ok_or_else(|| {
+            Error::new(
+                ErrorCode::Unavailable,
+                "这台电脑上没有 bash，无法运行命令。在 Windows 上请安装 Git for Windows。",
+            )
+        })
+    }
+}
+
+async fn read_profile(kernel: &Kernel) -> Option<(Variables, ProcessTree)> {
+    const EDGE: &[u8] = b"MAKELORE_ENVIRONMENT";
+    let mut command = Command::new(std::env::var_os("SHELL").unwrap_or_else(|| "/bin/sh".into()));
+    // Interactive too, since nvm and conda put themselves in `.bashrc`. A profile may print, hence the edges.
+    let edge = r"printf '\000MAKELORE_ENVIRONMENT\000'";
+    command.args(["-l", "-i", "-c", &format!("{edge}; env -0; {edge}")]).env_remove(KEY_VARIABLE);
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let lease = kernel.leases.acquire(Module::Code, Kind::Service, "login shell");
+    let mut tree = kernel.processes.spawn(command, lease).ok()?;
+    let mut entries = BufReader::new(tree.take_stdout()?).split(0);
+    let read = async {
+        while entries.next_segment().await.ok()?? != EDGE {}
+        let mut variables = Variables::new();
+        loop {
+            let entry = entries.next_segment().await.ok()??;
+            if entry == EDGE {
+                return Some(variables);
+            }
+            let entry = String::from_utf8(entry).unwrap_or_default();
+            variables.extend(entry.split_once('=').map(|(name, value)| (name.into(), value.into())));
+        }
+    };
+    let variables = tokio::time::timeout(PROFILE_TIMEOUT, read).await.ok().flatten();
+    if variables.is_none() {
+        tracing::warn!("the login shell gave no environment");
+    }
+    Some((variables?, tree))
+}

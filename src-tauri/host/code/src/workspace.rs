@@ -1,0 +1,87 @@
+//! Code as one signed-in user has it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures::{FutureExt, StreamExt};
+use makelore_kernel::account::AccountScope;
+use makelore_kernel::bridge::{Events, latest, until};
+use makelore_kernel::vault::Vault;
+use makelore_kernel::{Error, Id, Result, blocking};
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
+
+use crate::models::ModelAccounts;
+use crate::project::registry::Registry;
+use crate::project::{ModelSource, Project, ProjectFolder};
+use crate::{Engine, schema};
+
+pub struct Workspace {
+    engine: Arc<Engine>,
+    pub(crate) models: Arc<ModelAccounts>,
+    pub(crate) registry: Registry,
+    projects: Mutex<HashMap<Id, Arc<Project>>>,
+    closed: CancellationToken,
+}
+
+impl Workspace {
+    pub(crate) async fn open(
+        engine: Arc<Engine>,
+        scope: AccountScope,
+        vault: Vault,
+        projects_folder: PathBuf,
+    ) -> Result<Self> {
+        scope.database.migrate("code", schema::MIGRATIONS).await?;
+        Ok(Self {
+            models: Arc::new(ModelAccounts::new(scope.database.clone(), vault, engine.kernel.http.clone())),
+            registry: Registry::new(scope.database, projects_folder),
+            engine,
+            projects: Mutex::default(),
+            closed: CancellationToken::new(),
+        })
+    }
+
+    pub(crate) async fn project(&self, id: &Id) -> Result<Arc<Project>> {
+        if let Some(project) = self.projects.lock().get(id) {
+            return Ok(project.clone());
+        }
+        let (path, permission) = self.registry.find(id.clone()).await?;
+        let folder = blocking(move || ProjectFolder::open(&path)).await?;
+        let project =
+            Project::new(self.engine.clone(), folder, ModelSource::Accounts(self.models.clone()), permission);
+        Ok(self.projects.lock().entry(id.clone()).or_insert(project).clone())
+    }
+
+    pub(crate) async fn close_project(&self, id: &Id) {
+        let project = self.projects.lock().remove(id);
+        if let Some(project) = project {
+            project.close().await;
+        }
+    }
+
+    pub(crate) async fn close(&self) {
+        self.closed.cancel();
+        let projects = std::mem::take(&mut *self.projects.lock());
+        futures::future::join_all(projects.values().map(|project| project.close())).await;
+    }
+
+    /// No stream goes on showing one user's data to the next.
+    pub(crate) fn while_open<T: Send + 'static>(&self, events: Events<T>) -> Events<T> {
+        until(events, self.closed.clone().cancelled_owned().map(|()| Error::signed_out()).boxed())
+    }
+
+    /// What `read` gives now, and again after each change.
+    pub(crate) fn follow<T, Fut>(
+        &self,
+        changes: &watch::Sender<()>,
+        read: impl Fn() -> Fut + Send + 'static,
+    ) -> Events<T>
+    where
+        T: Send + 'static,
+        Fut: Future<Output = Result<T>> + Send + 'static,
+    {
+        self.while_open(latest(changes.subscribe()).then(move |()| read()).boxed())
+    }
+}

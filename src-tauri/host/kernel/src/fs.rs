@@ -1,0 +1,112 @@
+//! File access that never leaves half a file, with errors a person can act on. All of it blocks.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// `None` when the file does not exist.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io("读取", path, &cause)),
+    }
+}
+
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::io("创建文件夹", path, &cause))
+}
+
+/// Creates a folder that other users of the computer cannot enter.
+pub fn create_private_folder(path: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).map_err(|cause| Error::io("创建文件夹", path, &cause))
+}
+
+/// Replaces `path` in one step, keeping its permissions. A link at `path` is replaced, not followed.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let existing = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file);
+    replace(path, bytes, 0o666, existing.map(|metadata| metadata.permissions()))
+        .map_err(|cause| Error::io("写入", path, &cause))
+}
+
+/// Like [`write`], for a file that only its owner may read.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace(path, bytes, 0o600, None).map_err(|cause| Error::io("写入", path, &cause))
+}
+
+#[cfg_attr(windows, expect(unused_variables))]
+fn replace(path: &Path, bytes: &[u8], new_mode: u32, kept: Option<fs::Permissions>) -> io::Result<()> {
+    // Renaming would get around the protection.
+    if kept.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(ErrorKind::PermissionDenied.into());
+    }
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(new_mode));
+    let mut file = builder.prefix(".makelore-").tempfile_in(path.parent().ok_or(ErrorKind::IsADirectory)?)?;
+    file.write_all(bytes)?;
+    if let Some(permissions) = kept {
+        file.as_file().set_permissions(permissions)?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+/// An exclusive lock between processes. The system releases it if the holder dies.
+pub struct FileLock {
+    _file: File,
+}
+
+impl FileLock {
+    pub fn wait(path: &Path) -> Result<Self> {
+        let file = Self::open(path)?;
+        file.lock().map_err(|cause| Error::io("锁定", path, &cause))?;
+        Ok(Self { _file: file })
+    }
+
+    /// `None` when someone else holds it.
+    pub fn try_take(path: &Path) -> Result<Option<Self>> {
+        let file = Self::open(path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { _file: file })),
+            Err(fs::TryLockError::WouldBlock) => Ok(None),
+            Err(fs::TryLockError::Error(cause)) => Err(Error::io("锁定", path, &cause)),
+        }
+    }
+
+    fn open(path: &Path) -> Result<File> {
+        let opened = OpenOptions::new().create(true).truncate(false).write(true).open(path);
+        opened.map_err(|cause| Error::io("写入", path, &cause))
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    fn check_rewrite(mode: u32, expected: &str) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("脚本 1.sh");
+        fs::write(&path, "old").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+        assert_eq!(write(&path, b"new").is_ok(), expected == "new");
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, mode);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_rewrite_keeps_and_respects_permissions() {
+        check_rewrite(0o755, "new");
+        check_rewrite(0o600, "new");
+        check_rewrite(0o444, "old");
+    }
+}

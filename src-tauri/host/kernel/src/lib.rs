@@ -1,0 +1,49 @@
+//! What every feature of the host stands on: the bridge to the interface, errors, leases, child
+//! processes, secrets, files and HTTP. It knows no feature, and features meet only through it.
+
+pub mod account;
+pub mod bridge;
+pub mod database;
+pub mod desktop;
+mod error;
+pub mod fs;
+pub mod http;
+mod id;
+pub mod lease;
+pub mod log;
+pub mod process;
+pub mod secret;
+pub mod text;
+pub mod vault;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use error::{Error, ErrorCode, Result};
+pub use id::Id;
+pub use lease::blocking;
+
+/// One of the four workspaces on the launcher.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Module {
+    Code,
+    Canvas,
+    Robot,
+    Learning,
+}
+
+/// The services that every feature is given. Cheap to clone.
+#[derive(Clone)]
+pub struct Kernel {
+    pub leases: lease::Leases,
+    pub processes: process::Processes,
+    pub http: http::Http,
+}
+
+/// Milliseconds since the Unix epoch, for timestamps that people read. Deadlines use `tokio::time`.
+pub fn now_ms() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as u64)
+}

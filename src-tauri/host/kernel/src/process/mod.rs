@@ -1,0 +1,90 @@
+//! Child processes that cannot outlive their owner or the host.
+//!
+//! On Windows a Job Object does it all. Elsewhere a tree is found again by a mark in its
+//! environment, by its session and by descent; and a watchdog, which waits on a pipe, ends every
+//! tree when the host is gone.
+
+#[cfg(unix)]
+mod sweep;
+#[cfg(unix)]
+pub mod watchdog;
+
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+
+use crate::lease::Lease;
+
+#[derive(Clone)]
+pub struct Processes {
+    #[cfg(unix)]
+    watchdog: std::sync::Arc<watchdog::Watchdog>,
+}
+
+impl Processes {
+    /// `watchdog` is a program that answers `watchdog MARK` by calling `watchdog::run`.
+    #[cfg_attr(windows, expect(unused_variables))]
+    pub fn new(watchdog: PathBuf) -> Self {
+        Self {
+            #[cfg(unix)]
+            watchdog: std::sync::Arc::new(watchdog::Watchdog::new(watchdog)),
+        }
+    }
+
+    /// Starts `command` with no terminal. The tree holds `lease` for as long as it lives.
+    #[cfg(unix)]
+    pub fn spawn(&self, mut command: Command, lease: Lease) -> io::Result<ProcessTree> {
+        let mark = self.watchdog.next_mark()?;
+        command.env(&mark.name, &mark.value);
+        let child = CommandWrap::from(command).wrap(process_wrap::tokio::ProcessSession).spawn()?;
+        let watched = self.watchdog.watch(mark, child.id());
+        Ok(ProcessTree { child, watched, _lease: lease })
+    }
+
+    /// Starts `command` with no console window. The tree holds `lease` for as long as it lives.
+    #[cfg(windows)]
+    pub fn spawn(&self, command: Command, lease: Lease) -> io::Result<ProcessTree> {
+        use process_wrap::tokio::{CreationFlags, JobObject, KillOnDrop};
+        let flags = CreationFlags(windows::Win32::System::Threading::CREATE_NO_WINDOW);
+        let child = CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
+        Ok(ProcessTree { child, _lease: lease })
+    }
+}
+
+/// A process and all that it starts. Dropping it kills them, detached ones too.
+pub struct ProcessTree {
+    child: Box<dyn ChildWrapper>,
+    #[cfg(unix)]
+    watched: watchdog::Watched,
+    _lease: Lease,
+}
+
+impl ProcessTree {
+    pub fn take_stdin(&mut self) -> Option<ChildStdin> {
+        self.child.stdin().take()
+    }
+
+    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
+        self.child.stdout().take()
+    }
+
+    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
+        self.child.stderr().take()
+    }
+
+    /// Waits for the first process only: what it left in the background goes on.
+    pub async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.child.inner_mut().wait().await
+    }
+
+    /// Whether anything of the tree may still run. Blocks while it reads the process table.
+    pub fn is_alive(&self) -> bool {
+        #[cfg(unix)]
+        return self.watched.is_alive();
+        #[cfg(windows)]
+        return true;
+    }
+}

@@ -1,0 +1,86 @@
+//! A session is one row, and holds only hashes.
+//!
+//! A refresh token is `wsr_FAMILY_SECRET`. The family stays for the life of the session, so a token
+//! of any age still names its session, and a reused one can end it without a row for each token.
+
+use works_wire::auth::{Me, Refresh, Tokens};
+
+use super::digest;
+use crate::{Server, random_hex};
+
+const ACCESS_SECONDS: u32 = 15 * 60;
+/// From the last refresh.
+const SESSION_SECONDS: i64 = 7 * 24 * 60 * 60;
+
+fn new_tokens(family: &str) -> Tokens {
+    Tokens {
+        access_token: format!("wsa_{}", random_hex::<32>()),
+        expires_in: ACCESS_SECONDS,
+        refresh_token: format!("wsr_{family}_{}", random_hex::<32>()),
+    }
+}
+
+fn family_of(refresh_token: &str) -> &str {
+    refresh_token.split('_').nth(1).unwrap_or_default()
+}
+
+pub async fn start(server: &Server, user: &Me) -> sqlx::Result<Tokens> {
+    let now = server.now();
+    sqlx::query("DELETE FROM sessions WHERE expires_at <= $1").bind(now).execute(&server.pool).await?;
+    let family = random_hex::<16>();
+    let tokens = new_tokens(&family);
+    sqlx::query(
+        "INSERT INTO sessions (id, tenant_id, user_id, access_hash, access_expires_at, refresh_hash, expires_at, repeat_hash)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, '')",
+    )
+    .bind(digest(&family))
+    .bind(&user.tenant_id)
+    .bind(&user.id)
+    .bind(digest(&tokens.access_token))
+    .bind(now + i64::from(ACCESS_SECONDS))
+    .bind(digest(&tokens.refresh_token))
+    .bind(now + SESSION_SECONDS)
+    .execute(&server.pool)
+    .await?;
+    Ok(tokens)
+}
+
+/// `None` when the token is unknown, expired or used; the last also ends its session.
+pub async fn rotate(server: &Server, refresh: &Refresh) -> sqlx::Result<Option<Tokens>> {
+    let now = server.now();
+    let family = family_of(&refresh.refresh_token);
+    let tokens = new_tokens(family);
+    // One statement, so that of two racing uses exactly one wins.
+    let rotated = sqlx::query(
+        "UPDATE sessions SET access_hash = $1, access_expires_at = $2, refresh_hash = $3, expires_at = $4, repeat_hash = $5
+         WHERE id = $6 AND expires_at > $7 AND (refresh_hash = $8 OR repeat_hash = $5)",
+    )
+    .bind(digest(&tokens.access_token))
+    .bind(now + i64::from(ACCESS_SECONDS))
+    .bind(digest(&tokens.refresh_token))
+    .bind(now + SESSION_SECONDS)
+    .bind(digest(&format!("{} {}", refresh.refresh_token, refresh.operation_id)))
+    .bind(digest(family))
+    .bind(now)
+    .bind(digest(&refresh.refresh_token))
+    .execute(&server.pool)
+    .await?;
+    if rotated.rows_affected() == 1 {
+        return Ok(Some(tokens));
+    }
+    end(server, &refresh.refresh_token).await?;
+    Ok(None)
+}
+
+pub async fn end(server: &Server, refresh_token: &str) -> sqlx::Result<()> {
+    let delete = sqlx::query("DELETE FROM sessions WHERE id = $1").bind(digest(family_of(refresh_token)));
+    delete.execute(&server.pool).await.map(drop)
+}
+
+pub async fn user_id(server: &Server, access_token: &str) -> sqlx::Result<Option<String>> {
+    sqlx::query_scalar("SELECT user_id FROM sessions WHERE access_hash = $1 AND access_expires_at > $2")
+        .bind(digest(access_token))
+        .bind(server.now())
+        .fetch_optional(&server.pool)
+        .await
+}

@@ -1,0 +1,133 @@
+//! Connecting and migrating. All SQL in this crate runs unchanged on SQLite and PostgreSQL: `TEXT`
+//! and `BIGINT` columns, `$1` parameters, times in seconds.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use sqlx::any::AnyPoolOptions;
+use sqlx::{AnyConnection, AnyPool, Executor};
+
+use crate::{Config, new_id};
+
+/// Only ever added to. The schema's version is the number of steps applied.
+const MIGRATIONS: &[&str] = &[include_str!("001-accounts.sql")];
+
+/// Names the PostgreSQL lock that lets one node migrate at a time.
+const MIGRATION_LOCK: i64 = 0x576f_726b_7353_7172;
+
+pub async fn open(config: &Config) -> anyhow::Result<AnyPool> {
+    sqlx::any::install_default_drivers();
+    let folder = config.data_dir.display();
+    create_private_folder(&config.data_dir)
+        .with_context(|| format!("无法创建数据文件夹“{folder}”。请换一个可以写入的位置。"))?;
+    let file = config.data_dir.join("works.db");
+    let (pool, sqlite_file) = match &config.database_url {
+        Some(url) => (open_postgres(url).await?, None),
+        None => {
+            let advice =
+                || format!("无法打开数据库“{}”。请检查权限，或从备份恢复；文件没有被改动。", file.display());
+            (open_sqlite(&file).await.with_context(advice)?, Some(file.as_path()))
+        }
+    };
+    let found = migrate(&pool, sqlite_file, MIGRATIONS)
+        .await
+        .context("无法升级数据库，数据保持原样。请检查磁盘空间和数据库权限后重试。")?;
+    if found > MIGRATIONS.len() {
+        bail!(
+            "数据来自更新版本的 Works Square（格式版本 {found}，当前支持到 {}）。请升级后再启动；数据没有被改动。",
+            MIGRATIONS.len()
+        );
+    }
+    Ok(pool)
+}
+
+pub async fn server_id(pool: &AnyPool) -> sqlx::Result<String> {
+    sqlx::query_scalar("SELECT id FROM server").fetch_one(pool).await
+}
+
+/// Makes the other transactions that call this wait until the calling one ends.
+pub async fn take_turn(transaction: &mut AnyConnection) -> sqlx::Result<()> {
+    sqlx::query("UPDATE server SET id = id").execute(transaction).await.map(drop)
+}
+
+fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+async fn open_postgres(url: &str) -> anyhow::Result<AnyPool> {
+    if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
+        bail!("数据库地址应以 postgres:// 开头。要使用内置的 SQLite，请不要设置它。");
+    }
+    // A pool would retry a refused connection for half a minute, and then hide the reason.
+    let advice = "无法连接 PostgreSQL。请检查地址、用户名和密码，并确认数据库已经启动。";
+    <AnyConnection as sqlx::Connection>::connect(url).await.context(advice)?;
+    AnyPoolOptions::new().connect_lazy(url).context(advice)
+}
+
+async fn open_sqlite(file: &Path) -> sqlx::Result<AnyPool> {
+    // sqlx takes only a URL here, and a path may hold `?`, `#` or `%`.
+    let escaped: String = file.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
+    let pool =
+        AnyPoolOptions::new().max_connections(4).connect(&format!("sqlite:{escaped}?mode=rwc")).await?;
+    pool.execute("PRAGMA journal_mode = WAL").await?;
+    Ok(pool)
+}
+
+/// Applies the missing steps in one transaction, and returns the version that it found.
+async fn migrate(pool: &AnyPool, sqlite_file: Option<&Path>, steps: &[&'static str]) -> sqlx::Result<usize> {
+    let mut transaction =
+        pool.begin_with(if sqlite_file.is_some() { "BEGIN IMMEDIATE" } else { "BEGIN" }).await?;
+    if sqlite_file.is_none() {
+        sqlx::query("SELECT 1 FROM pg_advisory_xact_lock($1)")
+            .bind(MIGRATION_LOCK)
+            .execute(&mut *transaction)
+            .await?;
+    }
+    transaction.execute("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)").await?;
+    let applied: i64 =
+        sqlx::query_scalar("SELECT COUNT(*) FROM migrations").fetch_one(&mut *transaction).await?;
+    let found = applied as usize;
+    if let Some(file) = sqlite_file.filter(|_| (1..steps.len()).contains(&found)) {
+        let backup = file.with_extension(format!("v{found}.bak"));
+        // One that is there already is from a migration that failed.
+        let _ = std::fs::remove_file(&backup);
+        sqlx::query("VACUUM INTO $1").bind(backup.to_string_lossy().into_owned()).execute(pool).await?;
+    }
+    for (index, step) in steps.iter().enumerate().skip(found) {
+        transaction.execute(*step).await?;
+        let record = sqlx::query("INSERT INTO migrations (version) VALUES ($1)").bind(index as i64 + 1);
+        record.execute(&mut *transaction).await?;
+    }
+    if found == 0 {
+        sqlx::query("INSERT INTO server (id) VALUES ($1)").bind(new_id()).execute(&mut *transaction).await?;
+    }
+    transaction.commit().await?;
+    Ok(found)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_failed_migration_changes_nothing_and_a_good_one_leaves_a_backup() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("works.db");
+        let pool = open(&Config::new(folder.path().to_owned())).await.unwrap();
+        let id = server_id(&pool).await.unwrap();
+        let change = "UPDATE server SET id = 'changed'";
+
+        assert!(migrate(&pool, Some(&file), &[MIGRATIONS, &[change, "INTERRUPTED"]].concat()).await.is_err());
+        assert_eq!(server_id(&pool).await.unwrap(), id);
+
+        migrate(&pool, Some(&file), &[MIGRATIONS, &[change]].concat()).await.unwrap();
+        let backup = open_sqlite(&file.with_extension(format!("v{}.bak", MIGRATIONS.len()))).await.unwrap();
+        assert_eq!(
+            (server_id(&backup).await.unwrap(), server_id(&pool).await.unwrap()),
+            (id, "changed".into())
+        );
+    }
+}

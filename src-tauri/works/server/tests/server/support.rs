@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
+use tempfile::TempDir;
+use tokio::net::TcpListener;
+use works_server::{Config, Server};
+use works_wire::auth::Login;
+use works_wire::{Client, ClientError, ProblemCode};
+
+pub const PASSWORD: &str = "correct horse 电池";
+
+pub struct Storage {
+    folder: TempDir,
+    pub database_url: Option<String>,
+    now: Arc<AtomicI64>,
+}
+
+impl Storage {
+    pub fn sqlite() -> Self {
+        sqlx::any::install_default_drivers();
+        Self { folder: tempfile::tempdir().unwrap(), database_url: None, now: Arc::new(1_800_000_000.into()) }
+    }
+
+    /// A new database in the cluster that `cargo xtask test` starts.
+    pub async fn postgres() -> Self {
+        let storage = Self::sqlite();
+        let cluster = std::env::var("WORKS_TEST_POSTGRES").expect("run this through `cargo xtask test`");
+        let name = format!("test_{:x}", getrandom::u64().unwrap());
+        let mut connection = AnyConnection::connect(&format!("{cluster}/postgres")).await.unwrap();
+        connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
+        Self { database_url: Some(format!("{cluster}/{name}")), ..storage }
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        self.folder.path().join("张 三/数据 100% #1")
+    }
+
+    pub async fn open(&self) -> anyhow::Result<Server> {
+        let now = self.now.clone();
+        let clock = Arc::new(move || now.load(Ordering::SeqCst));
+        Server::open(Config { data_dir: self.data_dir(), database_url: self.database_url.clone(), clock })
+            .await
+    }
+
+    pub fn pass_minutes(&self, minutes: i64) {
+        self.now.fetch_add(minutes * 60, Ordering::SeqCst);
+    }
+
+    /// Goes behind the server's back.
+    pub async fn connect(&self) -> AnyConnection {
+        let path = self.data_dir().join("works.db").display().to_string();
+        let file = format!("sqlite:{}", path.replace('%', "%25").replace('#', "%23"));
+        AnyConnection::connect(self.database_url.as_ref().unwrap_or(&file)).await.unwrap()
+    }
+
+    /// Starts a node with one administrator, 张三, unless it has one.
+    pub async fn start(&self) -> (Client, String) {
+        let server = self.open().await.unwrap();
+        let _ = server.create_first_administrator(login("张三", PASSWORD)).await;
+        serve(server).await
+    }
+}
+
+pub async fn serve(server: Server) -> (Client, String) {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let origin = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(server.serve(listener, std::future::pending()));
+    (Client::new(http(), origin.parse().unwrap()), origin)
+}
+
+#[expect(deprecated, reason = "the provider that the host uses")]
+pub fn http() -> reqwest::Client {
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().build().unwrap()
+}
+
+pub fn login(username: &str, password: &str) -> Login {
+    Login { username: username.into(), password: password.into() }
+}
+
+/// `None` for success.
+pub fn refusal<T>(result: Result<T, ClientError>) -> Option<ProblemCode> {
+    match result {
+        Ok(_) => None,
+        Err(ClientError::Refused(problem)) => Some(problem.code),
+        Err(ClientError::Transport(cause)) => panic!("{cause:?}"),
+    }
+}

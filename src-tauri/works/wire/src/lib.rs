@@ -1,0 +1,44 @@
+//! The HTTP contract of Works Square, and its typed client. The server and the host both build on
+//! these types, so they cannot disagree. Fields are only ever added, with a default.
+
+pub mod auth;
+mod client;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use client::{Client, ClientError};
+
+/// The body of every failed request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    pub code: ProblemCode,
+    /// In Chinese: what happened, and what to do next.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ProblemCode {
+    InvalidInput,
+    WrongCredentials,
+    /// The token is missing, unknown or expired.
+    Unauthenticated,
+    NotFound,
+    Conflict,
+    Throttled,
+    /// Also what a client makes of a code that is newer than itself.
+    #[serde(other)]
+    Internal,
+}
+
+/// What anyone may know about a server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ServerInfo {
+    /// Random, and the same wherever the server moves.
+    pub id: String,
+    pub version: String,
+    pub has_administrator: bool,
+}

@@ -1,0 +1,326 @@
+// Generated from the host's Rust types by `cargo xtask bindings`. Do not edit.
+
+export type AccountDraft = { connection: Connection, name: string, models: Array<ModelSettings>, };
+
+export type AccountRef = { accountId: Id, };
+
+export type Activity = "idle" | "running" | "asking";
+
+export type Agent = { 
+/**
+ * Made by the interface, and never changed.
+ */
+id: Id, name: string, role: string, 
+/**
+ * The name of one of the interface's presets.
+ */
+avatar: string, instructions: string, 
+/**
+ * Only the first value for its new conversations.
+ */
+model: ModelChoice | null, };
+
+/**
+ * Names only the agents that changed, so that it cannot undo an edit made elsewhere to another.
+ */
+export type AgentChanges = { projectId: Id, save: Array<Agent>, remove: Array<Id>, };
+
+export type Answer = { "type": "allow" } | { "type": "cancel" };
+
+export type Answering = { requestId: Id, answer: Answer, projectId: Id, conversationId: Id, };
+
+export type AppInfo = { version: string, 
+/**
+ * The modules in this build.
+ */
+modules: Array<Module>, 
+/**
+ * False in a browser, where paths are typed instead of picked.
+ */
+dialogs: boolean, };
+
+export type Connection = { 
+/**
+ * Made by the interface, so that saving twice saves one account.
+ */
+accountId: Id, provider: Provider, baseUrl: string, 
+/**
+ * `null` means the saved key, and `""` none.
+ */
+apiKey: Secret | null, };
+
+export type ConnectionReport = { 
+/**
+ * The address that worked.
+ */
+baseUrl: string, 
+/**
+ * The full URL that was called.
+ */
+url: string, 
+/**
+ * False when only the list of models was asked for.
+ */
+chatted: boolean, };
+
+export type ConnectionTest = { connection: Connection, modelId: string | null, };
+
+/**
+ * A batch's `seq` is the previous event's plus one. After a gap, subscribe again.
+ */
+export type ConversationEvent = { "type": "snapshot", generation: number, seq: number, nodes: Array<TimelineNode>, earlier: number | null, state: ConversationState, } | { "type": "patch-batch", generation: number, seq: number, patches: Array<Patch>, };
+
+export type ConversationRef = { projectId: Id, conversationId: Id, };
+
+export type ConversationState = { run: RunPhase, request: Request | null, 
+/**
+ * Sent during a run; each starts a turn of its own. After an abort or a failure they wait to be sent again.
+ */
+queue: Array<Message>, };
+
+export type ConversationSummary = { activity: Activity, id: Id, 
+/**
+ * May name no agent: one that was removed, or the command line's default one.
+ */
+agentId: Id, 
+/**
+ * Empty until the first message.
+ */
+title: string, updatedAt: number, model: ModelChoice | null, };
+
+export type Credentials = { username: string, password: Secret, };
+
+export type DraftChange = { text: string, projectId: Id, conversationId: Id, };
+
+/**
+ * What went wrong, for code to branch on.
+ */
+export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "contextFull" | "agentServer" | "cancelled" | "internal";
+
+export type FolderPath = { path: string, };
+
+export type HistoryPage = { nodes: Array<TimelineNode>, 
+/**
+ * The cursor for the nodes before these, if there are any.
+ */
+earlier: number | null, };
+
+/**
+ * `message` says in Chinese what happened and what to do next. `detail` is technical, and holds no secret.
+ */
+export type HostError = { code: ErrorCode, message: string, detail: string | null, };
+
+/**
+ * Letters, digits, `-` and `_`. Ids come from untrusted files, and this makes them safe in a path.
+ */
+export type Id = string;
+
+export type KeyState = "none" | "saved" | "lost";
+
+/**
+ * Where the key that seals secrets is kept. With `memory`, secrets are lost at exit.
+ */
+export type KeyStorage = "keyring" | "keyFile" | "memory";
+
+export type Link = { url: string, };
+
+export type Message = { 
+/**
+ * Made by the sender. Sending the same id again adds nothing.
+ */
+id: Id, text: string, };
+
+export type Model = { settings: ModelSettings, vision: boolean, contextWindow: number, 
+/**
+ * `["off"]` when thinking cannot be adjusted, and `["off", "medium"]` for a plain switch.
+ */
+thinkingLevels: Array<ThinkingLevel>, defaultThinkingLevel: ThinkingLevel, };
+
+export type ModelAccount = { id: Id, name: string, provider: Provider, baseUrl: string, key: KeyState, models: Array<Model>, };
+
+export type ModelChange = { model: ModelChoice, projectId: Id, conversationId: Id, };
+
+/**
+ * An exact choice. If any part of it is gone, nothing is used in its place. Stored in project files.
+ */
+export type ModelChoice = { accountId: Id, modelId: string, thinkingLevel: ThinkingLevel, };
+
+export type ModelList = { 
+/**
+ * The address that worked.
+ */
+baseUrl: string, 
+/**
+ * The full URL that was called.
+ */
+url: string, models: Array<string>, };
+
+/**
+ * What the user says about a model. A `null` field is worked out from the id.
+ */
+export type ModelSettings = { id: string, vision: boolean | null, contextWindow: number | null, };
+
+/**
+ * One of the four workspaces on the launcher.
+ */
+export type Module = "code" | "canvas" | "robot" | "learning";
+
+export type NewConversation = { agentId: Id, projectId: Id, conversationId: Id, };
+
+export type NewProject = { 
+/**
+ * Made by the interface, so that repeating the call creates one project.
+ */
+projectId: Id, name: string, 
+/**
+ * `null` for the default folder.
+ */
+parent: string | null, };
+
+export type NodeStatus = "active" | "done" | "failed" | "stopped";
+
+export type PageRequest = { before: number, projectId: Id, conversationId: Id, };
+
+export type Patch = { "op": "put", node: TimelineNode, } | { "op": "append", id?: string, text: string, } | { "op": "finish", id: string, status: NodeStatus, at: number, } | { "op": "remove", id: string, } | { "op": "state", state: ConversationState, };
+
+export type PermissionChange = { projectId: Id, mode: PermissionMode, };
+
+/**
+ * Kept outside the project, so that a folder from someone else cannot choose it.
+ */
+export type PermissionMode = "plan" | "ask" | "edit" | "full";
+
+/**
+ * Where the user is.
+ */
+export type Presence = { module: Module | null, visible: boolean, };
+
+export type Preset = { provider: Provider, name: string, 
+/**
+ * Empty when the user must supply it.
+ */
+baseUrl: string, needsKey: boolean, 
+/**
+ * The page where a key is made.
+ */
+keyUrl: string | null, suggestedModels: Array<string>, };
+
+export type Project = { id: Id, name: string, path: string, permission: PermissionMode, agents: Array<Agent>, 
+/**
+ * Newest first.
+ */
+conversations: Array<ConversationSummary>, 
+/**
+ * What could not be read, and was left untouched.
+ */
+problems: Array<HostError>, };
+
+export type ProjectRef = { projectId: Id, };
+
+export type ProjectSummary = { id: Id, name: string, path: string, missing: boolean, };
+
+export type Provider = "deepseek" | "dashscope" | "zhipu" | "kimi" | "ark" | "siliconflow" | "openrouter" | "openai" | "anthropic" | "ollama" | "lmstudio" | "school" | "custom";
+
+export type Relocation = { projectId: Id, path: string, };
+
+/**
+ * Something that the run waits for the user to answer.
+ */
+export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, });
+
+export type RunPhase = "idle" | "starting" | "running" | "stopping";
+
+/**
+ * Text that is neither printed nor serialised: sending it anywhere takes a call to `expose`.
+ */
+export type Secret = string;
+
+export type Sending = { message: Message, projectId: Id, conversationId: Id, };
+
+export type ServerStatus = { needsFirstAccount: boolean, };
+
+export type Session = { "state": "signedOut" } | { "state": "signedIn", user: User, };
+
+export type ThinkingLevel = "off" | "low" | "medium" | "high" | "max";
+
+export type TimelineNode = { 
+/**
+ * For a user node, its message's id.
+ */
+id: string, 
+/**
+ * When its status last changed, in milliseconds.
+ */
+at: number, status: NodeStatus, 
+/**
+ * A tool's input while it is `preparing`, then its output. An error's message. A compaction's summary.
+ */
+text: string, } & ({ "kind": "user" } | { "kind": "text" } | { "kind": "thinking" } | { "kind": "tool", tool: ToolView, } | { "kind": "retry" } | { "kind": "compaction" } | { "kind": "notice" } | { "kind": "error", code: ErrorCode, detail: string | null, });
+
+export type ToolPhase = "preparing" | "waiting" | "running" | "finished";
+
+export type ToolView = { name: string, 
+/**
+ * What it does, in Chinese.
+ */
+label: string, 
+/**
+ * A path or a command.
+ */
+subject: string, 
+/**
+ * The content to write, or an edit as `-` and `+` lines.
+ */
+input: string, phase: ToolPhase, };
+
+export type User = { id: Id, username: string, admin: boolean, 
+/**
+ * The modules that the server lets this user open.
+ */
+modules: Array<Module>, };
+
+export type Withdrawal = { messageId: Id, projectId: Id, conversationId: Id, };
+
+export type Commands = {
+  "app.info": { params: null; result: AppInfo };
+  "app.setPresence": { params: Presence; result: null };
+  "app.openUrl": { params: Link; result: null };
+  "app.pickFolder": { params: null; result: string | null };
+  "app.vault": { params: null; result: KeyStorage };
+  "app.useKeyFile": { params: null; result: KeyStorage };
+  "account.server": { params: null; result: ServerStatus };
+  "account.createFirst": { params: Credentials; result: null };
+  "account.login": { params: Credentials; result: null };
+  "account.logout": { params: null; result: null };
+  "models.presets": { params: null; result: Array<Preset> };
+  "models.save": { params: AccountDraft; result: ModelAccount };
+  "models.remove": { params: AccountRef; result: null };
+  "models.list": { params: Connection; result: ModelList };
+  "models.test": { params: ConnectionTest; result: ConnectionReport };
+  "projects.defaultFolder": { params: null; result: string };
+  "projects.create": { params: NewProject; result: ProjectSummary };
+  "projects.open": { params: FolderPath; result: ProjectSummary };
+  "projects.relocate": { params: Relocation; result: ProjectSummary };
+  "projects.forget": { params: ProjectRef; result: null };
+  "projects.setPermission": { params: PermissionChange; result: null };
+  "projects.saveAgents": { params: AgentChanges; result: null };
+  "projects.setDamagedFilesAside": { params: ProjectRef; result: null };
+  "conversations.create": { params: NewConversation; result: ConversationSummary };
+  "conversations.prepare": { params: ConversationRef; result: null };
+  "conversations.setModel": { params: ModelChange; result: null };
+  "conversations.send": { params: Sending; result: null };
+  "conversations.withdraw": { params: Withdrawal; result: null };
+  "conversations.abort": { params: ConversationRef; result: null };
+  "conversations.answer": { params: Answering; result: null };
+  "conversations.earlier": { params: PageRequest; result: HistoryPage };
+  "conversations.draft": { params: ConversationRef; result: string };
+  "conversations.saveDraft": { params: DraftChange; result: null };
+};
+
+export type Streams = {
+  "account.session": { params: null; event: Session };
+  "models.accounts": { params: null; event: Array<ModelAccount> };
+  "projects.list": { params: null; event: Array<ProjectSummary> };
+  "projects.watch": { params: ProjectRef; event: Project };
+  "conversations.watch": { params: ConversationRef; event: ConversationEvent };
+};
