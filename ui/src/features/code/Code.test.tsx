@@ -176,6 +176,14 @@ test("the process is open while it runs, asks leave, and folds when done", async
   expect(screen.queryByRole("button", { name: /写入文件/ })).toBeNull();
 });
 
+test("a queued message that is starting does not reopen the turn before it", async () => {
+  const host = start();
+  await composer();
+  const nodes = [node("user1"), node("text1", { text: "好了" })];
+  host.emit("conversations.watch", snapshot(nodes, { ...running, run: "starting" }));
+  expect(screen.getByRole("log").textContent).toBe("已处理 好了");
+});
+
 test.each([
   [[], "重试", "你好"],
   [[node("tool1")], "继续", "继续"],

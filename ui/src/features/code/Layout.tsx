@@ -37,7 +37,7 @@ function ProjectFrame({ addressed, ...switcher }: ProjectFrameProps): ReactNode 
   // The list has news of the folder when it is found again, whichever way that happens.
   useEffect(() => {
     if (missing && !current.missing) watch.retry();
-  }, [current]);
+  }, [current.missing, current.path]);
 
   return (
     <Frame {...switcher} project={missing ? undefined : watch.data}>

@@ -89,7 +89,7 @@ export function AgentDialog({
             ref={nameInput}
             value={form.name}
             onValueChange={(name) => edit({ name })}
-            maxLength={32}
+            maxLength={40}
             placeholder="例如：网页小助手"
           />
         </Field>

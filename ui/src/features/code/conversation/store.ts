@@ -123,11 +123,13 @@ export function createConversation(ref: ConversationRef): Conversation {
     try {
       await call("conversations.send", { ...ref, message });
     } catch (thrown) {
+      const error = toHostError(thrown);
       unanswered.delete(message.id);
       set({
         outgoing: get().outgoing.filter(({ id }) => id !== message.id),
         draft: joinDrafts(message.text, get().draft),
-        sendError: toHostError(thrown),
+        // Someone who pressed 中止 needs no error to say so.
+        sendError: error.code === "cancelled" ? null : error,
       });
     }
     unconfirmed.delete(message.id);

@@ -61,7 +61,7 @@ export function AgentSettings({
         onOpenChange={close}
         title={`删除“${subject?.name}”？`}
         description={`保存项目配置后，它的职责说明和系统指令会被删除。${
-          count > 0 ? `它的 ${count} 个对话仍然可以查看。` : ""
+          count > 0 ? `它的 ${count} 个对话会留在“其他对话”里。` : ""
         }`}
         confirmLabel="删除"
         danger

@@ -1,37 +1,13 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Route, Switch } from "wouter";
-import { Button, ErrorDetail, LoadFailed, Loading, Notice } from "../../../design";
-import type { HostError, Project, ProjectSummary, StreamState } from "../../../host";
+import { LoadFailed, Loading } from "../../../design";
+import type { Project, ProjectSummary, StreamState } from "../../../host";
 import { ConversationPage } from "../conversation/ConversationPage";
 import { paths } from "../navigation/paths";
 import { ProjectHome } from "./ProjectHome";
+import { ProjectProblems } from "./ProjectProblems";
 import { SettingsPage } from "./SettingsPage";
 import { UnopenedProject } from "./UnopenedProject";
-
-/** Files of the project that could not be read. */
-function Problems({ problems }: { problems: HostError[] }): ReactNode {
-  const [dismissed, setDismissed] = useState("");
-  const all = JSON.stringify(problems);
-  if (problems.length === 0 || all === dismissed) return null;
-  return (
-    <Notice
-      tone="warning"
-      className="mx-6 mt-4 max-h-40 shrink-0 overflow-y-auto"
-      action={
-        <Button size="sm" onClick={() => setDismissed(all)}>
-          知道了
-        </Button>
-      }
-    >
-      {problems.map(({ message, detail }) => (
-        <div key={`${message}${detail}`} className="not-first:mt-2">
-          <p>{message}</p>
-          {detail && <ErrorDetail detail={detail} />}
-        </div>
-      ))}
-    </Notice>
-  );
-}
 
 type ProjectPagesProps = { summary: ProjectSummary; watch: StreamState<Project> };
 
@@ -44,7 +20,7 @@ export function ProjectPages({ summary, watch }: ProjectPagesProps): ReactNode {
   return (
     <>
       {error && <LoadFailed error={error} onRetry={retry} className="mx-6 mt-4" />}
-      <Problems problems={project.problems} />
+      <ProjectProblems project={project} />
       <Switch>
         <Route path={paths.settings(":projectId")}>
           <SettingsPage project={project} />

@@ -12,6 +12,7 @@ const headingStyle = "select-none px-2 text-ink-muted text-xs";
 
 function Agents({ project }: { project: Project }): ReactNode {
   const { id: projectId, agents, conversations } = project;
+  // Left by a removed agent, or started from the command line.
   const orphans = conversations.filter(({ agentId }) => !agents.some(({ id }) => id === agentId));
   return (
     <>
@@ -26,7 +27,7 @@ function Agents({ project }: { project: Project }): ReactNode {
       ))}
       {orphans.length > 0 && (
         <section className="flex flex-col gap-px">
-          <h2 className={`py-1 ${headingStyle}`}>已删除的智能体留下的对话</h2>
+          <h2 className={`py-1 ${headingStyle}`}>其他对话</h2>
           <ConversationList projectId={projectId} conversations={orphans} />
         </section>
       )}

@@ -24,10 +24,11 @@ function LoadEarlier(): ReactNode {
 export function Timeline(): ReactNode {
   const turns = useView((view) => view.transcript?.turns);
   const earlier = useView((view) => view.transcript?.earlier ?? null);
-  const running = useView((view) => (view.transcript?.state.run ?? "idle") !== "idle");
+  const run = useView((view) => view.transcript?.state.run ?? "idle");
   const sending = useView((view) => view.outgoing.find(({ queued }) => !queued));
   const { viewport, content, following, toEnd } = useFollow(earlier);
-  const latest = sending ? undefined : turns?.at(-1);
+  // A message that is starting has no turn yet: the last turn is still the one before it.
+  const latest = sending || run === "starting" ? undefined : turns?.at(-1);
 
   useEffect(() => {
     if (sending) toEnd();
@@ -51,7 +52,7 @@ export function Timeline(): ReactNode {
             <TurnView
               key={turn.id}
               turn={turn}
-              live={turn === latest && running}
+              live={turn === latest && run !== "idle"}
               latest={turn === latest}
             />
           ))}
