@@ -12,9 +12,10 @@ type ConnectionFieldsProps = {
   onChange: (change: Partial<Draft>) => void;
 };
 
-function keyPlaceholder({ heldKey }: Draft, { needsKey }: Preset): string {
+function keyPlaceholder({ heldKey }: Draft, { provider, needsKey }: Preset): string {
   if (heldKey === "saved") return "已保存，留空则不变";
   if (heldKey === "lost") return "请重新粘贴密钥";
+  if (provider === "school") return "粘贴老师给的密钥";
   return needsKey ? "粘贴密钥" : "不需要密钥时留空";
 }
 

@@ -114,7 +114,7 @@ export function ModelPicker({
             <p className="m-auto text-balance px-6 text-center text-ink-muted">
               {all.length > 0
                 ? "没有找到。换个关键词，或在上面手动输入。"
-                : "填好左边的信息后，点“获取模型列表”就能在这里勾选。"}
+                : "点“获取模型列表”后在这里勾选。"}
             </p>
           )}
         </div>

@@ -13,7 +13,7 @@ export function VaultNotice({ className }: { className?: string }): ReactNode {
     mutationFn: () => call("app.useKeyFile", null),
     onSuccess(next) {
       queries.setQueryData(queryKey, next);
-      toast.success("已改用密钥文件，重新打开后密钥仍然有效。");
+      toast.success("已改用密钥文件，密钥不会再因退出而丢失。");
     },
   });
 

@@ -19,7 +19,7 @@ export function AccountMenu(placement: AccountMenuProps): ReactNode {
   }
 
   return (
-    <Menu {...placement} className="w-56">
+    <Menu {...placement} className="w-[max(14rem,var(--anchor-width))]">
       <MenuGroup label={`Makelore ${version}`}>
         <MenuItem icon={LogOut} description="正在运行的任务会停止" onClick={logOut}>
           退出登录
