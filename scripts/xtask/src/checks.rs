@@ -17,14 +17,15 @@ type Stage<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
 /// `arguments` may hold `--all`, and the names of the only stages to run.
 pub fn run(arguments: &[&str]) -> Result<()> {
     let with_slow_tests = arguments.contains(&"--all");
-    let stages: [Stage<'_>; 7] = [
+    let stages: [Stage<'_>; 8] = [
         ("install", &install),
         ("format", &|| cargo(&["fmt", "--all", "--check"]).run()),
         ("lint", &lint),
         ("types", &|| in_every_package("typecheck")),
         ("typescript", &|| in_every_package("test")),
         ("rust", &|| rust_tests(with_slow_tests)),
-        ("journeys", &|| build::everything(Profile::Debug).and_then(|()| journeys(&[]))),
+        ("host", &|| build::everything(Profile::Debug).and_then(|()| against_programs("host", &[]))),
+        ("journeys", &|| build::everything(Profile::Debug).and_then(|()| against_programs("e2e", &[]))),
     ];
     let names = stages.map(|(name, _)| name);
     let chosen: Vec<_> = arguments.iter().filter(|argument| **argument != "--all").collect();
@@ -86,7 +87,8 @@ fn rust_tests(with_slow_tests: bool) -> Result<()> {
     test.args(with_slow_tests.then_some("--include-ignored")).env("WORKS_TEST_POSTGRES", &postgres.url).run()
 }
 
-pub fn journeys(names: &[&str]) -> Result<()> {
-    let mut playwright = Node::install()?.npm("tests", &["run", "e2e", "--"])?;
-    playwright.args(names).env("MAKELORE_BIN", Profile::Debug.folder()).run()
+/// Runs one of the `tests` package's suites, which drive the built programs.
+pub fn against_programs(suite: &str, names: &[&str]) -> Result<()> {
+    let mut runner = Node::install()?.npm("tests", &["run", suite, "--"])?;
+    runner.args(names).env("MAKELORE_BIN", Profile::Debug.folder()).run()
 }

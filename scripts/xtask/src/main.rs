@@ -48,7 +48,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["e2e", names @ ..] => {
             system::install(&[system::BUILD, system::TEST].concat())?;
             build::everything(Profile::Debug)?;
-            checks::journeys(names)
+            checks::against_programs("e2e", names)
         }
         ["bindings"] => build::bindings(),
         [] | ["help" | "--help" | "-h"] => {

@@ -128,7 +128,8 @@ fn download(mirror: &str, prefix: &Path) -> Result<()> {
     Ok(fs::rename(scratch.path().join(build_name()), prefix)?)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

@@ -76,3 +76,12 @@ pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
 pub fn bindings() -> String {
     Bindings::default().with(&Basics::api()).with(&Account::api()).with(&makelore_code::api()).render()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_interface_has_the_current_bindings() {
+        let committed = include_str!("../../../../ui/src/host/bindings.ts").replace("\r\n", "\n");
+        assert!(committed == super::bindings(), "run `cargo xtask bindings`");
+    }
+}

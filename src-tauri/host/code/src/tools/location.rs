@@ -79,7 +79,8 @@ fn follow_links(path: &Path, links_followed: &mut usize) -> Option<PathBuf> {
     Some(real)
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::os::unix::fs::symlink;
 

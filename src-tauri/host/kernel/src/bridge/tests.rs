@@ -38,7 +38,9 @@ fn counter() -> Result<Arc<Counter>> {
 
 fn listen(page: &Subscriptions) -> mpsc::UnboundedReceiver<Json> {
     let (sender, frames) = mpsc::unbounded_channel();
-    page.subscribe(1, "total", Value::Null, move |frame| future::ready(sender.send(frame).unwrap()));
+    page.subscribe(1, "total", Value::Null, move |frame| {
+        future::ready(sender.send(frame)).map(Result::unwrap)
+    });
     frames
 }
 
