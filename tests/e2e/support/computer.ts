@@ -1,7 +1,15 @@
 // A user's computer for one test: an empty home, and none of the real user's session.
 
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -78,6 +86,14 @@ export class Computer {
   async startDisplay(): Promise<void> {
     const args = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"];
     this.#env.DISPLAY = `:${await this.start("Xvfb", args).firstLine()}`;
+  }
+
+  /** The files in the home folder, the app's data and projects included, that hold `text`. */
+  filesHolding(text: string): string[] {
+    return readdirSync(this.home, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((file) => readFileSync(file).includes(text));
   }
 
   async dispose(): Promise<void> {

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { basename, join } from "node:path";
 import { test as base } from "@playwright/test";
-import { type ModelDouble, startModelDouble } from "../../doubles/model/index.ts";
+import { type ModelDouble, startModelDouble, textOf } from "../../doubles/model/index.ts";
 import { Computer, REPOSITORY } from "./computer.ts";
 
 /** The one key that the `model` fixture accepts. */
@@ -38,6 +38,12 @@ export const test = base.extend<{ keyring: boolean; computer: Computer; model: M
     await model.close();
   },
 });
+
+/** The messages of the latest request as `role: text`, without the system prompt. */
+export async function lastSent(model: ModelDouble): Promise<string[]> {
+  const messages = (await model.requests()).at(-1)?.body?.messages ?? [];
+  return messages.slice(1).map((message) => `${message.role}: ${textOf(message)}`);
+}
 
 function keepLogs({ programs, dataDir }: Computer, folder: string): void {
   const outputs = programs.map(({ command, output }) => `$ ${command}\n${output}`);

@@ -2,6 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { createInterface } from "node:readline";
 
 export type Env = Record<string, string>;
@@ -76,6 +77,10 @@ export interface ProcessInfo {
   /** Tells the process from a later one with the same id. */
   startedAt: string;
   args: string[];
+}
+
+export function isAgentServer({ args }: ProcessInfo): boolean {
+  return basename(args[0] ?? "") === "node" && args.some((arg) => arg.endsWith("main.js"));
 }
 
 export function stillRunning(processes: ProcessInfo[]): ProcessInfo[] {
