@@ -1,5 +1,5 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { fireEvent, render, screen, waitFor, within } from "@testing-library/react";
+import { act, fireEvent, render, screen, waitFor, within } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { Router } from "wouter";
@@ -111,6 +111,25 @@ test("the first agent is saved at once and gets a conversation", async () => {
   expect(host.calls("conversations.create")).toMatchObject([{ agentId: saved?.id }]);
 });
 
+test("a first folder that is listed before the command answers opens at its conversation", async () => {
+  const listed = { id: "p", name: "作业", path: "/作业", missing: false };
+  let answer = () => {};
+  const opening = new Promise<typeof listed>((resolve) => {
+    answer = () => resolve(listed);
+  });
+  const host = start({}, { "projects.open": () => opening });
+  await composer();
+  host.emit("projects.list", []);
+  await press("打开文件夹");
+  await userEvent.type(await screen.findByLabelText("文件夹路径"), "/作业{Enter}");
+  await act(async () => host.emit("projects.list", [listed]));
+  await composer();
+  const visited = history.length;
+  answer();
+  await waitFor(() => expect(screen.queryByRole("dialog")).toBeNull());
+  expect([location.hash, history.length]).toEqual(["#/projects/p/conversations/c", visited]);
+});
+
 test("settings stay a draft until saved, and leaving asks first", async () => {
   const host = start();
   await press("项目设置", "link");
@@ -128,6 +147,14 @@ test("settings stay a draft until saved, and leaving asks first", async () => {
   ]);
   await press("贪吃蛇", "link");
   expect(location.hash).toBe("#/projects/p/conversations/c");
+});
+
+test("a project that leaves the list does not wait for its unsaved settings", async () => {
+  const host = start({ conversations: [] });
+  await press("项目设置", "link");
+  await press(/仅规划/, "radio");
+  host.emit("projects.list", [{ id: "q", name: "别的", path: "/别的", missing: false }]);
+  expect(location.hash).toBe("#/projects/q");
 });
 
 test("a model that is gone means 待配置, not another model", async () => {

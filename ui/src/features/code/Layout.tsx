@@ -66,8 +66,9 @@ export function Layout(): ReactNode {
   useEffect(() => {
     if (!arrivedId) return;
     setAdded(undefined);
-    navigate(paths.project(arrivedId));
-  }, [arrivedId, navigate]);
+    // A first project is already open, and going to it again would undo its redirect.
+    if (arrivedId !== params?.id) navigate(paths.project(arrivedId));
+  }, [arrivedId, params?.id, navigate]);
 
   function withoutProject(): ReactNode {
     if (list.error) return <LoadFailed error={list.error} onRetry={list.retry} className="m-6" />;

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { Field, Select } from "../../../design";
+import { Button, Field, Notice, Select } from "../../../design";
 import type { ModelChoice } from "../../../host";
 import { AddModelAccountDialog } from "../../models";
 import { choose, findOffer, type Offer, offersOf, thinkingOptions } from "../models/choice";
@@ -11,6 +11,8 @@ type ModelFieldsProps = { value: ModelChoice | null; onValueChange: (value: Mode
 export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNode {
   const [adding, setAdding] = useState(false);
   const offers = useOffers() ?? [];
+  const none = offers.length === 0;
+  const add = () => setAdding(true);
   const offer = findOffer(offers, value);
   const levels = offer ? thinkingOptions(offer.model) : [];
 
@@ -19,7 +21,6 @@ export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNo
   }
 
   function hint(): string {
-    if (offers.length === 0) return "还没有可用的模型。已填的内容不会丢，先去";
     if (value && !offer) return `模型账号里已经没有 ${value.modelId} 了。请重新选择，或`;
     return "新对话从它开始，之后可以单独切换。";
   }
@@ -29,12 +30,14 @@ export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNo
       <Field
         label="默认模型"
         hint={
-          <>
-            {hint()}
-            <button type="button" className="link" onClick={() => setAdding(true)}>
-              添加模型账号
-            </button>
-          </>
+          !none && (
+            <>
+              {hint()}
+              <button type="button" className="link" onClick={add}>
+                添加模型账号
+              </button>
+            </>
+          )
         }
       >
         <Select
@@ -46,7 +49,7 @@ export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNo
           value={offer?.key ?? null}
           onValueChange={(key) => pick(offers.find((offer) => offer.key === key))}
           placeholder="待配置"
-          disabled={offers.length === 0}
+          disabled={none}
         />
       </Field>
       <Field label="思考强度">
@@ -58,6 +61,18 @@ export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNo
           disabled={levels.length === 0}
         />
       </Field>
+      {none && (
+        <Notice
+          className="col-span-2"
+          action={
+            <Button size="sm" onClick={add}>
+              添加模型账号
+            </Button>
+          }
+        >
+          还没有可用的模型。现在添加，已填的内容不会丢。
+        </Notice>
+      )}
       <AddModelAccountDialog
         open={adding}
         onOpenChange={setAdding}

@@ -144,6 +144,8 @@ export function createConversation(ref: ConversationRef): Conversation {
     saveDraft: saver.flush,
 
     open() {
+      // A conversation can only be opened once its project's folder has been found again.
+      if (get().sendError?.code === "projectMissing") set({ sendError: null });
       reconnect();
       return () => {
         unfollow?.();

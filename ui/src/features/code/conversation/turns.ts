@@ -21,8 +21,13 @@ function ids(nodes: TimelineNode[]): string[] {
   return nodes.map((node) => node.id);
 }
 
+function isStep({ kind, status }: TimelineNode): boolean {
+  // The notice of an abort would only repeat the heading of its track.
+  return kind !== "user" && kind !== "error" && !(kind === "notice" && status === "stopped");
+}
+
 function toTurn(first: TimelineNode, nodes: TimelineNode[]): Turn {
-  const steps = nodes.filter((node) => node.kind !== "user" && node.kind !== "error");
+  const steps = nodes.filter(isStep);
   // Compaction and notices can come after the answer without making it any less the answer.
   const answerStart =
     steps.findLastIndex(({ kind }) => kind === "thinking" || kind === "tool" || kind === "retry") +

@@ -3,7 +3,7 @@ import {
   type ReactNode,
   use,
   useCallback,
-  useEffect,
+  useLayoutEffect,
   useRef,
   useState,
 } from "react";
@@ -40,7 +40,8 @@ export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
 
 export function useLeaveWarning(active: boolean): void {
   const unsaved = use(Unsaved);
-  useEffect(() => {
+  // A layout effect ends before a redirect away from a page that is already gone.
+  useLayoutEffect(() => {
     if (!active) return undefined;
     const warn = (event: Event) => event.preventDefault();
     unsaved.current = true;

@@ -16,7 +16,7 @@ export function ForgetProject({ project, size }: ForgetProjectProps): ReactNode 
         open={open}
         onOpenChange={setOpen}
         title={`从列表移除“${project.name}”？`}
-        description="文件和对话都留在项目文件夹里，不会被删除。以后可以用“打开文件夹”找回。"
+        description="文件和对话都留在项目文件夹里，以后可以用“打开文件夹”找回。权限模式和没发出的草稿不会保留。"
         confirmLabel="移除"
         onConfirm={() => call("projects.forget", { projectId: project.id })}
       />

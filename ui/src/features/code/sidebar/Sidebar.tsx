@@ -25,6 +25,9 @@ function Agents({ project }: { project: Project }): ReactNode {
           conversations={conversations.filter(({ agentId }) => agentId === agent.id)}
         />
       ))}
+      {agents.length === 0 && orphans.length > 0 && (
+        <p className={headingStyle}>还没有智能体，可以在项目设置里新建。</p>
+      )}
       {orphans.length > 0 && (
         <section className="flex flex-col gap-px">
           <h2 className={`py-1 ${headingStyle}`}>其他对话</h2>
