@@ -84,7 +84,7 @@ export type ConversationSummary = { activity: Activity, id: Id,
  */
 agentId: Id, 
 /**
- * Empty until the first message.
+ * Stored empty until the first message, and shown as 新对话.
  */
 title: string, updatedAt: number, model: ModelChoice | null, };
 
@@ -257,7 +257,7 @@ at: number, status: NodeStatus,
  */
 text: string, } & ({ "kind": "user" } | { "kind": "text" } | { "kind": "thinking" } | { "kind": "tool", tool: ToolView, } | { "kind": "retry" } | { "kind": "compaction" } | { "kind": "notice" } | { "kind": "error", code: ErrorCode, detail: string | null, });
 
-export type ToolPhase = "preparing" | "waiting" | "running" | "finished";
+export type ToolPhase = "preparing" | "waiting" | "running" | "finished" | "refused";
 
 export type ToolView = { name: string, 
 /**

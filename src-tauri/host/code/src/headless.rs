@@ -123,7 +123,11 @@ async fn follow(conversation: Arc<Conversation>, message: Message, console: &imp
 fn progress_lines(node: &Node, is_before_conclusion: bool) -> Vec<String> {
     match &node.kind {
         NodeKind::Tool { tool } if tool.phase != ToolPhase::Preparing => {
-            let failure = node.text.lines().last().filter(|_| node.status == NodeStatus::Failed);
+            let failure = node
+                .text
+                .lines()
+                .last()
+                .filter(|_| matches!(node.status, NodeStatus::Failed | NodeStatus::Stopped));
             [format!("{} {}", tool.label, tool.subject)]
                 .into_iter()
                 .chain(failure.map(|line| format!("  {line}")))

@@ -102,6 +102,8 @@ impl AccountObserver for Code {
 
 /// What was typed in the field called `label`, trimmed.
 fn required_text(typed: &str, label: &str, most_chars: usize) -> Result<String> {
+    // Chinese text is set apart from Latin letters.
+    let label = if label.ends_with(|letter: char| letter.is_ascii()) { &format!("{label} ") } else { label };
     match typed.trim() {
         "" => Err(Error::invalid(format!("{label}不能为空。请填写后重试。"))),
         text if text.chars().count() > most_chars => {

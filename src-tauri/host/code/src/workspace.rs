@@ -51,7 +51,12 @@ impl Workspace {
         let folder = blocking(move || ProjectFolder::open(&path)).await?;
         let project =
             Project::new(self.engine.clone(), folder, ModelSource::Accounts(self.models.clone()), permission);
-        Ok(self.projects.lock().entry(id.clone()).or_insert(project).clone())
+        let mut projects = self.projects.lock();
+        // The user may have signed out while the folder was being opened.
+        if self.closed.is_cancelled() {
+            return Err(Error::signed_out());
+        }
+        Ok(projects.entry(id.clone()).or_insert(project).clone())
     }
 
     pub(crate) async fn close_project(&self, id: &Id) {

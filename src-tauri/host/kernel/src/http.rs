@@ -49,7 +49,8 @@ fn build(builder: ClientBuilder) -> Result<Client> {
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
+        // Local servers print 0.0.0.0 as their address.
+        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         None => false,
     }
@@ -67,7 +68,8 @@ pub fn proxy_variables() -> Vec<(&'static str, String)> {
         let proxy = proxy.map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") });
         variables.extend(proxy.filter(|proxy| proxy.starts_with("http")).map(|proxy| (name, proxy)));
     }
-    let exempt = inherited("NO_PROXY").into_iter().chain(["localhost,127.0.0.1,::1,[::1]".to_owned()]);
+    let exempt =
+        inherited("NO_PROXY").into_iter().chain(["localhost,127.0.0.1,0.0.0.0,::1,[::1]".to_owned()]);
     variables.push(("NO_PROXY", exempt.collect::<Vec<_>>().join(",")));
     variables
 }

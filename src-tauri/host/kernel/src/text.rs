@@ -77,12 +77,24 @@ fn is_utf8(bytes: &[u8]) -> bool {
         wide += chunk.valid().chars().filter(|letter| letter.len_utf8() > 2).count();
         broken += usize::from(!chunk.invalid().is_empty());
     }
-    wide >= broken * 2
+    wide >= broken * 2 && !is_gbk_in_disguise(bytes)
+}
+
+/// A few GBK words, such as 状态 and 目录, happen to be valid UTF-8 for letters that nobody uses.
+fn is_gbk_in_disguise(bytes: &[u8]) -> bool {
+    let Ok(text) = str::from_utf8(bytes) else { return false };
+    let letters = || text.chars().filter(|letter| !letter.is_ascii());
+    let fits_gb2312 = |letter: char| letter.len_utf8() == 2 && letter as u32 & 0x3f >= 0x21;
+    let is_in_use = |letter| matches!(letter, '\u{a1}'..='ı' | 'Š'..='ž' | 'Ρ'..='ο' | 'С'..='п');
+    letters().all(fits_gb2312) && !letters().all(is_in_use)
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
     if is_utf8(bytes) {
         return UTF_8;
+    }
+    if is_gbk_in_disguise(bytes) {
+        return GBK;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
@@ -109,6 +121,11 @@ mod tests {
         check(b"\xfe\xff\x70\xb9\0a", "点a", "UTF-16BE");
         check(b"// \xb5\xe3\xc1\xc1LED\r\n", "// 点亮LED\r\n", "GBK");
         check(b"\xb5\xc6", "灯", "GBK");
+        check(b"// \xd7\xb4\xcc\xac", "// 状态", "GBK");
+        check(b"\xc4\xbf\xc2\xbc", "目录", "GBK");
+        for text in ["25°C ±1 5µs", "λ = 5", "да", "שלום", "مرحبا", "nǐ hǎo"] {
+            check(text.as_bytes(), text, "UTF-8");
+        }
         check(&GB18030.encode("点亮𠮷字").0, "点亮𠮷字", "gb18030");
     }
 

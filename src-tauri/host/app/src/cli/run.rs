@@ -36,6 +36,8 @@ enum Mode {
 }
 
 pub async fn run(arguments: Arguments) -> Result<()> {
+    // The key is in our environment.
+    makelore_kernel::process::hide_from_children();
     let turn = Turn {
         folder: arguments.project,
         base_url: arguments.base_url,

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use futures::StreamExt;
 use makelore_kernel::bridge::{Api, Events};
 use makelore_kernel::{Id, Result};
 use serde::Deserialize;
@@ -72,6 +73,8 @@ async fn open(workspace: Arc<Workspace>, folder: FolderPath) -> Result<ProjectSu
 async fn relocate(workspace: Arc<Workspace>, moved: Relocation) -> Result<ProjectSummary> {
     let summary = workspace.registry.relocate(moved.project_id.clone(), &moved.path).await?;
     workspace.close_project(&moved.project_id).await;
+    // Only now, so that whoever hears of it cannot get the project at its old place.
+    workspace.registry.changes.send_replace(());
     Ok(summary)
 }
 
@@ -113,8 +116,9 @@ async fn watch(
     workspace.registry.touch(project_id.clone()).await?;
     let project = workspace.project(&project_id).await?;
     let reader = project.clone();
-    Ok(workspace.follow(&project.changes, move || {
+    let views = workspace.follow(&project.changes, move || {
         let (reader, id) = (reader.clone(), project_id.clone());
         async move { reader.view(id).await }
-    }))
+    });
+    Ok(workspace.while_open(views.take_until(project.closed.clone().cancelled_owned()).boxed()))
 }

@@ -17,13 +17,14 @@ use makelore_kernel::{Error, ErrorCode, Id, Module, Result};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::oneshot;
-use tokio_util::sync::CancellationToken;
+
 use ts_rs::TS;
 
-use crate::project::{Project, catalog};
+use crate::project::{Project, ProjectFolder, catalog};
 use crate::timeline::{
     Answer, ConversationEvent, ConversationState, HistoryPage, Message, RunPhase, Timeline, history,
 };
+use run::Run;
 use session::Parked;
 
 const LONGEST_MESSAGE: usize = 200_000;
@@ -51,8 +52,7 @@ struct Live {
     timeline: Timeline,
     /// The size of the history that the timeline shows.
     history_bytes: u64,
-    /// The message that the run is delivering, and the way to abort the run.
-    run: Option<(Id, CancellationToken)>,
+    run: Option<Run>,
     /// Where the answer to the open request goes.
     answer: Option<oneshot::Sender<Answer>>,
 }
@@ -61,7 +61,7 @@ impl Live {
     /// Whether the message is in the history, or on its way there.
     fn has_taken(&self, message: &Id) -> bool {
         self.timeline.node(message.as_str()).is_some()
-            || self.run.as_ref().is_some_and(|(running, _)| running == message)
+            || self.run.as_ref().is_some_and(|run| run.message == *message)
     }
 }
 
@@ -69,9 +69,12 @@ impl Conversation {
     /// Reads it from disk. Node is not needed until something is sent.
     pub async fn load(project: Arc<Project>, id: Id) -> Result<Arc<Self>> {
         let wanted = id.clone();
-        let mut queue = project
-            .on_disk(move |folder| catalog::find(folder, &wanted).map(|_| queue::load(folder, &wanted)))
-            .await?;
+        let read = move |folder: &ProjectFolder| {
+            catalog::find(folder, &wanted)
+                .or_else(|error| catalog::from_history(folder, &wanted).ok_or(error))?;
+            Ok(queue::load(folder, &wanted).unwrap_or_default())
+        };
+        let mut queue = project.on_disk(read).await?;
         let conversation =
             Self { id, project, live: Mutex::default(), parked: None.into(), saving_queue: ().into() };
         conversation.reload().await?;
@@ -97,12 +100,14 @@ impl Conversation {
 
     /// The stream keeps the conversation in memory.
     pub fn watch(self: Arc<Self>) -> Events<ConversationEvent> {
-        let events = self.live.lock().timeline.listen();
+        let (events, closed) =
+            (self.live.lock().timeline.listen(), self.project.closed.clone().cancelled_owned());
         events
             .map(move |event| {
                 let _watched = &self;
                 Ok(event)
             })
+            .take_until(closed)
             .boxed()
     }
 
@@ -130,31 +135,44 @@ impl Conversation {
         if message.text.chars().count() > LONGEST_MESSAGE {
             return Err(Error::invalid("消息超过了 20 万字。请把长内容存成项目里的文件，再让智能体去读。"));
         }
-        let (id, (stored, was_stored)) = (message.id.clone(), oneshot::channel());
+        let (id, (receipt, stored)) = (message.id.clone(), oneshot::channel());
         let is_queued = {
             let mut live = self.live.lock();
-            if live.has_taken(&id) {
+            if self.project.closed.is_cancelled() {
+                return Err(Error::cancelled());
+            }
+            if live.timeline.node(id.as_str()).is_some() {
                 return Ok(());
             }
-            let is_busy = live.run.is_some();
-            if !is_busy {
-                let abort = CancellationToken::new();
-                live.run = Some((id.clone(), abort.clone()));
-                self.edit_state(&mut live, |state| state.run = RunPhase::Starting);
-                self.leases()
-                    .acquire(Module::Code, Kind::Work, "run")
-                    .run(self.clone().run(message, stored, abort));
-            } else if live.timeline.state().queue.iter().all(|queued| queued.id != id) {
-                self.edit_state(&mut live, |state| state.queue.push(message));
+            match &mut live.run {
+                Some(run) if run.message == id => {
+                    run.receipts.push(receipt);
+                    false
+                }
+                Some(run) => {
+                    run.followers.insert(id.clone());
+                    self.edit_state(&mut live, |state| {
+                        if state.queue.iter().all(|queued| queued.id != id) {
+                            state.queue.push(message);
+                        }
+                    });
+                    true
+                }
+                None => {
+                    let run = live.run.insert(Run { receipts: vec![receipt], ..Run::of(id) });
+                    let task = self.clone().run(message, run.abort.clone());
+                    self.edit_state(&mut live, |state| state.run = RunPhase::Starting);
+                    self.leases().acquire(Module::Code, Kind::Work, "run").run(task);
+                    false
+                }
             }
-            is_busy
         };
         if is_queued {
             // It will run even if it cannot be saved, so the sender must not think that it failed.
             self.save_queue().await;
             return Ok(());
         }
-        was_stored.await.unwrap_or_else(|_| Err(Error::cancelled()))
+        stored.await.unwrap_or_else(|_| Err(Error::cancelled()))
     }
 
     pub async fn withdraw(&self, message: &Id) -> Result<()> {
@@ -188,8 +206,9 @@ impl Conversation {
     /// Stops the run, and whatever this conversation's commands left running.
     pub fn abort(&self) {
         let mut live = self.live.lock();
-        if let Some((_, abort)) = &live.run {
-            abort.cancel();
+        if let Some(run) = &mut live.run {
+            run.abort.cancel();
+            run.followers.clear();
             self.edit_state(&mut live, |state| (state.run, state.request) = (RunPhase::Stopping, None));
         }
         self.project.background_jobs.lock().remove(&self.id);

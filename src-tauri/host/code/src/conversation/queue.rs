@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::project::ProjectFolder;
 use crate::timeline::Message;
 
+const VERSION: u32 = 1;
+
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u32,
@@ -16,18 +18,23 @@ fn file_name(conversation: &Id) -> String {
     format!("sessions/{conversation}.queue.json")
 }
 
-pub fn load(folder: &ProjectFolder, conversation: &Id) -> Vec<Message> {
-    let bytes = folder.data_path(&file_name(conversation)).and_then(|path| fs::read(&path)).ok().flatten();
-    bytes
-        .and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok())
-        .map_or_else(Vec::new, |stored| stored.messages)
+pub fn load(folder: &ProjectFolder, conversation: &Id) -> Result<Vec<Message>> {
+    let path = folder.data_path(&file_name(conversation))?;
+    match fs::read(&path)?.map(|bytes| serde_json::from_slice(&bytes)).transpose().map_err(Error::internal)? {
+        Some(Stored { version, .. }) if version > VERSION => {
+            Err(Error::newer_version(path.display(), version, VERSION))
+        }
+        stored => Ok(stored.map_or_else(Vec::new, |stored| stored.messages)),
+    }
 }
 
 pub fn save(folder: &ProjectFolder, conversation: &Id, messages: Vec<Message>) -> Result<()> {
+    // What cannot be read is not overwritten.
+    load(folder, conversation)?;
     let path = folder.writable_path(&file_name(conversation))?;
     if messages.is_empty() {
         return std::fs::remove_file(&path)
             .or_else(|cause| if path.exists() { Err(Error::io("删除", &path, &cause)) } else { Ok(()) });
     }
-    fs::write(&path, &serde_json::to_vec(&Stored { version: 1, messages }).map_err(Error::internal)?)
+    fs::write(&path, &serde_json::to_vec(&Stored { version: VERSION, messages }).map_err(Error::internal)?)
 }

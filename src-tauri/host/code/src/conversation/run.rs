@@ -1,5 +1,6 @@
 //! A run: one message and then the queue behind it, each carried from the prompt until Pi settles.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,49 +13,66 @@ use tokio_util::sync::CancellationToken;
 
 use super::Conversation;
 use super::session::Parked;
-use crate::project::catalog;
+use crate::project::{ProjectFolder, catalog};
 use crate::runtime::{Channel, Command, Entry, Event, StoredMessage, UserInput};
 use crate::timeline::{Message, NodeStatus, Projection, RunPhase, history};
 
 /// A session that has not settled this long after an abort is given up.
 const ABORT_GRACE: Duration = Duration::from_secs(10);
 
-/// Hears whether a message reached the history.
-type Receipt = oneshot::Sender<Result<()>>;
+/// What the rest of the conversation knows of the run.
+pub struct Run {
+    /// The message that it is delivering.
+    pub message: Id,
+    /// Who waits to hear whether that message reached the history.
+    pub receipts: Vec<oneshot::Sender<Result<()>>>,
+    /// The queued messages that may follow by themselves: those sent during this run, and not
+    /// before an abort. Any other waits until the user sends it again.
+    pub followers: HashSet<Id>,
+    pub abort: CancellationToken,
+}
+
+impl Run {
+    pub fn of(message: Id) -> Self {
+        Self { message, receipts: Vec::new(), followers: HashSet::new(), abort: CancellationToken::new() }
+    }
+}
 
 struct Turn<'a> {
     conversation: &'a Arc<Conversation>,
     message: Message,
-    receipt: Option<Receipt>,
     is_stored: bool,
     projection: Projection,
-    abort: &'a CancellationToken,
+    abort: CancellationToken,
 }
 
 impl Conversation {
-    pub(super) async fn run(self: Arc<Self>, first: Message, receipt: Receipt, abort: CancellationToken) {
+    pub(super) async fn run(self: Arc<Self>, first: Message, abort: CancellationToken) {
         let mut parked = self.parked.lock().await;
-        let mut next = Some((first, Some(receipt)));
-        while let Some((message, receipt)) = next {
+        let mut next = Some((first, abort));
+        while let Some((message, abort)) = next {
             let projection = Projection::new(Id::random().as_str()[..8].to_owned());
-            let mut turn =
-                Turn { conversation: &self, message, receipt, is_stored: false, projection, abort: &abort };
+            let mut turn = Turn { conversation: &self, message, is_stored: false, projection, abort };
             let outcome = turn.take(&mut parked).await;
-            let (went_well, refusal) = turn.conclude(outcome).await;
-
-            let mut live = self.live.lock();
-            let queued =
-                live.timeline.state().queue.first().filter(|_| went_well && !abort.is_cancelled()).cloned();
-            live.run = queued.as_ref().map(|message| (message.id.clone(), abort.clone()));
-            live.answer = None;
-            let phase = if queued.is_some() { RunPhase::Starting } else { RunPhase::Idle };
-            self.edit_state(&mut live, |state| (state.run, state.request) = (phase, None));
-            // Only now, so that a sender who tries again at once starts a run instead of joining a queue.
-            if let Some((receipt, error)) = refusal {
-                let _ = receipt.send(Err(error));
-            }
-            next = queued.map(|message| (message, None));
+            let refusal = outcome.clone().err().unwrap_or_else(Error::cancelled);
+            let may_go_on = turn.conclude(outcome).await;
+            next = self.advance(may_go_on, &refusal);
         }
+    }
+
+    /// Moves on to the next follower, or to being idle. Whoever still waits for a receipt gets `refusal`.
+    fn advance(&self, may_go_on: bool, refusal: &Error) -> Option<(Message, CancellationToken)> {
+        let mut live = self.live.lock();
+        let Run { receipts, followers, .. } = live.run.take()?;
+        let queue = &live.timeline.state().queue;
+        let next = queue.iter().find(|queued| may_go_on && followers.contains(&queued.id)).cloned();
+        live.run = next.as_ref().map(|message| Run { followers, ..Run::of(message.id.clone()) });
+        live.answer = None;
+        let phase = if next.is_some() { RunPhase::Starting } else { RunPhase::Idle };
+        self.edit_state(&mut live, |state| (state.run, state.request) = (phase, None));
+        // Only now, so that a sender who tries again at once starts a run instead of joining a queue.
+        receipts.into_iter().for_each(|receipt| drop(receipt.send(Err(refusal.clone()))));
+        next.zip(live.run.as_ref().map(|run| run.abort.clone()))
     }
 }
 
@@ -99,6 +117,7 @@ impl Turn<'_> {
                 event = channel.next() => match event? {
                     Event::Settled { error: None } => return Ok(()),
                     Event::Settled { error: Some(detail) } => {
+                        self.conversation.project.on_disk(ProjectFolder::check_present).await?;
                         let message = "智能体没能完成这一步。请确认项目文件夹可以写入、磁盘还有空间，然后重试。";
                         return Err(Error::new(ErrorCode::AgentServer, message).detail(detail));
                     }
@@ -176,15 +195,16 @@ impl Turn<'_> {
         if let Err(error) = listed.await {
             tracing::warn!(%error, "cannot update the list of conversations");
         }
-        if let Some(receipt) = self.receipt.take() {
-            let _ = receipt.send(Ok(()));
+        if let Some(run) = &mut conversation.live.lock().run {
+            run.receipts.drain(..).for_each(|receipt| drop(receipt.send(Ok(()))));
         }
     }
 
-    /// Returns whether the queue may go on, and the refusal for a sender whose message was not stored.
-    async fn conclude(mut self, outcome: Result<()>) -> (bool, Option<(Receipt, Error)>) {
-        if let Some(receipt) = self.receipt.take() {
-            return (false, Some((receipt, outcome.err().unwrap_or_else(Error::cancelled))));
+    /// Shows how the turn ended, and returns whether followers may start.
+    async fn conclude(mut self, outcome: Result<()>) -> bool {
+        // A sender who waits is told instead, and still has the text.
+        if self.conversation.live.lock().run.as_ref().is_some_and(|run| !run.receipts.is_empty()) {
+            return self.abort.is_cancelled();
         }
         let (failed, is_long) = {
             let (timeline, now) = (&mut self.conversation.live.lock().timeline, now_ms());
@@ -201,6 +221,6 @@ impl Turn<'_> {
         {
             self.conversation.live.lock().timeline.shorten(page);
         }
-        (self.is_stored && !failed, None)
+        self.is_stored && !failed || self.abort.is_cancelled()
     }
 }

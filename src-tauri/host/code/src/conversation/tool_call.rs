@@ -20,11 +20,13 @@ impl Conversation {
     ) -> Command<'static> {
         let result = self.try_tool(&node, name, arguments).await;
         let is_error = result.is_err();
+        let is_refused = result.as_ref().is_err_and(|error| error.code == ErrorCode::Forbidden);
+        let details = if is_refused { json!({ "refused": true }) } else { json!({}) };
         Command::ToolResult {
             call_id,
             text: result.unwrap_or_else(|error| error.to_string()),
             is_error,
-            details: json!({}),
+            details,
         }
     }
 

@@ -31,6 +31,10 @@ pub fn candidates(typed: &str) -> Result<Vec<String>> {
     })
 }
 
+pub fn is_same_server(one: &str, other: &str) -> Result<bool> {
+    Ok(parse(one)?.origin() == parse(other)?.origin())
+}
+
 fn parse(typed: &str) -> Result<Url> {
     let refuse = |message| Error::new(ErrorCode::ModelAddress, message);
     let text: String = unquote(typed).nfkc().filter(|letter| !is_blank(*letter)).collect();

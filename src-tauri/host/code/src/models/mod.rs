@@ -165,6 +165,13 @@ impl ModelAccounts {
     async fn endpoint(&self, connection: Connection) -> Result<Endpoint> {
         let key = match (connection.api_key, self.find(&connection.account_id).await?) {
             (Some(typed), _) => address::clean_key(typed.expose())?,
+            (None, Some(saved))
+                if saved.sealed_key.is_some()
+                    && !address::is_same_server(&saved.base_url, &connection.base_url)? =>
+            {
+                let message = "接口地址换成了另一个服务器。为了不把密钥发错地方，请重新填写 API 密钥。";
+                return Err(Error::new(ErrorCode::ModelKey, message));
+            }
             (None, Some(saved)) => self.key_of(&saved).await?,
             (None, None) => None,
         };

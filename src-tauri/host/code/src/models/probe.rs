@@ -108,7 +108,7 @@ impl Endpoint {
             if may_be_elsewhere && body.is_none() {
                 error.message += "有的服务不提供模型列表，也可以直接填写模型 ID 再测试。";
             }
-            error.message += &format!("（请求地址：{url}）");
+            error.message += &format!("\n请求地址：{url}");
             if !may_be_elsewhere {
                 return Err(error);
             }

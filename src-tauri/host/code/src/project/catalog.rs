@@ -19,7 +19,7 @@ pub struct Listing {
     pub id: Id,
     /// May name no agent: one that was removed, or the command line's default one.
     pub agent_id: Id,
-    /// Empty until the first message.
+    /// Stored empty until the first message, and shown as 新对话.
     #[serde(default)]
     pub title: String,
     #[serde(default)]
@@ -52,9 +52,7 @@ pub fn all(folder: &ProjectFolder, problems: &mut Vec<Error>) -> Vec<Listing> {
 }
 
 pub fn find(folder: &ProjectFolder, id: &Id) -> Result<Listing> {
-    folder.check_present()?;
-    let listed = Records::<Listing>::load(folder).ok().and_then(|records| records.get(id));
-    listed.or_else(|| from_history(folder, id)).ok_or_else(not_found)
+    Records::<Listing>::load(folder)?.get(id).or_else(|| from_history(folder, id)).ok_or_else(not_found)
 }
 
 pub fn update(folder: &ProjectFolder, id: &Id, change: impl FnOnce(&mut Listing)) -> Result<()> {
@@ -65,7 +63,7 @@ pub fn update(folder: &ProjectFolder, id: &Id, change: impl FnOnce(&mut Listing)
     })
 }
 
-fn from_history(folder: &ProjectFolder, id: &Id) -> Option<Listing> {
+pub fn from_history(folder: &ProjectFolder, id: &Id) -> Option<Listing> {
     let path = folder.history_path(id).ok()?;
     let modified = path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     let title = title_from(&history::first_message(&path).unwrap_or_default());

@@ -14,6 +14,7 @@ use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, now_ms};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use crate::Engine;
@@ -65,6 +66,8 @@ pub struct Project {
     pub file_turn: Mutex<()>,
     /// What each conversation's commands left running. It ends at an abort, or with the project.
     pub background_jobs: Mutex<HashMap<Id, Vec<Lease>>>,
+    /// Once cancelled, its streams have ended and no run starts.
+    pub closed: CancellationToken,
     models: ModelSource,
     /// A conversation is in memory only while it is watched, runs, or keeps a warm session.
     conversations: Mutex<HashMap<Id, Weak<Conversation>>>,
@@ -84,6 +87,7 @@ impl Project {
             changes: watch::Sender::new(()),
             file_turn: Mutex::default(),
             background_jobs: Mutex::default(),
+            closed: CancellationToken::new(),
             models,
             conversations: Mutex::default(),
         })
@@ -220,6 +224,7 @@ impl Project {
 
     /// Aborts every run, waits for what they have said to be stored, and ends every process.
     pub async fn close(&self) {
+        self.closed.cancel();
         let conversations: Vec<_> = self.conversations.lock().values().filter_map(Weak::upgrade).collect();
         futures::future::join_all(conversations.iter().map(|conversation| conversation.close())).await;
         self.background_jobs.lock().clear();

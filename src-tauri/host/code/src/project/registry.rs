@@ -113,11 +113,12 @@ impl Registry {
             ));
         }
         let update = "UPDATE projects SET permission = IIF(path = ?2 OR permission <> ?3, permission, ?4), path = ?2 WHERE id = ?1";
-        self.change(
-            update,
-            (id.clone(), path.clone(), Json(PermissionMode::Full), Json(PermissionMode::default())),
-        )
-        .await?;
+        self.database
+            .execute(
+                update,
+                (id.clone(), path.clone(), Json(PermissionMode::Full), Json(PermissionMode::default())),
+            )
+            .await?;
         Ok(summary(id, path))
     }
 

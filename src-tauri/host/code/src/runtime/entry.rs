@@ -20,6 +20,8 @@ pub enum Entry {
         timestamp: u64,
         summary: String,
     },
+    /// The file's first line.
+    Session { version: Option<u32> },
     #[serde(other)]
     Other,
 }
@@ -40,6 +42,8 @@ pub enum StoredMessage {
         tool_call_id: String,
         content: Content,
         is_error: bool,
+        #[serde(default)]
+        details: Value,
     },
     #[serde(other)]
     Other,

@@ -14,10 +14,14 @@ use crate::runtime::{Entry, StoredMessage, parse_line};
 /// A page is whole turns, and at least this many nodes unless it is the first.
 pub const LATEST_NODES: usize = 120;
 pub const EARLIER_NODES: usize = 100;
+const FIRST_UNKNOWN_VERSION: u32 = 4;
 const BLOCK_BYTES: u64 = 256 * 1024;
 
 /// The page that ends at the byte `before`, or at the end of the file.
 pub fn read_page(path: &Path, before: Option<u64>) -> Result<HistoryPage> {
+    if let Some(Entry::Session { version: Some(found @ FIRST_UNKNOWN_VERSION..) }) = entries(path).next() {
+        return Err(Error::newer_version(path.display(), found, FIRST_UNKNOWN_VERSION - 1));
+    }
     match File::open(path).and_then(|file| read(file, before)) {
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(HistoryPage::default()),
         page => page.map_err(|cause| Error::io("读取", path, &cause)),
@@ -73,15 +77,20 @@ fn nodes_in(entry: Option<&Entry>) -> usize {
         }
         Some(Entry::Message { message: StoredMessage::User { .. }, .. } | Entry::Compaction { .. })
         | None => 1,
-        Some(Entry::Message { .. } | Entry::Other) => 0,
+        Some(Entry::Message { .. } | Entry::Session { .. } | Entry::Other) => 0,
     }
+}
+
+/// The entries that can be read, from the first.
+fn entries(path: &Path) -> impl Iterator<Item = Entry> {
+    let lines = File::open(path).into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
+    lines.map_while(io::Result::ok).filter_map(|line| parse_line(&line).ok())
 }
 
 /// What the user said first.
 pub fn first_message(path: &Path) -> Option<String> {
-    let mut lines = BufReader::new(File::open(path).ok()?).split(b'\n').map_while(io::Result::ok);
-    lines.find_map(|line| match parse_line(&line) {
-        Ok(Entry::Message { message: StoredMessage::User { content, .. }, .. }) => Some(content.into_text()),
+    entries(path).find_map(|entry| match entry {
+        Entry::Message { message: StoredMessage::User { content, .. }, .. } => Some(content.into_text()),
         _ => None,
     })
 }

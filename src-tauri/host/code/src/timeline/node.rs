@@ -59,6 +59,8 @@ pub enum ToolPhase {
     Waiting,
     Running,
     Finished,
+    /// By the user, or by the permission mode.
+    Refused,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]

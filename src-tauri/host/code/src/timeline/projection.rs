@@ -102,7 +102,7 @@ impl Projection {
                     kind: NodeKind::Compaction,
                 });
             }
-            Entry::Other => {}
+            Entry::Session { .. } | Entry::Other => {}
         }
     }
 
@@ -137,12 +137,16 @@ impl Projection {
                     StopReason::Stop | StopReason::ToolUse => {}
                 }
             }
-            StoredMessage::ToolResult { tool_call_id, content, is_error } => {
+            StoredMessage::ToolResult { tool_call_id, content, is_error, details } => {
                 let Some(id) = self.open_calls.remove(&tool_call_id) else { return };
                 let text = content.into_text();
                 edit_tool(timeline, &id, |node, tool| {
                     (tool.phase, node.at) = (ToolPhase::Finished, at);
                     match is_error {
+                        true if details["refused"] == true => {
+                            (node.status, node.text, tool.phase) =
+                                (NodeStatus::Stopped, text, ToolPhase::Refused);
+                        }
                         true if text == PI_ABORTED => node.status = NodeStatus::Stopped,
                         true => (node.status, node.text) = (NodeStatus::Failed, text),
                         false => (node.status, node.text) = (NodeStatus::Done, text),
@@ -250,8 +254,8 @@ impl Projection {
             timeline.finish(&id, NodeStatus::Stopped, at);
         }
         self.awaits_answer = false;
-        let error = error.or(self.failed.take().map(|(error, _)| error));
-        error.map(|error| timeline.put(Node::error(self.new_id(), at, error))).is_some()
+        let error = error.map(|error| (error, at)).or(self.failed.take().map(|(error, _)| (error, self.at)));
+        error.map(|(error, at)| timeline.put(Node::error(self.new_id(), at, error))).is_some()
     }
 
     /// Another answer has begun, so a failure before it was retried or compacted away.

@@ -54,6 +54,14 @@ impl Processes {
     }
 }
 
+/// Keeps children from reading this process's environment and memory through `/proc`.
+pub fn hide_from_children() {
+    #[cfg(target_os = "linux")]
+    if let Err(cause) = nix::sys::prctl::set_dumpable(false) {
+        tracing::warn!(%cause, "cannot hide this process");
+    }
+}
+
 /// A process and all that it starts. Dropping it kills them, detached ones too.
 pub struct ProcessTree {
     child: Box<dyn ChildWrapper>,
