@@ -1,0 +1,120 @@
+// The host as the interface reaches it, with a user who is looking at Code.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { after } from "node:test";
+import type { ModelDouble } from "../../doubles/model/index.ts";
+import {
+  type Env,
+  isAgentServer,
+  type ProcessInfo,
+  type Program,
+} from "../../e2e/support/processes.ts";
+import {
+  type Agent,
+  Bridge,
+  type Connection,
+  type ModelChoice,
+  type PermissionMode,
+  type ProjectSummary,
+  type ThinkingLevel,
+} from "./bridge.ts";
+import { Chat } from "./chat.ts";
+import { MODEL_ID } from "./replies.ts";
+import { User } from "./user.ts";
+
+export const CREDENTIALS = { username: "小明", password: "correct-horse-电池" };
+
+export interface ChatOptions {
+  /** By default a new double that needs no key. */
+  model?: ModelDouble;
+  connection?: Partial<Connection>;
+  modelId?: string;
+  thinkingLevel?: ThinkingLevel;
+  permission?: PermissionMode;
+}
+
+export class App extends User {
+  #running: { host: Program; bridge: Bridge } | undefined;
+  #projects = 0;
+
+  get host(): Program {
+    return this.#running?.host ?? assert.fail("the host is not running");
+  }
+
+  get bridge(): Bridge {
+    return this.#running?.bridge ?? assert.fail("the host is not running");
+  }
+
+  /** Starts the host, with nobody signed in. */
+  async serve(env?: Env): Promise<void> {
+    const host = this.start(["serve"], env);
+    this.#running = { host, bridge: await Bridge.connect(await host.firstLine()) };
+  }
+
+  /** Starts the host, signs in and opens Code. */
+  async open(env?: Env): Promise<void> {
+    await this.serve(env);
+    const { needsFirstAccount } = await this.bridge.call("account.server", null);
+    const command = needsFirstAccount ? "account.createFirst" : "account.login";
+    await this.bridge.call(command, CREDENTIALS);
+    await this.bridge.call("app.setPresence", { module: "code", visible: true });
+  }
+
+  async restart(): Promise<void> {
+    await this.host.stop();
+    await this.open();
+  }
+
+  agentServers(): ProcessInfo[] {
+    return this.host.descendants().filter(isAgentServer);
+  }
+
+  async addModel(model: ModelDouble, options: ChatOptions = {}): Promise<ModelChoice> {
+    const { modelId = MODEL_ID, thinkingLevel = "off" } = options;
+    const account = await this.bridge.call("models.save", {
+      connection: connectionTo(model.baseUrl, options.connection),
+      name: "测试账号",
+      models: [{ id: modelId, vision: null, contextWindow: null }],
+    });
+    return { accountId: account.id, modelId, thinkingLevel };
+  }
+
+  createProject(): Promise<ProjectSummary> {
+    const name = `我的 项目(${++this.#projects})`;
+    return this.bridge.call("projects.create", { projectId: randomUUID(), name, parent: null });
+  }
+
+  /** A conversation with a project, an agent and a model account of its own. */
+  async chat(options: ChatOptions = {}): Promise<Chat> {
+    const model = options.model ?? (await this.startModel());
+    const project = await this.createProject();
+    const agent: Agent = {
+      id: randomUUID(),
+      name: "小码",
+      role: "写网页",
+      avatar: "",
+      instructions: "多写注释。",
+      model: await this.addModel(model, options),
+    };
+    const at = { projectId: project.id, conversationId: randomUUID() };
+    const { projectId } = at;
+    await this.bridge.call("projects.saveAgents", { projectId, save: [agent], remove: [] });
+    if (options.permission)
+      await this.bridge.call("projects.setPermission", { projectId, mode: options.permission });
+    await this.bridge.call("conversations.create", { ...at, agentId: agent.id });
+    return new Chat(this, { at, folder: project.path, agent, model });
+  }
+}
+
+export function connectionTo(baseUrl: string, changes?: Partial<Connection>): Connection {
+  return { accountId: randomUUID(), provider: "custom", baseUrl, apiKey: "", ...changes };
+}
+
+/** For the tests of a file that leave the host as it is, and so need not each start one. */
+export async function sharedApp(env?: Env): Promise<App> {
+  const app = new App();
+  after(() => app[Symbol.asyncDispose]());
+  await app.open(env);
+  return app;
+}

@@ -1,0 +1,26 @@
+// What the model double is told to say.
+
+import type { Reply, Step } from "../../doubles/model/index.ts";
+
+export const MODEL_ID = "double-chat";
+/** Has none of the shapes that logs mask unasked. */
+export const API_KEY = "7f3a9c0d.HostSuiteKey";
+
+export const say = (text: string): Reply => ({ steps: [{ text }] });
+/** Starts to answer, and goes on only when the gate `go` is released. */
+export const stall = (text: string): Reply => ({ steps: [{ text }, { gate: "go" }] });
+export const use = (...steps: Step[]): Reply => ({ steps });
+
+export const read = (path: string): Step => ({ tool: "read", args: { path } });
+export const write = (path: string, content: string): Step => ({
+  tool: "write",
+  args: { path, content },
+});
+export const edit = (path: string, oldText: string, newText: string): Step => ({
+  tool: "edit",
+  args: { path, edits: [{ oldText, newText }] },
+});
+export const bash = (command: string, timeout?: number): Step => ({
+  tool: "bash",
+  args: { command, timeout },
+});
