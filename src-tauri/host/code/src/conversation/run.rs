@@ -209,8 +209,10 @@ impl Turn<'_> {
         let (failed, is_long) = {
             let (timeline, now) = (&mut self.conversation.live.lock().timeline, now_ms());
             let error = outcome.err().filter(|error| error.code != ErrorCode::Cancelled);
+            // An abort that comes after the last word stopped nothing.
+            let was_stopped = self.abort.is_cancelled() && self.projection.awaits_answer();
             let failed = self.projection.end_turn(timeline, error, now);
-            if self.abort.is_cancelled() && self.is_stored && !failed {
+            if was_stopped && !failed {
                 self.projection.stopped(timeline, now);
             }
             (failed, timeline.nodes().len() > 3 * history::LATEST_NODES)

@@ -138,7 +138,9 @@ async fn carry(
         while let Ok(Some(line)) = lines.next_segment().await {
             match parse_line::<Envelope<Event>>(&line) {
                 Ok(Envelope { channel, body }) => {
-                    drop(routes.lock().channels.get(&channel).map(|route| route.send(body)))
+                    if let Some(route) = routes.lock().channels.get(&channel) {
+                        let _ = route.send(body);
+                    }
                 }
                 Err(cause) => tracing::error!(%cause, "unreadable line from the agent server"),
             }

@@ -48,7 +48,7 @@ impl Projection {
     }
 
     pub fn awaits_answer(&self) -> bool {
-        self.awaits_answer
+        self.awaits_answer || self.interlude.is_some()
     }
 
     pub fn delta(

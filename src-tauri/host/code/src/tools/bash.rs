@@ -13,6 +13,8 @@ use super::output::Output;
 
 /// Long enough for an install on a slow line; a model can ask for more.
 pub const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
+/// What the system allows in one argument.
+pub const LONGEST_SCRIPT: usize = if cfg!(windows) { 30_000 } else { 130_000 };
 /// How long to wait for the last output when a background job keeps the pipe open.
 const LINGER: Duration = Duration::from_millis(200);
 

@@ -61,6 +61,12 @@ impl Action {
         let locate = |path: String| Location::resolve(root, &path);
         Ok(match call {
             Call::Read { path, offset, limit } => Self::Read { file: locate(path)?, offset, limit },
+            Call::Write { path, .. } if path.ends_with(['/', '\\']) => {
+                return Err(Error::invalid("这是文件夹的路径。请给出文件名，缺少的文件夹会自动创建。"));
+            }
+            Call::Bash { command, .. } if command.len() > bash::LONGEST_SCRIPT => {
+                return Err(Error::invalid("命令太长了。请先用 write 把内容写成文件，再运行它。"));
+            }
             Call::Write { path, content } => {
                 Self::Rewrite { file: locate(path)?, rewrite: Rewrite::Whole(content) }
             }
