@@ -11,6 +11,8 @@ export default defineConfig({
     // The content security policy takes fonts from 'self' only, so nothing may become a data: URL.
     assetsInlineLimit: 0,
   },
+  // The only format in which the highlighter can load each grammar when it is needed.
+  worker: { format: "es" },
   test: {
     environment: "jsdom",
     setupFiles: ["src/test-setup.ts"],

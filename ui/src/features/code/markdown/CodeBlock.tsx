@@ -1,29 +1,9 @@
-import { memo, type ReactNode, useEffect, useState } from "react";
+import { memo, type ReactNode } from "react";
 import type { ThemedToken } from "shiki/core";
 import { useIsCodeFenceIncomplete } from "streamdown/core";
 import { CopyButton } from "../../../design";
-import { type Highlighted, highlightMore, type Language, languageOf } from "./highlight";
-
-const NOTHING: Highlighted = { source: "", lines: [] };
-
-/** As much of `code`, which ends with a line break, as has been coloured so far. */
-function useHighlighted(code: string, language: Language | undefined): Highlighted {
-  const [latest, setLatest] = useState(NOTHING);
-  const done = code.startsWith(latest.source) ? latest : NOTHING;
-  useEffect(() => {
-    if (!language || done.source === code) return undefined;
-    let wanted = true;
-    highlightMore(done, code, language).then(
-      (next) => wanted && setLatest(next),
-      // Code without colour is still readable.
-      () => {},
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [done, code, language]);
-  return done;
-}
+import { useHighlighted } from "./highlight";
+import { languageOf } from "./languages";
 
 const Line = memo(function Line({ tokens }: { tokens: ThemedToken[] }): ReactNode {
   return (
@@ -53,6 +33,7 @@ export function CodeBlock({ code, tag }: { code: string; tag: string }): ReactNo
       <pre className="overflow-x-auto px-3.5 pt-0.5 pb-3 font-mono text-sm -outline-offset-2">
         <code>
           {lines.map((tokens, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number.
             <Line key={index} tokens={tokens} />
           ))}
           {code.slice(source.length)}

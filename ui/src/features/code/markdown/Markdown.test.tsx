@@ -1,7 +1,14 @@
 import { fireEvent, render, screen, waitFor } from "@testing-library/react";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fakeHost } from "../../../test-host";
 import { Markdown } from "./Markdown";
+import { createTokenizer, type TokenReply } from "./tokenizer";
+
+/** jsdom has no workers. */
+class InlineWorker {
+  onmessage?: (event: { data: TokenReply }) => void;
+  postMessage = createTokenizer((reply) => this.onmessage?.({ data: structuredClone(reply) }));
+}
 
 function show(text: string): HTMLElement {
   return render(<Markdown text={text} streaming={false} />).container;
@@ -58,15 +65,22 @@ test("a link opens through the host, without the punctuation after it", () => {
   ]);
 });
 
-test("code is coloured to its last line and keeps every character", {
+test("code is coloured to its last line, as it grows and when it is replaced", {
   timeout: 30_000,
 }, async () => {
-  const code = `"""\n${"说明\n\n".repeat(30)}"""\nreturn`;
-  const container = show(`\`\`\`py\n${code}\n\`\`\``);
-  await waitFor(() => expect(screen.getByText("return").style.color).toContain("keyword"), {
-    timeout: 30_000,
-  });
-  expect(container.querySelector("code")?.textContent).toBe(`${code}\n`);
+  vi.stubGlobal("Worker", InlineWorker);
+  const { container, rerender } = render(<Markdown text="" streaming />);
+  async function check(code: string, word: string, colour: string): Promise<void> {
+    rerender(<Markdown text={`\`\`\`py\n${code}\n\`\`\``} streaming />);
+    await waitFor(() => expect(screen.getByText(word).style.color).toContain(colour), {
+      timeout: 30_000,
+    });
+    expect(container.querySelector("code")?.textContent).toBe(`${code}\n`);
+  }
+  const opening = `x = """\n${"说明\n\n".repeat(30)}pass`;
+  await check(opening, "pass", "string");
+  await check(`${opening}\n"""\nreturn`, "return", "keyword");
+  await check("# 注释", "# 注释", "comment");
 });
 
 test("a runaway table row is folded and the text before it still renders", () => {

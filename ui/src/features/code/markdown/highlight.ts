@@ -1,86 +1,48 @@
-import type { GrammarState, HighlighterCore, LanguageInput, ThemedToken } from "shiki/core";
+// Code is coloured in a worker: compiling a grammar would freeze the page for most of a second.
 
-const grammars = {
-  bash: () => import("shiki/langs/shellscript.mjs"),
-  c: () => import("shiki/langs/c.mjs"),
-  cpp: () => import("shiki/langs/cpp.mjs"),
-  css: () => import("shiki/langs/css.mjs"),
-  diff: () => import("shiki/langs/diff.mjs"),
-  go: () => import("shiki/langs/go.mjs"),
-  html: () => import("shiki/langs/html.mjs"),
-  java: () => import("shiki/langs/java.mjs"),
-  javascript: () => import("shiki/langs/javascript.mjs"),
-  json: () => import("shiki/langs/json.mjs"),
-  python: () => import("shiki/langs/python.mjs"),
-  rust: () => import("shiki/langs/rust.mjs"),
-  sql: () => import("shiki/langs/sql.mjs"),
-  toml: () => import("shiki/langs/toml.mjs"),
-  tsx: () => import("shiki/langs/tsx.mjs"),
-  yaml: () => import("shiki/langs/yaml.mjs"),
-} satisfies Record<string, LanguageInput>;
+import { useEffect, useRef, useState } from "react";
+import type { ThemedToken } from "shiki/core";
+import type { Language } from "./languages";
+import type { TokenReply, TokenRequest } from "./tokenizer";
 
-export type Language = keyof typeof grammars;
+/** The coloured start of a code block, in whole lines. */
+type Highlighted = { source: string; lines: ThemedToken[][] };
 
-const aliases: Partial<Record<Language, string[]>> = {
-  bash: ["sh", "shell", "zsh"],
-  cpp: ["c++", "arduino", "ino"],
-  html: ["vue", "svg", "xml"],
-  javascript: ["js", "mjs", "jsx"],
-  json: ["jsonc"],
-  python: ["py", "micropython"],
-  rust: ["rs"],
-  tsx: ["ts", "typescript"],
-  yaml: ["yml"],
-};
+const NOTHING: Highlighted = { source: "", lines: [] };
 
-/** The grammar for a code fence's tag, if it is one that we ship. */
-export function languageOf(tag: string): Language | undefined {
-  const name = tag.toLowerCase();
-  return (Object.keys(grammars) as Language[]).find(
-    (language) => language === name || aliases[language]?.includes(name),
-  );
+const listeners = new Map<number, (reply: TokenReply) => void>();
+let worker: Worker | undefined;
+let blockCount = 0;
+
+function post(request: TokenRequest): void {
+  if (!worker) {
+    worker = new Worker(new URL("./tokenizer.worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<TokenReply>) => listeners.get(data.block)?.(data);
+  }
+  worker.postMessage(request);
 }
 
-/** Its colours are the `--shiki-*` variables in `markdown.css`. */
-const THEME = "makelore";
-const LINES_PER_STEP = 40;
+/** As much of `code`, which ends with a line break, as has been coloured so far. */
+export function useHighlighted(code: string, language: Language | undefined): Highlighted {
+  const [latest, setLatest] = useState(NOTHING);
+  const current = useRef(0);
 
-async function createHighlighter(): Promise<HighlighterCore> {
-  // The default engine is WebAssembly, which the content security policy forbids.
-  const [core, { createJavaScriptRegexEngine }] = await Promise.all([
-    import("shiki/core"),
-    import("shiki/engine/javascript"),
-  ]);
-  return core.createHighlighterCore({
-    engine: createJavaScriptRegexEngine({ forgiving: true }),
-    themes: [core.createCssVariablesTheme({ name: THEME })],
-  });
-}
+  useEffect(() => {
+    if (!language) return undefined;
+    const block = ++blockCount;
+    current.current = block;
+    listeners.set(block, ({ source, firstLine, lines }) =>
+      setLatest((old) => ({ source, lines: [...old.lines.slice(0, firstLine), ...lines] })),
+    );
+    return () => {
+      listeners.delete(block);
+      post({ type: "forget", block });
+    };
+  }, [language]);
 
-let highlighter: Promise<HighlighterCore> | undefined;
+  useEffect(() => {
+    if (language) post({ type: "colour", block: current.current, language, code });
+  }, [code, language]);
 
-/** The coloured start of a code block: whole lines, and the state to go on from. */
-export type Highlighted = { source: string; lines: ThemedToken[][]; state?: GrammarState };
-
-/** Colours the next few lines of `code`, so neither a long block nor a stream holds up a frame. */
-export async function highlightMore(
-  done: Highlighted,
-  code: string,
-  lang: Language,
-): Promise<Highlighted> {
-  highlighter ??= createHighlighter();
-  const shiki = await highlighter;
-  if (!shiki.getLoadedLanguages().includes(lang)) await shiki.loadLanguage(grammars[lang]);
-  const next = code.slice(done.source.length, -1).split("\n", LINES_PER_STEP).join("\n");
-  const { tokens, grammarState } = shiki.codeToTokens(next, {
-    lang,
-    theme: THEME,
-    grammarState: done.state,
-    tokenizeMaxLineLength: 500,
-  });
-  return {
-    source: `${done.source}${next}\n`,
-    lines: [...done.lines, ...tokens],
-    state: grammarState,
-  };
+  return language && code.startsWith(latest.source) ? latest : NOTHING;
 }

@@ -1,0 +1,4 @@
+import { createTokenizer } from "./tokenizer";
+
+const handle = createTokenizer((reply) => postMessage(reply));
+addEventListener("message", ({ data }) => handle(data));
