@@ -22,7 +22,6 @@ import {
   submit,
   timeline,
 } from "./support/steps.ts";
-import { freePort } from "./support/webdriver.ts";
 
 const WISH = "做一个贪吃蛇网页";
 const WRONG_KEY = "sk-wrong-0123456789abcdef";
@@ -54,16 +53,22 @@ async function fixAccount(page: Page, label: string, value: string): Promise<voi
   await page.goBack();
 }
 
-test("测试连接 explains a wrong key and an unreachable address", async ({ app, page, model }) => {
+test("测试连接 explains a wrong key and an unreachable address", async ({
+  app,
+  page,
+  model,
+  deadUrl,
+}) => {
   await signIn(page, "创建账号");
   const form = await fillModelAccount(page, model.baseUrl, WRONG_KEY);
   await button(form, "测试连接").click();
   await expectExplained(page, /密钥/);
   await app.screenshot("test-wrong-key");
 
-  await field(form, "接口地址").fill(`http://127.0.0.1:${await freePort()}/v1`);
+  await field(form, "接口地址").fill(deadUrl);
   await button(form, "测试连接").click();
   await expectExplained(page, /连不上|无法连接/);
+  expect(await form.getByRole("alert").innerText()).toMatch(/\n请求地址：http/);
   await app.screenshot("test-unreachable");
   expect(await field(form, "API 密钥").inputValue()).toBe(WRONG_KEY);
 });
@@ -92,15 +97,34 @@ test("a wrong key keeps the draft and leads to the account", async ({
   await expect(draft(page)).toHaveValue("");
 });
 
-test("an unreachable address keeps the draft and leads to the account", async ({ app, page }) => {
-  await setUpConversation(page, `http://127.0.0.1:${await freePort()}/v1`);
+test("an unreachable address keeps the draft and leads to the account", async ({
+  app,
+  page,
+  model,
+  deadUrl,
+}) => {
+  await setUpConversation(page, deadUrl);
   await send(page, WISH);
   await timeline(page).getByRole("button", { name: "重试" }).waitFor();
   await app.screenshot("retrying");
   await expectExplained(page, /连不上|无法连接/);
   await expect(draft(page)).toHaveValue(WISH);
   await button(page, "打开模型账号").waitFor();
+  await timeline(page).getByRole("button", { name: "未完成 · 用时" }).waitFor();
   await app.screenshot("unreachable");
+
+  await button(page, "打开模型账号").click();
+  await button(page, "编辑").click();
+  const form = dialog(page, "编辑模型账号");
+  await field(form, "接口地址").fill(model.baseUrl);
+  await form.getByText("请重新填写密钥").waitFor();
+  await app.screenshot("address-changed");
+  await field(form, "API 密钥").fill(API_KEY);
+  await submit(form, "保存");
+  await page.goBack();
+  model.script([SAYS_DONE]);
+  await button(page, "重试").click();
+  await answered(page, DONE);
 });
 
 test("a project that was moved can be found again, draft and all", async ({
@@ -131,6 +155,14 @@ test("a project that was moved can be found again, draft and all", async ({
   expect(existsSync(before)).toBe(false);
 });
 
+test("code is coloured in the browser too", async ({ app, page, model }) => {
+  await setUpConversation(page, model.baseUrl);
+  model.script([{ steps: [{ text: "```cpp\nint led = 13; // 引脚\n```" }] }]);
+  await send(page, "点亮一盏灯");
+  await expect(page.getByText("// 引脚")).toHaveAttribute("style", /comment/);
+  await app.screenshot("code-colours");
+});
+
 test("a killed agent server is explained and replaced", async ({ app, page, model }) => {
   await setUpConversation(page, model.baseUrl);
   model.script([HELD, SAYS_DONE]);
@@ -143,6 +175,7 @@ test("a killed agent server is explained and replaced", async ({ app, page, mode
 
   await expectExplained(page, /智能体/);
   await expect(draft(page)).toHaveValue("再加上计分");
+  await timeline(page).getByText("未完成", { exact: true }).waitFor();
   await app.screenshot("agent-server-killed");
   expect(await model.requests()).toHaveLength(1);
 
@@ -171,6 +204,7 @@ test("a command runs when allowed, and not when refused", async ({
   await button(approval, "拒绝").click();
   await answered(page, DONE);
   await timeline(page).getByRole("button", { name: "已处理" }).click();
+  await timeline(page).getByText("已拒绝", { exact: true }).waitFor();
   await app.screenshot("allowed-and-refused");
 
   expect(readFileSync(join(project, "允许.txt"), "utf8")).toBe("一\n");

@@ -32,6 +32,7 @@ const MODULES = [
   "Makelore Robot｜AI 机器",
   "Makelore Learning｜AI 学习",
 ];
+const COMMENT_GREY = "rgb(98, 111, 129)";
 const WISH = "做一个贪吃蛇网页";
 const THOUGHT = "用一个画布就够了，不需要别的文件。";
 const PAGE = `<!doctype html>
@@ -46,6 +47,7 @@ const CLOSING = `**玩法：**用方向键控制方向，吃到食物会变长�
 
 \`\`\`js
 const STEP_MS = 150; // 每走一格的时间
+let direction = "right"; // 一开始的方向
 \`\`\``;
 
 test("an agent builds a web page, and it is all there after a restart", async ({
@@ -83,6 +85,7 @@ test("an agent builds a web page, and it is all there after a restart", async ({
     await app.screenshot("model-account");
     await submit(form, "保存");
     await app.getByText(model.baseUrl).waitFor();
+    await expect.poll(() => app.focusedText()).toBe("新建项目");
     await app.screenshot("model-accounts");
   });
 
@@ -110,6 +113,9 @@ test("an agent builds a web page, and it is all there after a restart", async ({
     model.release("seen");
     await answered(app, "每走一格的时间");
     await timeline(app).getByText("玩法：", { exact: true }).waitFor();
+    for (const comment of ["// 每走一格的时间", "// 一开始的方向"]) {
+      await expect.poll(() => app.codeColour(comment)).toBe(COMMENT_GREY);
+    }
     await app.screenshot("answered");
 
     expect(readFileSync(join(computer.projectsDir, PROJECT, "index.html"), "utf8")).toBe(PAGE);
@@ -147,6 +153,7 @@ test("an agent builds a web page, and it is all there after a restart", async ({
     await timeline(app).getByRole("button", { name: "已处理" }).click();
     await timeline(app).getByText(THOUGHT).waitFor();
     await timeline(app).getByRole("button", { name: "写入文件" }).waitFor();
+    await expect.poll(() => app.codeColour("// 每走一格的时间")).toBe(COMMENT_GREY);
     await app.screenshot("after-restart");
     expect(app.processes().filter(isAgentServer)).toEqual([]);
   });

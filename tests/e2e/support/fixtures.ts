@@ -1,5 +1,6 @@
 // What journeys in the window and in the browser have in common.
 
+import { once } from "node:events";
 import {
   cpSync,
   existsSync,
@@ -9,6 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { type AddressInfo, connect, createServer } from "node:net";
 import { basename, join } from "node:path";
 import { test as base } from "@playwright/test";
 import { type ModelDouble, startModelDouble, textOf } from "../../doubles/model/index.ts";
@@ -17,7 +19,9 @@ import { Computer, REPOSITORY } from "./computer.ts";
 /** The one key that the `model` fixture accepts. */
 export const API_KEY = "sk-journey-0123456789abcdef";
 
-export const test = base.extend<{ keyring: boolean; computer: Computer; model: ModelDouble }>({
+type Fixtures = { keyring: boolean; computer: Computer; model: ModelDouble; deadUrl: string };
+
+export const test = base.extend<Fixtures>({
   keyring: [true, { option: true }],
 
   computer: async ({ keyring }, use, info) => {
@@ -36,6 +40,19 @@ export const test = base.extend<{ keyring: boolean; computer: Computer; model: M
     const model = await startModelDouble({ keys: [API_KEY], requireReasoningReplay: true });
     await use(model);
     await model.close();
+  },
+
+  // The near end of a connection refuses callers and, unlike a free port, no other program takes it.
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  deadUrl: async ({}, use) => {
+    const server = createServer((peer) => peer.resume()).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const { port, address } = server.address() as AddressInfo;
+    const socket = connect({ port, host: address, localAddress: address });
+    await once(socket, "connect");
+    await use(`http://${address}:${socket.localPort}/v1`);
+    socket.end();
+    await once(server.close(), "close");
   },
 });
 

@@ -68,8 +68,7 @@ export async function fillModelAccount(ui: Scope, url: string, key: string): Pro
 }
 
 export async function fillProject(ui: Scope): Promise<Target> {
-  await ui.getByRole("button", { name: "切换项目" }).click();
-  await ui.getByRole("menuitem", { name: "新建项目" }).click();
+  await button(ui, "新建项目").click();
   const form = dialog(ui, "新建项目");
   await field(form, "项目名称").fill(PROJECT);
   return form;

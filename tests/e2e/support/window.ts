@@ -44,6 +44,20 @@ export class WindowApp extends WindowScope {
     return this.driver.program.descendants();
   }
 
+  /** The colour of the piece of highlighted code that holds `text`, once there is one. */
+  codeColour(text: string): Promise<string | undefined> {
+    return this.driver.evaluate((wanted) => {
+      const token = [...document.querySelectorAll("code span")].find(({ textContent }) =>
+        textContent?.includes(wanted),
+      );
+      return token && getComputedStyle(token).color;
+    }, text);
+  }
+
+  focusedText(): Promise<string | null | undefined> {
+    return this.driver.evaluate(() => document.activeElement?.textContent);
+  }
+
   async capture(): Promise<Buffer> {
     await this.driver.evaluate(settle);
     return Buffer.from(await this.driver.get<string>("/screenshot"), "base64");

@@ -1,7 +1,7 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
 import { clsx } from "clsx";
 import { X } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, type RefObject, useMemo, useState } from "react";
 import { IconButton } from "./Button";
 import { backdropStyle, dialogStyle } from "./styles";
 
@@ -50,6 +50,8 @@ type FrameProps = {
   description?: ReactNode;
   /** Runs once the closing animation is over: the moment to reset what is shown. */
   onClosed?: () => void;
+  /** Takes the focus afterwards, if what opened the dialog is gone by then. */
+  fallbackFocus?: RefObject<HTMLElement | null>;
   children: ReactNode;
 };
 
@@ -62,6 +64,7 @@ function Frame({
   title,
   description,
   onClosed,
+  fallbackFocus,
   holdsForm,
   className,
   children,
@@ -81,7 +84,11 @@ function Frame({
         <Base.Backdrop forceRender className={backdropStyle} />
         <Base.Popup
           className={className}
-          finalFocus={() => (opener instanceof HTMLElement && opener.isConnected ? opener : true)}
+          finalFocus={() =>
+            opener instanceof HTMLElement && opener.isConnected
+              ? opener
+              : (fallbackFocus?.current ?? true)
+          }
         >
           <div className="shrink-0 pt-5 pr-14 pb-3.5 pl-6">
             <Base.Title className="font-semibold text-lg">{title}</Base.Title>

@@ -13,7 +13,7 @@ type ErrorNoticeProps = {
 export function ErrorNotice({ error, action, className }: ErrorNoticeProps): ReactNode {
   return (
     <Notice tone="danger" action={action} className={className}>
-      <p>{error.message}</p>
+      <p className="whitespace-pre-line">{error.message}</p>
       {error.detail && <ErrorDetail detail={error.detail} />}
     </Notice>
   );

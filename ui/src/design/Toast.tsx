@@ -38,7 +38,7 @@ function ToastList(): ReactNode {
     >
       <ToastIcon type={item.type} />
       <div className="min-w-0 flex-1">
-        <Base.Title render={<p />} className="wrap-anywhere" />
+        <Base.Title render={<p />} className="wrap-anywhere whitespace-pre-line" />
         {item.data?.detail && <ErrorDetail detail={item.data.detail} />}
       </div>
       <Base.Close

@@ -1,5 +1,5 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { act, fireEvent, render, screen, waitFor, within } from "@testing-library/react";
+import { fireEvent, render, screen, waitFor, within } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { Router } from "wouter";
@@ -71,9 +71,14 @@ function start(changes: Partial<Project> = {}, handlers: Handlers = {}): FakeHos
       "conversations.answer": () => null,
       "conversations.create": ({ conversationId }) => ({ ...summary, id: conversationId }),
       "projects.saveAgents": () => null,
+      "account.logout": () => null,
       ...handlers,
     },
     {
+      "account.session": {
+        state: "signedIn",
+        user: { id: "u", username: "小明", admin: false, modules: ["code"] },
+      },
       "models.accounts": [account],
       "projects.list": [{ ...listed, missing: false }],
       "projects.watch": project,
@@ -121,8 +126,9 @@ test("a first folder that is listed before the command answers opens at its conv
   await composer();
   host.emit("projects.list", []);
   await press("打开文件夹");
-  await userEvent.type(await screen.findByLabelText("文件夹路径"), "/作业{Enter}");
-  await act(async () => host.emit("projects.list", [listed]));
+  await userEvent.type(await screen.findByLabelText("文件夹路径"), "/作业");
+  await press("打开");
+  host.emit("projects.list", [listed]);
   await composer();
   const visited = history.length;
   answer();
@@ -147,6 +153,22 @@ test("settings stay a draft until saved, and leaving asks first", async () => {
   ]);
   await press("贪吃蛇", "link");
   expect(location.hash).toBe("#/projects/p/conversations/c");
+});
+
+test("退出登录 waits for the answer about unsaved settings", async () => {
+  const host = start();
+  await press("项目设置", "link");
+  await press(/仅规划/, "radio");
+  for (const [answer, logouts] of [
+    ["取消", 0],
+    ["放弃修改并离开", 1],
+  ] as const) {
+    await press("账号：小明");
+    await press(/退出登录/, "menuitem");
+    await press(answer);
+    await waitFor(() => expect(screen.queryByRole("alertdialog")).toBeNull());
+    expect(host.calls("account.logout")).toHaveLength(logouts);
+  }
 });
 
 test("a project that leaves the list does not wait for its unsaved settings", async () => {
@@ -199,7 +221,7 @@ test("the process is open while it runs, asks leave, and folds when done", async
 
   const done = { op: "state", state: snapshot().state } as const;
   host.emit("conversations.watch", batch(1, put("text1", { text: "好了", at: 4000 }), done));
-  screen.getByRole("button", { name: "已处理 3 秒" });
+  screen.getByRole("button", { name: "已处理 · 用时 3 秒" });
   expect(screen.queryByRole("button", { name: /写入文件/ })).toBeNull();
 });
 
@@ -222,4 +244,26 @@ test.each([
   screen.getByRole("button", { name: "打开模型账号" });
   await press(label);
   expect(host.calls("conversations.send")).toMatchObject([{ message: { text } }]);
+});
+
+const refused = {
+  name: "bash",
+  label: "运行命令",
+  subject: "ls",
+  input: "",
+  phase: "refused",
+} as const;
+const cut = node("tool1", { status: "stopped" });
+
+test.each([
+  ["已中止", "未完成", [cut, node("notice1", { status: "stopped" })]],
+  ["未完成", "未完成", [cut, node("error1")]],
+  ["未完成", "未成功", [node("tool1", { status: "failed" }), node("error1")]],
+  ["已处理", "已拒绝", [node("tool1", { status: "stopped", tool: refused })]],
+])("a turn is headed %s over a step that is %s", async (heading, note, nodes) => {
+  const host = start();
+  await composer();
+  host.emit("conversations.watch", snapshot([node("user1"), ...nodes]));
+  await press(`${heading} · 1 个步骤`);
+  expect(within(screen.getByRole("log")).getByRole("listitem").textContent).toContain(note);
 });

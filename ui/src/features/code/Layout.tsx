@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Redirect, useLocation, useRoute } from "wouter";
 import { LoadFailed, Loading } from "../../design";
 import { type Project, type ProjectSummary, useStream } from "../../host";
@@ -20,7 +20,11 @@ function Frame({ children, ...sidebar }: FrameProps): ReactNode {
     <div className="flex h-full overflow-hidden">
       <Sidebar {...sidebar} />
       <main className="flex min-w-0 flex-1 flex-col">
-        {atModels ? <ModelAccountsPage /> : children}
+        {atModels ? (
+          <ModelAccountsPage onCreateProject={sidebar.current ? undefined : sidebar.add.create} />
+        ) : (
+          children
+        )}
       </main>
     </div>
   );
@@ -35,9 +39,11 @@ function ProjectFrame({ addressed, ...switcher }: ProjectFrameProps): ReactNode 
 
   useEffect(() => rememberProject(current.id), [current.id]);
   // The list has news of the folder when it is found again, whichever way that happens.
+  const foundAt = current.missing ? null : current.path;
+  const onFound = useEffectEvent(() => missing && watch.retry());
   useEffect(() => {
-    if (missing && !current.missing) watch.retry();
-  }, [current.missing, current.path]);
+    if (foundAt !== null) onFound();
+  }, [foundAt]);
 
   return (
     <Frame {...switcher} project={missing ? undefined : watch.data}>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, type RefObject, useState } from "react";
 import { Button, DialogBody, DialogFrame, LoadFailed, Loading } from "../../design";
 import type { ModelAccount, Preset, Provider } from "../../host";
 import { AccountForm } from "./AccountForm";
@@ -13,6 +13,7 @@ type AddModelAccountDialogProps = {
   onAdded?: (account: ModelAccount) => void;
   /** Skips the choice of service. */
   startWith?: Provider;
+  fallbackFocus?: RefObject<HTMLElement | null>;
 };
 
 export function AddModelAccountDialog({
@@ -20,6 +21,7 @@ export function AddModelAccountDialog({
   onOpenChange,
   onAdded,
   startWith,
+  fallbackFocus,
 }: AddModelAccountDialogProps): ReactNode {
   const presets = usePresets();
   const names = useModelAccounts().data?.map(({ name }) => name) ?? [];
@@ -65,6 +67,7 @@ export function AddModelAccountDialog({
       open={open}
       onOpenChange={onOpenChange}
       onClosed={reset}
+      fallbackFocus={fallbackFocus}
       size="lg"
       holdsForm={preset !== undefined}
       title={preset ? `添加模型账号 · ${preset.name}` : "添加模型账号"}

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field, SecretInput, TextInput } from "../../design";
 import type { Preset } from "../../host";
-import { type Draft, findProblems } from "./draft";
+import { type Draft, findProblems, keyLeftBehind, RETYPE_KEY } from "./draft";
 import { OutsideLink } from "./OutsideLink";
 import type { AccountFormState } from "./useAccountForm";
 
@@ -12,9 +12,9 @@ type ConnectionFieldsProps = {
   onChange: (change: Partial<Draft>) => void;
 };
 
-function keyPlaceholder({ heldKey }: Draft, { provider, needsKey }: Preset): string {
-  if (heldKey === "saved") return "已保存，留空则不变";
-  if (heldKey === "lost") return "请重新粘贴密钥";
+function keyPlaceholder(draft: Draft, { provider, needsKey }: Preset): string {
+  if (draft.heldKey === "lost" || keyLeftBehind(draft)) return "请重新粘贴密钥";
+  if (draft.heldKey === "saved") return "已保存，留空则不变";
   if (provider === "school") return "粘贴老师给的密钥";
   return needsKey ? "粘贴密钥" : "不需要密钥时留空";
 }
@@ -53,7 +53,9 @@ export function ConnectionFields({
       </Field>
       <Field
         label="API 密钥"
-        hint="只会发往上面的地址，不会写进项目。"
+        hint={
+          keyLeftBehind(draft) && !draft.apiKey ? RETYPE_KEY : "只会发往上面的地址，不会写进项目。"
+        }
         error={problems.apiKey}
         aside={
           !preset.needsKey && draft.heldKey !== "none" ? (

@@ -161,6 +161,17 @@ test("a lost key must be typed again before saving", async () => {
   expect(host.calls("models.save").map(({ connection }) => connection.apiKey)).toEqual(["sk-2"]);
 });
 
+test("another server's address asks for the key again", async () => {
+  const host = start([account]);
+  await press("编辑");
+  await userEvent.clear(field("接口地址"));
+  await paste("接口地址", "https://other.test/v1");
+  screen.getByText("接口地址变了，请重新填写密钥。");
+  await press("保存");
+  await userEvent.keyboard("sk-2{Enter}");
+  expect(host.calls("models.save").map(({ connection }) => connection.apiKey)).toEqual(["sk-2"]);
+});
+
 test("an unreadable context size is shown even when it was folded away", async () => {
   const host = start([account]);
   await press("编辑");

@@ -1,5 +1,5 @@
-import { Cpu, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { Cpu, FolderPlus, Plus } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
 import { Button, EmptyState, LoadFailed, Loading } from "../../design";
 import type { Provider } from "../../host";
 import { AccountCard } from "./AccountCard";
@@ -8,15 +8,27 @@ import { useModelAccounts, usePresets } from "./queries";
 import { StarterCards } from "./StarterCards";
 import { VaultNotice } from "./VaultNotice";
 
+type ModelAccountsPageProps = {
+  /** Given while there is no project, which makes one the next step. */
+  onCreateProject?: () => void;
+};
+
 /** Fills the content area of a workspace, and scrolls by itself. */
-export function ModelAccountsPage(): ReactNode {
+export function ModelAccountsPage({ onCreateProject }: ModelAccountsPageProps): ReactNode {
   const accounts = useModelAccounts();
   const presets = usePresets();
   const [adding, setAdding] = useState<{ open: boolean; startWith?: Provider }>({ open: false });
   const empty = accounts.data?.length === 0;
+  const offersProject = onCreateProject && accounts.data && !empty;
+  const mainAction = useRef<HTMLButtonElement>(null);
 
   const addButton = (
-    <Button variant="primary" icon={Plus} onClick={() => setAdding({ open: true })}>
+    <Button
+      ref={offersProject ? undefined : mainAction}
+      variant={offersProject ? "secondary" : "primary"}
+      icon={Plus}
+      onClick={() => setAdding({ open: true })}
+    >
       添加模型账号
     </Button>
   );
@@ -54,8 +66,25 @@ export function ModelAccountsPage(): ReactNode {
             })}
           </ul>
         )}
+        {offersProject && (
+          <EmptyState
+            icon={FolderPlus}
+            title="下一步：新建一个项目"
+            description="智能体在项目里和你对话，把你的想法做出来。"
+            className="rounded-xl bg-surface"
+            action={
+              <Button ref={mainAction} variant="primary" icon={Plus} onClick={onCreateProject}>
+                新建项目
+              </Button>
+            }
+          />
+        )}
       </div>
-      <AddModelAccountDialog {...adding} onOpenChange={(open) => setAdding({ ...adding, open })} />
+      <AddModelAccountDialog
+        {...adding}
+        fallbackFocus={mainAction}
+        onOpenChange={(open) => setAdding({ ...adding, open })}
+      />
     </div>
   );
 }

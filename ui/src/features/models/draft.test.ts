@@ -32,6 +32,17 @@ test.each<[Partial<Draft>, Goal, string[]]>([
   expect(Object.keys(findProblems(draft(change), preset, goal))).toEqual(fields);
 });
 
+test.each([
+  ["https://MODELS.test:443/v2", []],
+  ["models.test", []],
+  ["http://models.test/v1", ["apiKey"]],
+  ["https://models.test:8443/v1", ["apiKey"]],
+  ["other.test/v1", ["apiKey"]],
+])("with a saved key, moving to %s lacks %j", (baseUrl, fields) => {
+  const moved = draft({ heldKey: "saved", savedUrl: preset.baseUrl, baseUrl });
+  expect(Object.keys(findProblems(moved, preset, "connect"))).toEqual(fields);
+});
+
 test("a second account with one service gets a name of its own", () => {
   expect(newDraft(preset, ["DeepSeek", "DeepSeek 2"]).name).toBe("DeepSeek 3");
 });

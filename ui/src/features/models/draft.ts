@@ -9,6 +9,8 @@ export type Draft = Pick<Connection, "accountId" | "provider" | "baseUrl"> & {
   apiKey: string;
   /** The key that the host already holds, which an empty `apiKey` leaves alone. */
   heldKey: ModelAccount["key"];
+  /** The address that the held key was saved for. */
+  savedUrl: string;
   models: ModelDraft[];
   /** Typed into 模型 ID but not added. It counts all the same: people forget that button. */
   typedModel: string;
@@ -35,6 +37,7 @@ export function newDraft(preset: Preset, takenNames: readonly string[]): Draft {
     baseUrl: preset.baseUrl,
     apiKey: "",
     heldKey: "none",
+    savedUrl: "",
     models: withModel([], preset.suggestedModels[0] ?? ""),
     typedModel: "",
   };
@@ -48,6 +51,7 @@ export function draftOf(account: ModelAccount): Draft {
     baseUrl: account.baseUrl,
     apiKey: "",
     heldKey: account.key,
+    savedUrl: account.baseUrl,
     models: account.models.map(({ settings }) => ({
       id: settings.id,
       vision: settings.vision,
@@ -59,6 +63,20 @@ export function draftOf(account: ModelAccount): Draft {
 
 export function chosenModels(draft: Draft): ModelDraft[] {
   return withModel(draft.models, draft.typedModel);
+}
+
+/** The host sends a saved key only to the origin that it was saved for. */
+export function keyLeftBehind({ heldKey, savedUrl, baseUrl }: Draft): boolean {
+  if (heldKey !== "saved") return false;
+  try {
+    const saved = new URL(savedUrl);
+    const typed = baseUrl.normalize("NFKC").trim();
+    const url = new URL(typed.includes("://") ? typed : `${saved.protocol}//${typed}`);
+    return url.origin !== saved.origin;
+  } catch {
+    // Not an address yet, which has a message of its own.
+    return false;
+  }
 }
 
 export function toConnection(draft: Draft): Connection {
@@ -91,6 +109,8 @@ export type Problems = Partial<
   Record<"name" | "baseUrl" | "apiKey" | "models" | "context", string>
 >;
 
+export const RETYPE_KEY = "接口地址变了，请重新填写密钥。";
+
 export function findProblems(draft: Draft, preset: Preset, goal: Goal): Problems {
   const problems: Problems = {};
   const { baseUrl, apiKey } = toConnection(draft);
@@ -98,6 +118,7 @@ export function findProblems(draft: Draft, preset: Preset, goal: Goal): Problems
   if (apiKey === "" && (preset.needsKey || draft.heldKey === "lost")) {
     problems.apiKey = "请填写 API 密钥。";
   }
+  if (apiKey === null && keyLeftBehind(draft)) problems.apiKey = RETYPE_KEY;
   if (goal === "connect") return problems;
 
   if (!draft.name.trim()) problems.name = "请给这个账号起个名称。";

@@ -6,9 +6,21 @@ import { call } from "../../host";
 import { useUser } from "../account";
 import { useAppInfo } from "./access";
 
-type AccountMenuProps = { trigger: ReactElement; side: "top" | "bottom"; align: "start" | "end" };
+type Guarded = {
+  /** Lets a workspace with unsaved work ask first. */
+  guard?: (logOut: () => void) => void;
+};
 
-export function AccountMenu(placement: AccountMenuProps): ReactNode {
+type AccountMenuProps = Guarded & {
+  trigger: ReactElement;
+  side: "top" | "bottom";
+  align: "start" | "end";
+};
+
+export function AccountMenu({
+  guard = (leave) => leave(),
+  ...placement
+}: AccountMenuProps): ReactNode {
   const [, navigate] = useLocation();
   const version = useAppInfo().data?.version ?? "";
 
@@ -21,7 +33,7 @@ export function AccountMenu(placement: AccountMenuProps): ReactNode {
   return (
     <Menu {...placement} className="w-[max(14rem,var(--anchor-width))]">
       <MenuGroup label={`Makelore ${version}`}>
-        <MenuItem icon={LogOut} description="正在运行的任务会停止" onClick={logOut}>
+        <MenuItem icon={LogOut} description="正在运行的任务会停止" onClick={() => guard(logOut)}>
           退出登录
         </MenuItem>
       </MenuGroup>
@@ -30,11 +42,12 @@ export function AccountMenu(placement: AccountMenuProps): ReactNode {
 }
 
 /** The foot of a workspace's sidebar: who is signed in, and the way out. */
-export function AccountArea(): ReactNode {
+export function AccountArea({ guard }: Guarded): ReactNode {
   const user = useUser();
   if (!user) return null;
   return (
     <AccountMenu
+      guard={guard}
       side="top"
       align="start"
       trigger={

@@ -21,7 +21,7 @@ function Unopened({ error }: { error: HostError }): ReactNode {
       title="没能打开这个对话"
       description={
         <>
-          {error.message}
+          <span className="whitespace-pre-line">{error.message}</span>
           {error.detail && <ErrorDetail detail={error.detail} />}
         </>
       }

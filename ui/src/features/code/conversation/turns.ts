@@ -10,7 +10,7 @@ export type Turn = {
   errors: string[];
   /** Whether the model thought, spoke or used a tool. */
   produced: boolean;
-  stopped: boolean;
+  outcome: "done" | "aborted" | "failed";
   startedAt: number;
   endedAt: number;
 };
@@ -21,9 +21,19 @@ function ids(nodes: TimelineNode[]): string[] {
   return nodes.map((node) => node.id);
 }
 
-function isStep({ kind, status }: TimelineNode): boolean {
+/** Other nodes are stopped by a crash or a refusal too; only this one says that the user did it. */
+function isAbort({ kind, status }: TimelineNode): boolean {
+  return kind === "notice" && status === "stopped";
+}
+
+function outcomeOf(nodes: TimelineNode[]): Turn["outcome"] {
+  if (nodes.some(isAbort)) return "aborted";
+  return nodes.some(({ kind }) => kind === "error") ? "failed" : "done";
+}
+
+function isStep(node: TimelineNode): boolean {
   // The notice of an abort would only repeat the heading of its track.
-  return kind !== "user" && kind !== "error" && !(kind === "notice" && status === "stopped");
+  return node.kind !== "user" && node.kind !== "error" && !isAbort(node);
 }
 
 function toTurn(first: TimelineNode, nodes: TimelineNode[]): Turn {
@@ -41,7 +51,7 @@ function toTurn(first: TimelineNode, nodes: TimelineNode[]): Turn {
     conclusion: ids(steps.filter(concludes)),
     errors: ids(nodes.filter((node) => node.kind === "error")),
     produced: steps.some((node) => WORK.has(node.kind)),
-    stopped: nodes.some((node) => node.status === "stopped"),
+    outcome: outcomeOf(nodes),
     startedAt: first.at,
     endedAt: nodes.reduce((latest, node) => Math.max(latest, node.at), first.at),
   };

@@ -10,21 +10,36 @@ import {
 import { type AroundNavHandler, Router } from "wouter";
 import { ConfirmDialog } from "../../../design";
 
+type Guard = (leave: () => void) => void;
+
 const Unsaved = createContext({ current: false });
+const GuardContext = createContext<Guard>((leave) => leave());
 
 /** Asks before any link inside it leaves a page that has called `useLeaveWarning`. */
 export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
   const unsaved = useRef(false);
   const [held, setHeld] = useState<{ leave: () => void } | null>(null);
-  const aroundNav = useCallback<AroundNavHandler>((navigate, to, options) => {
-    const leave = () => navigate(to, options);
-    if (unsaved.current && location.hash !== `#${to}`) setHeld({ leave });
-    else leave();
-  }, []);
+  const guard = useCallback<Guard>((leave) => (unsaved.current ? setHeld({ leave }) : leave()), []);
+  const aroundNav = useCallback<AroundNavHandler>(
+    (navigate, to, options) => {
+      const leave = () => navigate(to, options);
+      if (location.hash === `#${to}`) leave();
+      else guard(leave);
+    },
+    [guard],
+  );
+
+  function discard(): void {
+    // Leaving may itself navigate, which must not ask a second time.
+    unsaved.current = false;
+    held?.leave();
+  }
 
   return (
     <Unsaved value={unsaved}>
-      <Router aroundNav={aroundNav}>{children}</Router>
+      <GuardContext value={guard}>
+        <Router aroundNav={aroundNav}>{children}</Router>
+      </GuardContext>
       <ConfirmDialog
         open={held !== null}
         onOpenChange={() => setHeld(null)}
@@ -32,10 +47,15 @@ export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
         description="现在离开，刚才对智能体和权限的修改会丢失。"
         confirmLabel="放弃修改并离开"
         danger
-        onConfirm={() => held?.leave()}
+        onConfirm={discard}
       />
     </Unsaved>
   );
+}
+
+/** For a way out that does more than navigate. */
+export function useLeaveGuard(): Guard {
+  return use(GuardContext);
 }
 
 export function useLeaveWarning(active: boolean): void {

@@ -21,7 +21,9 @@ export function UnopenedProject({ project, error, onRetry }: UnopenedProjectProp
         className="flex-1"
         description={
           <>
-            <p>{missing ? "它可能被移动、改名或删除了，也可能是 U 盘没插好。" : error.message}</p>
+            <p className="whitespace-pre-line">
+              {missing ? "它可能被移动、改名或删除了，也可能是 U 盘没插好。" : error.message}
+            </p>
             <p className="wrap-anywhere mt-2 font-mono text-xs">{project.path}</p>
             {!missing && error.detail && <ErrorDetail detail={error.detail} />}
           </>

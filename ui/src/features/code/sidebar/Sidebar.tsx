@@ -2,6 +2,7 @@ import { Cpu, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Project } from "../../../host";
 import { AccountArea, ModuleHome } from "../../shell";
+import { useLeaveGuard } from "../navigation/LeaveGuard";
 import { paths } from "../navigation/paths";
 import { AgentGroup } from "./AgentGroup";
 import { ConversationList } from "./ConversationList";
@@ -41,6 +42,7 @@ function Agents({ project }: { project: Project }): ReactNode {
 type SidebarProps = ProjectSwitcherProps & { project?: Project };
 
 export function Sidebar({ project, ...switcher }: SidebarProps): ReactNode {
+  const guard = useLeaveGuard();
   return (
     <nav aria-label="项目和对话" className="flex w-64 shrink-0 flex-col border-r bg-surface">
       <div className="flex flex-col p-2 pb-0">
@@ -66,7 +68,7 @@ export function Sidebar({ project, ...switcher }: SidebarProps): ReactNode {
           </span>
           模型账号
         </NavRow>
-        <AccountArea />
+        <AccountArea guard={guard} />
       </div>
     </nav>
   );

@@ -27,7 +27,6 @@ export function ErrorNode({ id, turn, current }: ErrorNodeProps): ReactNode {
 
   return (
     <ErrorNotice
-      className="text-danger"
       error={{ code: node.code, message: node.text, detail: node.detail }}
       action={
         current && (

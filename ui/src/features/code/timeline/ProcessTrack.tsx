@@ -7,6 +7,7 @@ import { effort, formatDuration } from "./format";
 import { Step } from "./Step";
 
 const headStyle = "flex h-6 w-fit select-none items-center gap-1.5 text-ink-muted text-sm";
+const headings = { done: "已处理", aborted: "已中止", failed: "未完成" };
 
 function Working(): ReactNode {
   return (
@@ -23,7 +24,7 @@ function Elapsed({ since }: { since: number }): ReactNode {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
-  return now - since >= 1000 && formatDuration(now - since);
+  return now - since >= 1000 && `· ${formatDuration(now - since)}`;
 }
 
 /** The track of a turn that has not begun. */
@@ -41,15 +42,16 @@ export function ProcessTrack({ turn, live }: { turn: Turn; live: boolean }): Rea
   const [choice, setChoice] = useState({ live, open: live });
   const open = choice.live === live ? choice.open : live;
   const hasSteps = turn.process.length > 0;
-  if (!live && !hasSteps && !turn.produced && !turn.stopped) return null;
+  if (!live && !hasSteps && !turn.produced && turn.outcome !== "aborted") return null;
 
+  const took = effort(turn);
   const head = (
     <>
       <span aria-live="polite" className="flex items-center gap-1.5">
-        {live ? <Working /> : turn.stopped ? "已中止" : "已处理"}
+        {live ? <Working /> : headings[turn.outcome]}
       </span>{" "}
       <span className="tabular-nums">
-        {live ? <Elapsed since={turn.startedAt} /> : effort(turn)}
+        {live ? <Elapsed since={turn.startedAt} /> : took && `· ${took}`}
       </span>
     </>
   );

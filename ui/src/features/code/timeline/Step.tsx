@@ -63,7 +63,12 @@ export const Step = memo(function Step({ id }: { id: string }): ReactNode {
           </span>
         )}
         {note && (
-          <span className={clsx("shrink-0 text-xs", node.status === "failed" && "text-danger")}>
+          <span
+            className={clsx(
+              "shrink-0 rounded-sm px-1.5 text-xs",
+              node.status === "failed" ? "bg-danger-soft text-danger" : "bg-hover",
+            )}
+          >
             {note}
           </span>
         )}

@@ -5,6 +5,7 @@ import { LongText } from "../markdown/LongText";
 function colourChanges(text: string): ReactNode {
   return text.split("\n").map((line, index) => (
     <div
+      // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number.
       key={index}
       className={clsx(
         "-mx-3 min-h-lh px-3",

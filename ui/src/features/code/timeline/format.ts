@@ -30,7 +30,7 @@ export function formatDuration(ms: number): string {
 /** What a finished turn took: its time, or its number of steps when the history has no times. */
 export function effort({ startedAt, endedAt, process, user }: Turn): string {
   if (user !== null && startedAt > 0 && endedAt > startedAt) {
-    return formatDuration(endedAt - startedAt);
+    return `用时 ${formatDuration(endedAt - startedAt)}`;
   }
-  return process.length > 0 ? `${process.length} 项` : "";
+  return process.length > 0 ? `${process.length} 个步骤` : "";
 }

@@ -36,16 +36,21 @@ const toolIcons = new Map([
   ["ls", Search],
 ]);
 
-const notes = { active: undefined, done: undefined, failed: "未成功", stopped: "已中止" };
+// A step is stopped by a crash as well as by the user, and the heading says which.
+const notes = { active: undefined, done: undefined, failed: "未成功", stopped: "未完成" };
+
+function toolNote(status: TimelineNode["status"], { phase }: ToolView): string | undefined {
+  if (phase === "refused") return "已拒绝";
+  return status === "active" && phase === "waiting" ? "等待确认" : notes[status];
+}
 
 function summarizeTool({ status, text }: TimelineNode, tool: ToolView): Summary {
-  const active = status === "active";
   return {
     icon: toolIcons.get(tool.name) ?? Wrench,
     label: tool.label,
     subject: firstLine(tool.subject),
-    preview: active ? lastLine(text) : "",
-    note: active && tool.phase === "waiting" ? "等待确认" : notes[status],
+    preview: status === "active" ? lastLine(text) : "",
+    note: toolNote(status, tool),
   };
 }
 

@@ -61,6 +61,7 @@ export function useFollow(start: unknown): Follow {
     };
   }, [settle]);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new `start` is the signal to measure.
   useLayoutEffect(() => {
     const area = viewport.current;
     const { following, top, height } = place.current;
