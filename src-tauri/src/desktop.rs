@@ -3,20 +3,68 @@ use std::path::PathBuf;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use makelore_kernel::desktop::Desktop;
-use tauri::{AppHandle, Manager};
-use tauri_plugin_dialog::DialogExt;
+use tauri::{AppHandle, Manager, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath};
+use tauri_plugin_notification::NotificationExt;
 use tokio::sync::oneshot;
 
-pub struct Dialogs(pub AppHandle);
+pub struct System(pub AppHandle);
 
-impl Desktop for Dialogs {
-    fn pick_folder(&self) -> BoxFuture<'static, Option<PathBuf>> {
-        let mut dialog = self.0.dialog().file().set_title("选择文件夹");
+impl System {
+    fn pick(
+        &self,
+        show: impl FnOnce(FileDialogBuilder<Wry>, oneshot::Sender<Option<FilePath>>),
+    ) -> BoxFuture<'static, Option<PathBuf>> {
+        let mut dialog = self.0.dialog().file();
         if let Some(window) = self.0.get_webview_window("main") {
             dialog = dialog.set_parent(&window);
         }
         let (sender, picked) = oneshot::channel();
-        dialog.pick_folder(move |folder| drop(sender.send(folder)));
+        show(dialog, sender);
         async { picked.await.ok()??.into_path().ok() }.boxed()
+    }
+}
+
+impl Desktop for System {
+    fn pick_folder(&self) -> BoxFuture<'static, Option<PathBuf>> {
+        self.pick(|dialog, sender| dialog.set_title("选择文件夹").pick_folder(|path| drop(sender.send(path))))
+    }
+
+    fn pick_save_path(&self, suggested_name: &str) -> BoxFuture<'static, Option<PathBuf>> {
+        let folder = self.0.path().download_dir().or_else(|_| self.0.path().home_dir()).unwrap_or_default();
+        self.pick(|dialog, sender| {
+            dialog
+                .set_title("另存为")
+                .set_directory(folder)
+                .set_file_name(suggested_name)
+                .save_file(|path| drop(sender.send(path)));
+        })
+    }
+
+    #[cfg(target_os = "linux")]
+    fn clipboard_image(&self) -> BoxFuture<'static, Option<Vec<u8>>> {
+        let (sender, image) = oneshot::channel();
+        // If this fails, the sender is dropped and there is no image.
+        let _ = self.0.run_on_main_thread(|| {
+            gtk::Clipboard::get(&gtk::gdk::SELECTION_CLIPBOARD).request_image(|_, pixels| {
+                let _ = sender.send(pixels.and_then(|pixels| pixels.save_to_bufferv("png", &[]).ok()));
+            });
+        });
+        async { image.await.ok()? }.boxed()
+    }
+
+    /// These web views put a pasted image in the paste event.
+    #[cfg(not(target_os = "linux"))]
+    fn clipboard_image(&self) -> BoxFuture<'static, Option<Vec<u8>>> {
+        std::future::ready(None).boxed()
+    }
+
+    fn notify(&self, title: &str, body: &str) {
+        // Linux desktops read the body as markup.
+        let body =
+            if cfg!(target_os = "linux") { &body.replace('&', "&amp;").replace('<', "&lt;") } else { body };
+        if let Err(cause) = self.0.notification().builder().title(title).body(body).show() {
+            tracing::warn!(%cause, "cannot show a notification");
+        }
     }
 }

@@ -22,7 +22,14 @@ fn main() -> ExitCode {
     }
     let built = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![bridge::call, bridge::subscribe, bridge::unsubscribe])
+        .plugin(tauri_plugin_notification::init())
+        .invoke_handler(tauri::generate_handler![
+            bridge::call,
+            bridge::upload,
+            bridge::download,
+            bridge::subscribe,
+            bridge::unsubscribe
+        ])
         .setup(|app| {
             if let Err(error) = start(app.handle()) {
                 explain_and_exit(app.handle(), &error);
@@ -53,7 +60,7 @@ fn has_display() -> bool {
 fn start(app: &AppHandle) -> Result<()> {
     let paths = Paths::discover()?;
     let runtime = tauri::async_runtime::handle().inner().clone();
-    let host = Host::start(&paths, runtime, Some(Arc::new(desktop::Dialogs(app.clone()))))?;
+    let host = Host::start(&paths, runtime, Some(Arc::new(desktop::System(app.clone()))))?;
     app.manage(Subscriptions::new(host.bridge.clone()));
     app.manage(host);
     window::open(app, paths.data.join("webview")).map_err(Error::internal)

@@ -1,13 +1,16 @@
 use std::path::PathBuf;
 
+use makelore_app::{DropPhase, Host};
 use makelore_kernel::bridge::Subscriptions;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::window::Color;
-use tauri::{AppHandle, Manager, Url, WebviewUrl, WebviewWindowBuilder};
+use tauri::{
+    AppHandle, DragDropEvent, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent,
+};
 
 /// `profile` holds what the web view stores, so that it moves with the rest of the user's data.
 pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
-    WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
+    let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
         .title("Makelore")
         .inner_size(1280.0, 800.0)
         .min_inner_size(960.0, 600.0)
@@ -24,8 +27,28 @@ pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
                 window.state::<Subscriptions>().clear();
             }
         })
-        .build()
-        .map(drop)
+        .build()?;
+    let target = window.clone();
+    window.on_window_event(move |event| {
+        if let WindowEvent::DragDrop(event) = event {
+            report_drop(&target, event);
+        }
+    });
+    Ok(())
+}
+
+/// The window takes drops itself, since not every web view gives a page the files.
+fn report_drop(window: &WebviewWindow, event: &DragDropEvent) {
+    let (phase, position, paths) = match event {
+        DragDropEvent::Enter { position, .. } | DragDropEvent::Over { position } => {
+            (DropPhase::Over, *position, &[][..])
+        }
+        DragDropEvent::Drop { position, paths } => (DropPhase::Drop, *position, paths.as_slice()),
+        _ => (DropPhase::Leave, Default::default(), &[][..]),
+    };
+    // Despite its type, the position is in physical pixels only on Windows.
+    let scale = if cfg!(windows) { window.scale_factor().unwrap_or(1.0) } else { 1.0 };
+    window.state::<Host>().drops.report(phase, (position.x / scale, position.y / scale), paths);
 }
 
 fn is_our_page(url: &Url) -> bool {

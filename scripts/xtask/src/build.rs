@@ -34,6 +34,7 @@ pub fn resources(profile: Profile) -> Result<()> {
     system::install(system::BUILD)?;
     let (node, root, resources) = (Node::install()?, shell::root(), profile.folder().join("resources"));
     shell::mirror(&node.prefix, &resources.join("node"))?;
+    shell::mirror(&root.join("resources/coding-skills"), &resources.join("coding-skills"))?;
     for (package, name, other_input) in
         [("ui", "ui", Some("resources/brand")), ("resources/agent-server", "agent-server", None)]
     {

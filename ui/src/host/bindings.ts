@@ -14,7 +14,15 @@ id: Id, name: string, role: string,
 /**
  * The name of one of the interface's presets.
  */
-avatar: string, instructions: string, 
+avatar: string, 
+/**
+ * The user's own picture, which takes the preset's place.
+ */
+avatarImage: AttachmentId | null, 
+/**
+ * One that this version does not have is kept, and has no effect.
+ */
+skillIds: Array<string>, instructions: string, 
 /**
  * Only the first value for its new conversations.
  */
@@ -23,9 +31,12 @@ model: ModelChoice | null, };
 /**
  * Names only the agents that changed, so that it cannot undo an edit made elsewhere to another.
  */
-export type AgentChanges = { projectId: Id, save: Array<Agent>, remove: Array<Id>, };
+export type AgentChanges = { save: Array<Agent>, remove: Array<Id>, projectId: Id, };
 
-export type Answer = { "type": "allow" } | { "type": "cancel" };
+/**
+ * `allow` and `deny` are also the yes and no of a `confirm`.
+ */
+export type Answer = { "type": "allow" } | { "type": "allowAlways" } | { "type": "deny" } | { "type": "text", text: string, } | { "type": "cancel" };
 
 export type Answering = { requestId: Id, answer: Answer, projectId: Id, conversationId: Id, };
 
@@ -38,6 +49,31 @@ modules: Array<Module>,
  * False in a browser, where paths are typed instead of picked.
  */
 dialogs: boolean, };
+
+export type Archiving = { archived: boolean, projectId: Id, conversationId: Id, };
+
+export type Attachment = { id: AttachmentId, name: string, mime: string, };
+
+/**
+ * A hash of the picture, and its extension. So uploading twice stores it once.
+ */
+export type AttachmentId = string;
+
+export type AttachmentImport = { attachment: Attachment, projectId: Id, };
+
+export type AttachmentRef = { attachmentId: AttachmentId, projectId: Id, };
+
+export type AttachmentUpload = { name: string, projectId: Id, };
+
+export type ChangeKind = "added" | "modified" | "deleted";
+
+export type ChangeSummary = { 
+/**
+ * The id of the user's message.
+ */
+turnId: Id, files: number, added: number, removed: number, };
+
+export type ChangedFile = { turnId: Id, path: string, projectId: Id, conversationId: Id, };
 
 export type Connection = { 
 /**
@@ -72,11 +108,23 @@ export type ConversationEvent = { "type": "snapshot", generation: number, seq: n
 
 export type ConversationRef = { projectId: Id, conversationId: Id, };
 
-export type ConversationState = { run: RunPhase, request: Request | null, 
+export type ConversationState = { run: RunPhase, 
 /**
- * Sent during a run; each starts a turn of its own. After an abort or a failure they wait to be sent again.
+ * The agent server has not confirmed the prompt for 10 s. Until it does, only an abort is taken.
  */
-queue: Array<Message>, };
+unconfirmed: boolean, 
+/**
+ * A dead agent server is being replaced.
+ */
+reconnecting: boolean, request: Request | null, 
+/**
+ * In the order of delivery.
+ */
+queue: Array<QueuedMessage>, usage: Usage, 
+/**
+ * What the latest turn did to the project's files.
+ */
+changes: ChangeSummary | null, };
 
 export type ConversationSummary = { activity: Activity, id: Id, 
 /**
@@ -86,18 +134,62 @@ agentId: Id,
 /**
  * Stored empty until the first message, and shown as 新对话.
  */
-title: string, updatedAt: number, model: ModelChoice | null, };
+title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, unread: boolean, usage: Usage, };
 
 export type Credentials = { username: string, password: Secret, };
 
+/**
+ * What becomes of a message that is sent during a run.
+ */
+export type Delivery = "steer" | "followUp";
+
+export type DiffLine = { kind: LineKind, text: string, };
+
 export type DraftChange = { text: string, projectId: Id, conversationId: Id, };
+
+export type DropPhase = "over" | "drop" | "leave";
+
+export type DroppedFile = { id: Id, name: string, };
+
+export type DroppedFileRef = { id: Id, };
 
 /**
  * What went wrong, for code to branch on.
  */
-export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "contextFull" | "agentServer" | "cancelled" | "internal";
+export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "contextFull" | "agentServer" | "stuck" | "cancelled" | "internal";
+
+export type ExportFormat = "markdown" | "html";
+
+export type Exporting = { format: ExportFormat, projectId: Id, conversationId: Id, };
+
+export type FileChange = { path: string, kind: ChangeKind, added: number, removed: number, hasEarlier: boolean, };
+
+export type FileDiff = { "kind": "text", hunks: Array<Hunk>, truncated: boolean, } | { "kind": "binary" } | { "kind": "tooLarge" };
+
+/**
+ * The position is in CSS pixels. Only a `drop` has files.
+ */
+export type FileDrop = { phase: DropPhase, x: number, y: number, files: Array<DroppedFile>, };
+
+export type FileImport = { folder: string | null, name: string, projectId: Id, };
+
+export type FileName = { name: string, };
+
+export type FilePreview = { "kind": "text", text: string, truncated: boolean, } | { "kind": "image", mime: string, } | { "kind": "audio", mime: string, } | { "kind": "other", size: number, };
+
+export type FileQuery = { query: string, projectId: Id, };
+
+export type FolderEntry = { name: string, isFolder: boolean, size: number, modifiedAt: number, };
+
+export type FolderListing = { folder: string, 
+/**
+ * Folders first. Empty for a folder that is gone.
+ */
+entries: Array<FolderEntry>, truncated: boolean, };
 
 export type FolderPath = { path: string, };
+
+export type Forking = { messageId: Id, newId: Id, projectId: Id, conversationId: Id, };
 
 export type HistoryPage = { nodes: Array<TimelineNode>, 
 /**
@@ -109,6 +201,12 @@ earlier: number | null, };
  * `message` says in Chinese what happened and what to do next. `detail` is technical, and holds no secret.
  */
 export type HostError = { code: ErrorCode, message: string, detail: string | null, };
+
+export type Hunk = { 
+/**
+ * Counted from 1.
+ */
+oldStart: number, newStart: number, lines: Array<DiffLine>, };
 
 /**
  * Letters, digits, `-` and `_`. Ids come from untrusted files, and this makes them safe in a path.
@@ -122,13 +220,17 @@ export type KeyState = "none" | "saved" | "lost";
  */
 export type KeyStorage = "keyring" | "keyFile" | "memory";
 
+export type LineKind = "same" | "added" | "removed";
+
 export type Link = { url: string, };
+
+export type Marking = { unread: boolean, projectId: Id, conversationId: Id, };
 
 export type Message = { 
 /**
  * Made by the sender. Sending the same id again adds nothing.
  */
-id: Id, text: string, };
+id: Id, text: string, attachments: Array<Attachment>, };
 
 export type Model = { settings: ModelSettings, vision: boolean, contextWindow: number, 
 /**
@@ -179,11 +281,13 @@ parent: string | null, };
 
 export type NodeStatus = "active" | "done" | "failed" | "stopped";
 
+export type OpenFolders = { folders: Array<string>, projectId: Id, };
+
 export type PageRequest = { before: number, projectId: Id, conversationId: Id, };
 
 export type Patch = { "op": "put", node: TimelineNode, } | { "op": "append", id?: string, text: string, } | { "op": "finish", id: string, status: NodeStatus, at: number, } | { "op": "remove", id: string, } | { "op": "state", state: ConversationState, };
 
-export type PermissionChange = { projectId: Id, mode: PermissionMode, };
+export type PermissionChange = { mode: PermissionMode, projectId: Id, };
 
 /**
  * Kept outside the project, so that a folder from someone else cannot choose it.
@@ -205,7 +309,7 @@ baseUrl: string, needsKey: boolean,
  */
 keyUrl: string | null, suggestedModels: Array<string>, };
 
-export type Project = { id: Id, name: string, path: string, permission: PermissionMode, agents: Array<Agent>, 
+export type Project = { id: Id, name: string, path: string, permission: PermissionMode, allowedCommands: Array<string>, agents: Array<Agent>, 
 /**
  * Newest first.
  */
@@ -215,31 +319,73 @@ conversations: Array<ConversationSummary>,
  */
 problems: Array<HostError>, };
 
+export type ProjectFile = { path: string, projectId: Id, };
+
 export type ProjectRef = { projectId: Id, };
 
 export type ProjectSummary = { id: Id, name: string, path: string, missing: boolean, };
 
 export type Provider = "deepseek" | "dashscope" | "zhipu" | "kimi" | "ark" | "siliconflow" | "openrouter" | "openai" | "anthropic" | "ollama" | "lmstudio" | "school" | "custom";
 
-export type Relocation = { projectId: Id, path: string, };
+export type QueuedMessage = { delivery: Delivery, 
+/**
+ * After an abort, a failure or a restart, it waits until it is sent again.
+ */
+held: boolean, 
+/**
+ * Made by the sender. Sending the same id again adds nothing.
+ */
+id: Id, text: string, attachments: Array<Attachment>, };
+
+export type Relocation = { path: string, projectId: Id, };
+
+export type Renaming = { title: string, projectId: Id, conversationId: Id, };
 
 /**
  * Something that the run waits for the user to answer.
  */
-export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, });
+export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, } | { "kind": "select", title: string, options: Array<string>, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, });
+
+export type Revocation = { command: string, projectId: Id, };
 
 export type RunPhase = "idle" | "starting" | "running" | "stopping";
+
+export type SearchHit = { projectId: Id, projectName: string, conversationId: Id, title: string, archived: boolean, at: number, 
+/**
+ * The user node that begins the turn. `null` when it is the title that matches.
+ */
+turnId: string | null, before: string, matched: string, after: string, };
+
+export type SearchQuery = { query: string, };
 
 /**
  * Text that is neither printed nor serialised: sending it anywhere takes a call to `expose`.
  */
 export type Secret = string;
 
-export type Sending = { message: Message, projectId: Id, conversationId: Id, };
+export type Sending = { message: Message, delivery: Delivery, projectId: Id, conversationId: Id, };
 
 export type ServerStatus = { needsFirstAccount: boolean, };
 
 export type Session = { "state": "signedOut" } | { "state": "signedIn", user: User, };
+
+export type Skill = { 
+/**
+ * Its folder's name.
+ */
+id: string, name: string, description: string, 
+/**
+ * Whether a new agent starts with it.
+ */
+byDefault: boolean, };
+
+export type SkillContents = { files: Array<string>, 
+/**
+ * `SKILL.md`, as it is.
+ */
+text: string, };
+
+export type SkillRef = { skillId: string, };
 
 export type ThinkingLevel = "off" | "low" | "medium" | "high" | "max";
 
@@ -255,7 +401,7 @@ at: number, status: NodeStatus,
 /**
  * A tool's input while it is `preparing`, then its output. An error's message. A compaction's summary.
  */
-text: string, } & ({ "kind": "user" } | { "kind": "text" } | { "kind": "thinking" } | { "kind": "tool", tool: ToolView, } | { "kind": "retry" } | { "kind": "compaction" } | { "kind": "notice" } | { "kind": "error", code: ErrorCode, detail: string | null, });
+text: string, } & ({ "kind": "user", attachments: Array<Attachment>, } | { "kind": "text" } | { "kind": "thinking" } | { "kind": "tool", tool: ToolView, } | { "kind": "retry" } | { "kind": "compaction" } | { "kind": "notice" } | { "kind": "error", code: ErrorCode, detail: string | null, });
 
 export type ToolPhase = "preparing" | "waiting" | "running" | "finished" | "refused";
 
@@ -271,7 +417,26 @@ subject: string,
 /**
  * The content to write, or an edit as `-` and `+` lines.
  */
-input: string, phase: ToolPhase, };
+input: string, phase: ToolPhase, 
+/**
+ * Pictures that it gave the model.
+ */
+attachments: Array<Attachment>, };
+
+export type TurnChanges = { turnId: Id, title: string, at: number, 
+/**
+ * Whether there may be more than these, because the project or the change was too large.
+ */
+incomplete: boolean, files: Array<FileChange>, };
+
+/**
+ * Tokens as the provider reported them. Stored in `conversations.json`.
+ */
+export type Usage = { inputTokens: number, outputTokens: number, 
+/**
+ * The size of the last request with its answer. `null` before one, and after a compaction.
+ */
+contextTokens: number | null, };
 
 export type User = { id: Id, username: string, admin: boolean, 
 /**
@@ -303,9 +468,19 @@ export type Commands = {
   "projects.relocate": { params: Relocation; result: ProjectSummary };
   "projects.forget": { params: ProjectRef; result: null };
   "projects.setPermission": { params: PermissionChange; result: null };
+  "projects.revokeCommand": { params: Revocation; result: null };
   "projects.saveAgents": { params: AgentChanges; result: null };
   "projects.setDamagedFilesAside": { params: ProjectRef; result: null };
+  "skills.list": { params: null; result: Array<Skill> };
+  "skills.read": { params: SkillRef; result: SkillContents };
   "conversations.create": { params: NewConversation; result: ConversationSummary };
+  "conversations.rename": { params: Renaming; result: null };
+  "conversations.setArchived": { params: Archiving; result: null };
+  "conversations.setUnread": { params: Marking; result: null };
+  "conversations.setViewing": { params: ConversationRef | null; result: null };
+  "conversations.delete": { params: ConversationRef; result: null };
+  "conversations.fork": { params: Forking; result: Message };
+  "conversations.search": { params: SearchQuery; result: Array<SearchHit> };
   "conversations.prepare": { params: ConversationRef; result: null };
   "conversations.setModel": { params: ModelChange; result: null };
   "conversations.send": { params: Sending; result: null };
@@ -315,12 +490,37 @@ export type Commands = {
   "conversations.earlier": { params: PageRequest; result: HistoryPage };
   "conversations.draft": { params: ConversationRef; result: string };
   "conversations.saveDraft": { params: DraftChange; result: null };
+  "files.search": { params: FileQuery; result: Array<string> };
+  "files.preview": { params: ProjectFile; result: FilePreview };
+  "files.openPage": { params: ProjectFile; result: null };
+  "files.reveal": { params: ProjectFile; result: null };
+  "attachments.addToProject": { params: AttachmentImport; result: string };
+  "changes.turns": { params: ConversationRef; result: Array<TurnChanges> };
+  "changes.diff": { params: ChangedFile; result: FileDiff };
 };
 
 export type Streams = {
+  "app.drops": { params: null; event: FileDrop };
   "account.session": { params: null; event: Session };
   "models.accounts": { params: null; event: Array<ModelAccount> };
   "projects.list": { params: null; event: Array<ProjectSummary> };
   "projects.watch": { params: ProjectRef; event: Project };
   "conversations.watch": { params: ConversationRef; event: ConversationEvent };
+  "files.watch": { params: OpenFolders; event: Array<FolderListing> };
+};
+
+export type Uploads = {
+  "app.saveFile": { params: FileName; result: boolean };
+  "files.import": { params: FileImport; result: string };
+  "attachments.upload": { params: AttachmentUpload; result: Attachment };
+  "attachments.uploadAvatar": { params: ProjectRef; result: AttachmentId };
+};
+
+export type Downloads = {
+  "app.clipboardImage": { params: null };
+  "app.droppedFile": { params: DroppedFileRef };
+  "conversations.export": { params: Exporting };
+  "files.read": { params: ProjectFile };
+  "attachments.read": { params: AttachmentRef };
+  "changes.earlier": { params: ChangedFile };
 };

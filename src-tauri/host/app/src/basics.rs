@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use makelore_kernel::bridge::Api;
-use makelore_kernel::desktop::Desktop;
+use makelore_kernel::desktop::{self, Desktop};
 use makelore_kernel::lease::{Leases, Presence};
 use makelore_kernel::vault::{KeyStorage, Vault};
-use makelore_kernel::{Error, ErrorCode, Module, Result, blocking};
+use makelore_kernel::{Error, ErrorCode, Module, Result, blocking, fs};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
@@ -25,6 +25,11 @@ struct Link {
     url: String,
 }
 
+#[derive(Deserialize, TS)]
+struct FileName {
+    name: String,
+}
+
 pub struct Basics {
     pub leases: Leases,
     pub vault: Vault,
@@ -38,6 +43,8 @@ impl Basics {
             .command("app.setPresence", Self::set_presence)
             .command("app.openUrl", Self::open_url)
             .command("app.pickFolder", Self::pick_folder)
+            .upload("app.saveFile", Self::save_file)
+            .download("app.clipboardImage", Self::clipboard_image)
             .command("app.vault", Self::key_storage)
             .command("app.useKeyFile", Self::use_key_file)
     }
@@ -59,16 +66,31 @@ impl Basics {
     async fn open_url(self: Arc<Self>, link: Link) -> Result<()> {
         let url = Url::parse(&link.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or_else(|| Error::invalid("只能打开以 http 或 https 开头的网址。"))?;
-        blocking(move || opener::open_browser(url.as_str())).await.map_err(|cause| {
-            Error::new(ErrorCode::Unavailable, "没能打开浏览器。请复制网址，自己粘贴到浏览器里。")
-                .caused_by(&cause)
-        })
+        blocking(move || desktop::open_in_browser(&url)).await
+    }
+
+    fn desktop(&self) -> Result<&dyn Desktop> {
+        let no_dialog =
+            || Error::new(ErrorCode::Unavailable, "在浏览器里不能使用系统的对话框。请改用 Makelore 的窗口。");
+        self.desktop.as_deref().ok_or_else(no_dialog)
     }
 
     async fn pick_folder(self: Arc<Self>, (): ()) -> Result<Option<String>> {
-        let no_dialog = || Error::new(ErrorCode::Unavailable, "在浏览器里不能选择文件夹。请直接填写路径。");
-        let folder = self.desktop.as_ref().ok_or_else(no_dialog)?.pick_folder().await;
-        Ok(folder.map(|folder| folder.display().to_string()))
+        Ok(self.desktop()?.pick_folder().await.map(|folder| folder.display().to_string()))
+    }
+
+    /// False when the user cancels.
+    async fn save_file(self: Arc<Self>, file: FileName, bytes: Vec<u8>) -> Result<bool> {
+        let Some(path) = self.desktop()?.pick_save_path(&fs::portable_name(&file.name)).await else {
+            return Ok(false);
+        };
+        blocking(move || fs::write(&path, &bytes)).await.map(|()| true)
+    }
+
+    /// Empty when there is none.
+    async fn clipboard_image(self: Arc<Self>, (): ()) -> Result<Vec<u8>> {
+        let Some(desktop) = &self.desktop else { return Ok(Vec::new()) };
+        Ok(desktop.clipboard_image().await.unwrap_or_default())
     }
 
     async fn key_storage(self: Arc<Self>, (): ()) -> Result<KeyStorage> {

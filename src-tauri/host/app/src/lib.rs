@@ -2,6 +2,7 @@
 //! Tauri shell and `makelore-cli` are two ways to reach it.
 
 mod basics;
+mod drops;
 mod embedded;
 mod paths;
 
@@ -20,11 +21,13 @@ use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use tokio::runtime::Handle;
 
 use basics::Basics;
+pub use drops::{DropPhase, Drops};
 use embedded::EmbeddedServer;
 pub use paths::Paths;
 
 pub struct Host {
     pub bridge: Arc<Bridge>,
+    pub drops: Arc<Drops>,
     account: Arc<Account>,
     leases: Leases,
     _data_folder: FileLock,
@@ -40,7 +43,7 @@ impl Host {
         makelore_kernel::log::start(&paths.data.join("logs"))?;
         tracing::info!(version = env!("CARGO_PKG_VERSION"), "starting");
 
-        let kernel = kernel(paths, runtime);
+        let kernel = Kernel { desktop: desktop.clone(), ..kernel(paths, runtime) };
         let Kernel { leases, http, .. } = kernel.clone();
         let vault = Vault::new(paths.data.join("vault.key"));
         let code =
@@ -49,12 +52,14 @@ impl Host {
         let account = Arc::new(Account::new(server, http, paths.data.join("accounts"), vec![code.clone()]));
         let basics = Arc::new(Basics { leases: leases.clone(), vault, desktop });
 
-        let for_bridge = account.clone();
+        let drops = Arc::new(Drops::default());
+
         let bridge = Bridge::new(leases.clone())
-            .mount(Basics::api(), move || Ok(basics.clone()))
-            .mount(Account::api(), move || Ok(for_bridge.clone()))
+            .mount(Basics::api(), always(&basics))
+            .mount(Drops::api(), always(&drops))
+            .mount(Account::api(), always(&account))
             .mount(makelore_code::api(), move || code.workspace());
-        Ok(Self { bridge: Arc::new(bridge), account, leases, _data_folder: lock })
+        Ok(Self { bridge: Arc::new(bridge), drops, account, leases, _data_folder: lock })
     }
 
     /// Stops every run, stores what it has said, and ends every task and process.
@@ -64,17 +69,29 @@ impl Host {
     }
 }
 
+/// The gate of an API that needs no login.
+fn always<S>(state: &Arc<S>) -> impl Fn() -> Result<Arc<S>> + Clone + use<S> {
+    let state = state.clone();
+    move || Ok(state.clone())
+}
+
 pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
     Kernel {
         leases: Leases::new(runtime),
         processes: Processes::new(paths.command_line()),
         http: Http::default(),
+        desktop: None,
     }
 }
 
 /// The content of `ui/src/host/bindings.ts`.
 pub fn bindings() -> String {
-    Bindings::default().with(&Basics::api()).with(&Account::api()).with(&makelore_code::api()).render()
+    Bindings::default()
+        .with(&Basics::api())
+        .with(&Drops::api())
+        .with(&Account::api())
+        .with(&makelore_code::api())
+        .render()
 }
 
 #[cfg(test)]

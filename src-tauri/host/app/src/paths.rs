@@ -47,6 +47,7 @@ impl Paths {
             node: resources.join(if cfg!(windows) { "node/node.exe" } else { "node/bin/node" }),
             script: resources.join("agent-server/main.js"),
             cache: self.data.join("cache"),
+            skills: resources.join("coding-skills"),
         }
     }
 }

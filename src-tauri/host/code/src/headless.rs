@@ -11,8 +11,10 @@ use makelore_kernel::{Error, Id, Result, blocking};
 use crate::Engine;
 use crate::conversation::Conversation;
 use crate::models::{Endpoint, Model, ModelSettings, Provider, address};
-use crate::project::{ModelSource, Project, ProjectFolder, catalog};
-use crate::timeline::{Answer, Message, Node, NodeKind, NodeStatus, Question, Request, RunPhase, ToolPhase};
+use crate::project::{Owner, Project, ProjectFolder, Trust, catalog};
+use crate::timeline::{
+    Answer, Delivery, Message, Node, NodeKind, NodeStatus, Question, Request, RunPhase, ToolPhase,
+};
 use crate::tools::PermissionMode;
 
 pub struct Turn {
@@ -40,8 +42,11 @@ pub async fn run(
     console: &impl Console,
     interrupted: impl Future<Output = ()>,
 ) -> Result<String> {
-    let message =
-        Message { id: Id::random(), text: crate::required_text(&turn.prompt, "消息", usize::MAX)? };
+    let message = Message {
+        id: Id::random(),
+        text: crate::required_text(&turn.prompt, "消息", usize::MAX)?,
+        attachments: Vec::new(),
+    };
     let resume = turn.resume;
     let project = open_project(engine, turn).await?;
     let latest = project.on_disk(|folder| {
@@ -81,12 +86,17 @@ async fn open_project(engine: Arc<Engine>, turn: Turn) -> Result<Arc<Project>> {
     };
     let model = Model::new(endpoint.provider, settings);
     let spec = model.spec(endpoint.settle_address().await, endpoint.key, model.default_thinking_level);
-    Ok(Project::new(engine, folder, ModelSource::Fixed(Box::new(spec)), turn.permission))
+    Ok(Project::new(
+        engine,
+        folder,
+        Owner::CommandLine(Box::new(spec)),
+        Trust { mode: turn.permission, ..Trust::default() },
+    ))
 }
 
 async fn follow(conversation: Arc<Conversation>, message: Message, console: &impl Console) -> Result<String> {
     let user_node = message.id.to_string();
-    conversation.send(message).await?;
+    conversation.send(message, Delivery::FollowUp).await?;
     let (mut changes, mut reported) = (conversation.clone().watch(), HashSet::new());
     while changes.next().await.is_some() {
         let (nodes, state) = conversation.with_timeline(|timeline| {
@@ -103,7 +113,7 @@ async fn follow(conversation: Arc<Conversation>, message: Message, console: &imp
                 }
             }
         }
-        if let Some(Request { id, question: Question::Approval { title, subject, preview, reason } }) =
+        if let Some(Request { id, question: Question::Approval { title, subject, preview, reason, .. } }) =
             state.request
         {
             let question = [subject, preview, reason.unwrap_or_default(), title]
@@ -111,7 +121,7 @@ async fn follow(conversation: Arc<Conversation>, message: Message, console: &imp
                 .filter(|part| !part.is_empty());
             let allowed = console.approve(&question.collect::<Vec<_>>().join("\n")).await;
             // The run may have ended while the question was open.
-            let _ = conversation.answer(&id, if allowed { Answer::Allow } else { Answer::Cancel });
+            let _ = conversation.answer(&id, if allowed { Answer::Allow } else { Answer::Deny });
         }
         if state.run == RunPhase::Idle {
             return conclusion(&nodes[conclusion_start..]);
@@ -139,7 +149,7 @@ fn progress_lines(node: &Node, is_before_conclusion: bool) -> Vec<String> {
         NodeKind::Thinking => vec!["思考中…".into()],
         NodeKind::Compaction => vec!["整理上下文…".into()],
         NodeKind::Retry | NodeKind::Notice => vec![node.text.clone()],
-        NodeKind::Tool { .. } | NodeKind::Text | NodeKind::User | NodeKind::Error { .. } => Vec::new(),
+        NodeKind::Tool { .. } | NodeKind::Text | NodeKind::User { .. } | NodeKind::Error { .. } => Vec::new(),
     }
 }
 

@@ -4,14 +4,20 @@
 //! does (`tools`) and what the user sees of it (`timeline`) are decided here.
 
 mod api;
+mod attachments;
+mod changes;
 mod conversation;
+mod files;
 pub mod headless;
 mod models;
 mod project;
 mod runtime;
 mod schema;
+mod search;
+mod skills;
 mod timeline;
 mod tools;
+mod watch;
 mod workspace;
 
 use std::path::PathBuf;
@@ -36,23 +42,22 @@ pub use workspace::Workspace;
 pub struct Engine {
     kernel: Kernel,
     server: AgentServer,
-    node: PathBuf,
+    paths: RuntimePaths,
     shell: OnceCell<Shell>,
 }
 
 impl Engine {
     pub fn new(kernel: Kernel, paths: RuntimePaths) -> Arc<Self> {
-        let node = paths.node.clone();
         Arc::new(Self {
-            server: AgentServer::new(kernel.clone(), paths),
+            server: AgentServer::new(kernel.clone(), paths.clone()),
             kernel,
-            node,
+            paths,
             shell: OnceCell::new(),
         })
     }
 
     async fn shell(&self) -> &Shell {
-        self.shell.get_or_init(|| Shell::discover(&self.kernel, &self.node)).await
+        self.shell.get_or_init(|| Shell::discover(&self.kernel, &self.paths.node)).await
     }
 }
 
@@ -111,4 +116,11 @@ fn required_text(typed: &str, label: &str, most_chars: usize) -> Result<String> 
         }
         text => Ok(text.to_owned()),
     }
+}
+
+/// At most `most_chars` characters of `text`, and an ellipsis if there were more.
+fn shortened(text: &str, most_chars: usize) -> String {
+    text.char_indices()
+        .nth(most_chars)
+        .map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

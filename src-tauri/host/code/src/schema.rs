@@ -4,7 +4,8 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub const MIGRATIONS: &[&str] = &["
+pub const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE model_accounts (
         id TEXT PRIMARY KEY,
         name TEXT NOT NULL,
@@ -25,7 +26,29 @@ pub const MIGRATIONS: &[&str] = &["
         text TEXT NOT NULL,
         PRIMARY KEY (project_id, conversation_id)
     );
-"];
+",
+    "
+    ALTER TABLE projects ADD COLUMN allowed_commands TEXT NOT NULL DEFAULT '[]';
+    -- How far each history has been read for search, and the turn that it was in there.
+    CREATE TABLE searched_histories (
+        project_id TEXT NOT NULL REFERENCES projects (id) ON DELETE CASCADE,
+        conversation_id TEXT NOT NULL,
+        bytes INTEGER NOT NULL,
+        turn_id TEXT,
+        PRIMARY KEY (project_id, conversation_id)
+    );
+    CREATE TABLE searched_texts (
+        project_id TEXT NOT NULL,
+        conversation_id TEXT NOT NULL,
+        turn_id TEXT,
+        at INTEGER NOT NULL,
+        folded TEXT NOT NULL,
+        text TEXT NOT NULL,
+        FOREIGN KEY (project_id, conversation_id) REFERENCES searched_histories ON DELETE CASCADE
+    );
+    CREATE INDEX searched_texts_by_conversation ON searched_texts (project_id, conversation_id);
+",
+];
 
 /// A column that holds JSON.
 pub struct Json<T>(pub T);

@@ -4,24 +4,25 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use futures::{FutureExt, StreamExt};
+use futures::{FutureExt, Stream, StreamExt};
 use makelore_kernel::account::AccountScope;
-use makelore_kernel::bridge::{Events, latest, until};
+use makelore_kernel::bridge::{Events, until};
 use makelore_kernel::vault::Vault;
 use makelore_kernel::{Error, Id, Result, blocking};
 use parking_lot::Mutex;
-use tokio::sync::watch;
+use serde::Serialize;
 use tokio_util::sync::CancellationToken;
 
 use crate::models::ModelAccounts;
 use crate::project::registry::Registry;
-use crate::project::{ModelSource, Project, ProjectFolder};
+use crate::project::{Owner, Project, ProjectFolder, Viewing};
 use crate::{Engine, schema};
 
 pub struct Workspace {
-    engine: Arc<Engine>,
+    pub(crate) engine: Arc<Engine>,
     pub(crate) models: Arc<ModelAccounts>,
-    pub(crate) registry: Registry,
+    pub(crate) registry: Arc<Registry>,
+    pub(crate) viewing: Viewing,
     projects: Mutex<HashMap<Id, Arc<Project>>>,
     closed: CancellationToken,
 }
@@ -36,7 +37,8 @@ impl Workspace {
         scope.database.migrate("code", schema::MIGRATIONS).await?;
         Ok(Self {
             models: Arc::new(ModelAccounts::new(scope.database.clone(), vault, engine.kernel.http.clone())),
-            registry: Registry::new(scope.database, projects_folder),
+            registry: Arc::new(Registry::new(scope.database, projects_folder)),
+            viewing: Viewing::default(),
             engine,
             projects: Mutex::default(),
             closed: CancellationToken::new(),
@@ -47,16 +49,28 @@ impl Workspace {
         if let Some(project) = self.projects.lock().get(id) {
             return Ok(project.clone());
         }
-        let (path, permission) = self.registry.find(id.clone()).await?;
+        let (path, trust) = self.registry.find(id.clone()).await?;
         let folder = blocking(move || ProjectFolder::open(&path)).await?;
-        let project =
-            Project::new(self.engine.clone(), folder, ModelSource::Accounts(self.models.clone()), permission);
+        let (models, registry, viewing) = (self.models.clone(), self.registry.clone(), self.viewing.clone());
+        let owner = Owner::User { project_id: id.clone(), models, registry, viewing };
+        let project = Project::new(self.engine.clone(), folder, owner, trust);
         let mut projects = self.projects.lock();
         // The user may have signed out while the folder was being opened.
         if self.closed.is_cancelled() {
             return Err(Error::signed_out());
         }
         Ok(projects.entry(id.clone()).or_insert(project).clone())
+    }
+
+    pub(crate) async fn on_disk<T: Send + 'static>(
+        &self,
+        project: &Id,
+        work: impl FnOnce(&ProjectFolder) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.project(project)
+            .await?
+            .on_disk(|folder| folder.check_present().and_then(|()| work(folder)))
+            .await
     }
 
     pub(crate) async fn close_project(&self, id: &Id) {
@@ -77,16 +91,17 @@ impl Workspace {
         until(events, self.closed.clone().cancelled_owned().map(|()| Error::signed_out()).boxed())
     }
 
-    /// What `read` gives now, and again after each change.
-    pub(crate) fn follow<T, Fut>(
+    /// What `read` gives at each of `changes`, whenever that is something new.
+    pub(crate) fn follow<T: Serialize + Send + 'static, Fut: Future<Output = Result<T>> + Send + 'static>(
         &self,
-        changes: &watch::Sender<()>,
+        changes: impl Stream<Item = ()> + Send + 'static,
         read: impl Fn() -> Fut + Send + 'static,
-    ) -> Events<T>
-    where
-        T: Send + 'static,
-        Fut: Future<Output = Result<T>> + Send + 'static,
-    {
-        self.while_open(latest(changes.subscribe()).then(move |()| read()).boxed())
+    ) -> Events<T> {
+        let mut last = None;
+        let is_new = move |value: &Result<T>| {
+            let json = serde_json::to_string(value).ok();
+            std::future::ready(std::mem::replace(&mut last, json.clone()) != json)
+        };
+        self.while_open(changes.then(move |()| read()).filter(is_new).boxed())
     }
 }

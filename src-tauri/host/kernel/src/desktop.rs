@@ -1,10 +1,38 @@
-//! What only a real window can do. The Tauri shell supplies it; in a browser there is none.
+//! The desktop around the app.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use futures::future::BoxFuture;
+use url::Url;
 
+use crate::{Error, ErrorCode, Result};
+
+/// What only a real window can do. The Tauri shell supplies it; in a browser there is none.
 pub trait Desktop: Send + Sync {
     /// `None` when the user cancels.
     fn pick_folder(&self) -> BoxFuture<'static, Option<PathBuf>>;
+
+    /// `None` when the user cancels. The system has asked about replacing an existing file.
+    fn pick_save_path(&self, suggested_name: &str) -> BoxFuture<'static, Option<PathBuf>>;
+
+    /// As a PNG, where the web view keeps it from the page.
+    fn clipboard_image(&self) -> BoxFuture<'static, Option<Vec<u8>>>;
+
+    fn notify(&self, title: &str, body: &str);
+}
+
+/// The caller vouches for the scheme. Blocks.
+pub fn open_in_browser(url: &Url) -> Result<()> {
+    opener::open_browser(url.as_str()).map_err(|cause| {
+        Error::new(ErrorCode::Unavailable, "没能打开浏览器。请复制地址，自己粘贴到浏览器里。")
+            .caused_by(&cause)
+    })
+}
+
+/// Shows a file in the file manager. Blocks.
+pub fn reveal(path: &Path) -> Result<()> {
+    opener::reveal(path).map_err(|cause| {
+        let message = format!("没能打开文件管理器。请自己前往“{}”。", path.display());
+        Error::new(ErrorCode::Unavailable, message).caused_by(&cause)
+    })
 }

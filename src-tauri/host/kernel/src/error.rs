@@ -36,6 +36,7 @@ pub enum ErrorCode {
     ModelFailed,
     ContextFull,
     AgentServer,
+    Stuck,
     Cancelled,
     Internal,
 }

@@ -39,8 +39,44 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> Result<()> {
     replace(path, bytes, 0o600, None).map_err(|cause| Error::io("写入", path, &cause))
 }
 
-#[cfg_attr(windows, expect(unused_variables))]
+/// Like [`write`], but returns false and changes nothing if `path` is taken.
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool> {
+    match stage(path, bytes, 0o666, None).and_then(|file| Ok(file.persist_noclobber(path)?)) {
+        Ok(_) => Ok(true),
+        Err(cause) if cause.kind() == ErrorKind::AlreadyExists => Ok(false),
+        Err(cause) => Err(Error::io("写入", path, &cause)),
+    }
+}
+
+/// Removes a file, or a folder and all in it, if it is there. Links are not followed.
+pub fn remove(path: &Path) -> Result<()> {
+    let Ok(found) = path.symlink_metadata() else { return Ok(()) };
+    let removed = if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    removed.map_err(|cause| Error::io("删除", path, &cause))
+}
+
+/// `name` as a file name that every system accepts.
+pub fn portable_name(name: &str) -> String {
+    let name = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
+    let name = name.trim_matches(['.', ' ']);
+    // The end is kept, for the extension.
+    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];
+    if name.is_empty() { "未命名".into() } else { name.into() }
+}
+
 fn replace(path: &Path, bytes: &[u8], new_mode: u32, kept: Option<fs::Permissions>) -> io::Result<()> {
+    stage(path, bytes, new_mode, kept)?.persist(path)?;
+    Ok(())
+}
+
+/// A complete temporary file beside `path`.
+#[cfg_attr(windows, expect(unused_variables))]
+fn stage(
+    path: &Path,
+    bytes: &[u8],
+    new_mode: u32,
+    kept: Option<fs::Permissions>,
+) -> io::Result<tempfile::NamedTempFile> {
     // Renaming would get around the protection.
     if kept.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(ErrorKind::PermissionDenied.into());
@@ -54,8 +90,7 @@ fn replace(path: &Path, bytes: &[u8], new_mode: u32, kept: Option<fs::Permission
         file.as_file().set_permissions(permissions)?;
     }
     file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
+    Ok(file)
 }
 
 /// An exclusive lock between processes. The system releases it if the holder dies.

@@ -41,6 +41,8 @@ pub struct Kernel {
     pub leases: lease::Leases,
     pub processes: process::Processes,
     pub http: http::Http,
+    /// `None` in a browser and on the command line.
+    pub desktop: Option<std::sync::Arc<dyn desktop::Desktop>>,
 }
 
 /// Milliseconds since the Unix epoch, for timestamps that people read. Deadlines use `tokio::time`.

@@ -7,6 +7,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use axum::body::Bytes;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
@@ -16,7 +17,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use clap::Args;
 use makelore_app::{Host, Paths};
-use makelore_kernel::bridge::{Bridge, Subscriptions};
+use makelore_kernel::bridge::{Bridge, LARGEST_UPLOAD, Subscriptions};
 use makelore_kernel::{Error, ErrorCode, Id, Result};
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,7 +29,7 @@ use tower_http::services::ServeDir;
 
 /// The window's policy, from `tauri.conf.json`, with HTTP in place of Tauri's own channel.
 const CONTENT_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
-     style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; \
+     style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; media-src blob:; \
      font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-src 'none'; frame-ancestors 'none'";
 
 #[derive(Args)]
@@ -67,9 +68,11 @@ pub async fn serve(Arguments { listen, ui }: Arguments) -> Result<()> {
     });
     let router = Router::new()
         .route("/bridge/call/{name}", post(call))
+        .route("/bridge/upload/{name}", post(upload))
+        .route("/bridge/download/{name}", post(download))
         .route("/bridge/streams", get(streams))
         .fallback_service(ServeDir::new(ui.unwrap_or_else(|| paths.interface())))
-        .layer(DefaultBodyLimit::max(64 << 20))
+        .layer(DefaultBodyLimit::max(2 * LARGEST_UPLOAD))
         .layer(middleware::from_fn_with_state(served.clone(), guard))
         .with_state(served.clone());
 
@@ -116,8 +119,30 @@ async fn call(
     Path(name): Path<String>,
     Json(params): Json<Value>,
 ) -> Response {
-    match served.bridge.call(&name, params).await {
-        Ok(result) => ([(header::CONTENT_TYPE, "application/json")], result).into_response(),
+    reply("application/json", served.bridge.call(&name, params).await)
+}
+
+async fn upload(
+    State(served): State<Arc<Served>>,
+    Path(name): Path<String>,
+    headers: HeaderMap,
+    bytes: Bytes,
+) -> Response {
+    let params = headers.get("x-params").map_or(&[][..], HeaderValue::as_bytes);
+    reply("application/json", served.bridge.upload(&name, params, bytes.into()).await)
+}
+
+async fn download(
+    State(served): State<Arc<Served>>,
+    Path(name): Path<String>,
+    Json(params): Json<Value>,
+) -> Response {
+    reply("application/octet-stream", served.bridge.download(&name, params).await)
+}
+
+fn reply(content_type: &'static str, outcome: Result<impl IntoResponse>) -> Response {
+    match outcome {
+        Ok(body) => ([(header::CONTENT_TYPE, content_type)], body).into_response(),
         Err(error) => (StatusCode::UNPROCESSABLE_ENTITY, Json(error)).into_response(),
     }
 }

@@ -1,13 +1,46 @@
 //! Code's side of the bridge. Handlers only find the right object and pass the call on.
 
 mod conversations;
+mod files;
 mod models;
 mod projects;
 
+use makelore_kernel::Id;
 use makelore_kernel::bridge::Api;
+use serde::Deserialize;
+use ts_rs::TS;
 
 use crate::Workspace;
 
 pub fn api() -> Api<Workspace> {
-    conversations::declare(projects::declare(models::declare(Api::default())))
+    let parts = [models::declare, projects::declare, conversations::declare, files::declare];
+    parts.into_iter().fold(Api::default(), |api, declare| declare(api))
 }
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct ProjectRef {
+    project_id: Id,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct ConversationRef {
+    project_id: Id,
+    conversation_id: Id,
+}
+
+/// Declares the parameters of commands: the fields of a reference, as `at`, and some more.
+macro_rules! parameters {
+    ($reference:ident: $($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty),+ })+) => {$(
+        $(#[$doc])*
+        #[derive(serde::Deserialize, ts_rs::TS)]
+        #[serde(rename_all = "camelCase")]
+        struct $name {
+            #[serde(flatten)]
+            at: $reference,
+            $($field: $kind),+
+        }
+    )+};
+}
+use parameters;

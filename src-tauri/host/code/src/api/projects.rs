@@ -1,21 +1,16 @@
 use std::sync::Arc;
 
-use futures::StreamExt;
-use makelore_kernel::bridge::{Api, Events};
-use makelore_kernel::{Id, Result};
+use makelore_kernel::bridge::{Api, Events, latest};
+use makelore_kernel::{Id, Result, blocking};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::{ProjectRef, parameters};
 use crate::Workspace;
 use crate::project::registry::{NewProject, ProjectSummary};
 use crate::project::{Agent, ProjectView};
+use crate::skills::{self, Skill, SkillContents};
 use crate::tools::PermissionMode;
-
-#[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-struct ProjectRef {
-    project_id: Id,
-}
 
 #[derive(Deserialize, TS)]
 struct FolderPath {
@@ -24,25 +19,16 @@ struct FolderPath {
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-struct Relocation {
-    project_id: Id,
-    path: String,
+struct SkillRef {
+    skill_id: String,
 }
 
-#[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-struct PermissionChange {
-    project_id: Id,
-    mode: PermissionMode,
-}
-
-/// Names only the agents that changed, so that it cannot undo an edit made elsewhere to another.
-#[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-struct AgentChanges {
-    project_id: Id,
-    save: Vec<Agent>,
-    remove: Vec<Id>,
+parameters! { ProjectRef:
+    Relocation { path: String }
+    PermissionChange { mode: PermissionMode }
+    Revocation { command: String }
+    /// Names only the agents that changed, so that it cannot undo an edit made elsewhere to another.
+    AgentChanges { save: Vec<Agent>, remove: Vec<Id> }
 }
 
 pub fn declare(api: Api<Workspace>) -> Api<Workspace> {
@@ -52,8 +38,11 @@ pub fn declare(api: Api<Workspace>) -> Api<Workspace> {
         .command("projects.relocate", relocate)
         .command("projects.forget", forget)
         .command("projects.setPermission", set_permission)
+        .command("projects.revokeCommand", revoke_command)
         .command("projects.saveAgents", save_agents)
         .command("projects.setDamagedFilesAside", set_damaged_files_aside)
+        .command("skills.list", list_skills)
+        .command("skills.read", read_skill)
         .stream("projects.list", list)
         .stream("projects.watch", watch)
 }
@@ -71,8 +60,8 @@ async fn open(workspace: Arc<Workspace>, folder: FolderPath) -> Result<ProjectSu
 }
 
 async fn relocate(workspace: Arc<Workspace>, moved: Relocation) -> Result<ProjectSummary> {
-    let summary = workspace.registry.relocate(moved.project_id.clone(), &moved.path).await?;
-    workspace.close_project(&moved.project_id).await;
+    let summary = workspace.registry.relocate(moved.at.project_id.clone(), &moved.path).await?;
+    workspace.close_project(&moved.at.project_id).await;
     // Only now, so that whoever hears of it cannot get the project at its old place.
     workspace.registry.changes.send_replace(());
     Ok(summary)
@@ -86,15 +75,27 @@ async fn forget(workspace: Arc<Workspace>, project: ProjectRef) -> Result<()> {
 }
 
 async fn set_permission(workspace: Arc<Workspace>, change: PermissionChange) -> Result<()> {
-    let project = workspace.project(&change.project_id).await?;
-    workspace.registry.set_permission(change.project_id, change.mode).await?;
-    *project.permission.lock() = change.mode;
-    project.changes.send_replace(());
-    Ok(())
+    workspace.project(&change.at.project_id).await?.change_trust(|trust| trust.mode = change.mode).await
+}
+
+async fn revoke_command(workspace: Arc<Workspace>, Revocation { at, command }: Revocation) -> Result<()> {
+    workspace
+        .project(&at.project_id)
+        .await?
+        .change_trust(|trust| trust.allowed_commands.retain(|allowed| *allowed != command))
+        .await
+}
+
+async fn list_skills(workspace: Arc<Workspace>, (): ()) -> Result<Vec<Skill>> {
+    Ok(blocking(move || skills::all(&workspace.engine.paths.skills)).await)
+}
+
+async fn read_skill(workspace: Arc<Workspace>, skill: SkillRef) -> Result<SkillContents> {
+    blocking(move || skills::contents(&workspace.engine.paths.skills, &skill.skill_id)).await
 }
 
 async fn save_agents(workspace: Arc<Workspace>, changes: AgentChanges) -> Result<()> {
-    workspace.project(&changes.project_id).await?.save_agents(changes.save, changes.remove).await
+    workspace.project(&changes.at.project_id).await?.save_agents(changes.save, changes.remove).await
 }
 
 async fn set_damaged_files_aside(workspace: Arc<Workspace>, project: ProjectRef) -> Result<()> {
@@ -103,7 +104,7 @@ async fn set_damaged_files_aside(workspace: Arc<Workspace>, project: ProjectRef)
 
 async fn list(workspace: Arc<Workspace>, (): ()) -> Result<Events<Vec<ProjectSummary>>> {
     let reader = workspace.clone();
-    Ok(workspace.follow(&workspace.registry.changes, move || {
+    Ok(workspace.follow(latest(workspace.registry.changes.subscribe()), move || {
         let reader = reader.clone();
         async move { reader.registry.list().await }
     }))
@@ -115,10 +116,8 @@ async fn watch(
 ) -> Result<Events<ProjectView>> {
     workspace.registry.touch(project_id.clone()).await?;
     let project = workspace.project(&project_id).await?;
-    let reader = project.clone();
-    let views = workspace.follow(&project.changes, move || {
-        let (reader, id) = (reader.clone(), project_id.clone());
-        async move { reader.view(id).await }
-    });
-    Ok(workspace.while_open(views.take_until(project.closed.clone().cancelled_owned()).boxed()))
+    Ok(workspace.follow(project.view_changes(), move || {
+        let (project, id) = (project.clone(), project_id.clone());
+        async move { project.view(id).await }
+    }))
 }

@@ -1,33 +1,36 @@
 //! One conversation: its timeline, its queue, and at most one run at a time. Conversations share
 //! no lock, so any number run at once.
 
+pub mod export;
 mod prompt;
 mod queue;
+mod repeats;
 mod run;
 mod session;
 mod tool_call;
+mod turn;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
 use makelore_kernel::bridge::Events;
-use makelore_kernel::lease::{Kind, Leases};
-use makelore_kernel::{Error, ErrorCode, Id, Module, Result};
+use makelore_kernel::lease::Leases;
+use makelore_kernel::{Error, ErrorCode, Id, Result};
 use parking_lot::Mutex;
 use serde::Serialize;
-use tokio::sync::oneshot;
+use tokio::sync::{Notify, oneshot};
+use tokio_util::sync::CancellationToken;
 
 use ts_rs::TS;
 
+use crate::changes;
 use crate::project::{Project, ProjectFolder, catalog};
 use crate::timeline::{
-    Answer, ConversationEvent, ConversationState, HistoryPage, Message, RunPhase, Timeline, history,
+    Answer, ConversationEvent, ConversationState, HistoryPage, NodeKind, RunPhase, Timeline, history,
 };
 use run::Run;
 use session::Parked;
-
-const LONGEST_MESSAGE: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -45,6 +48,10 @@ pub struct Conversation {
     parked: tokio::sync::Mutex<Option<Parked>>,
     /// Keeps writes of the queue in order.
     saving_queue: tokio::sync::Mutex<()>,
+    /// Tells the turn that the messages which steer it may have changed.
+    queue_signal: Notify,
+    /// Cancelled when it is deleted or its project closes. Its streams then end, and no run starts.
+    pub closed: CancellationToken,
 }
 
 #[derive(Default)]
@@ -53,11 +60,23 @@ struct Live {
     /// The size of the history that the timeline shows.
     history_bytes: u64,
     run: Option<Run>,
+    /// Whether the last session ended with its server.
+    has_lost_server: bool,
     /// Where the answer to the open request goes.
     answer: Option<oneshot::Sender<Answer>>,
 }
 
 impl Live {
+    fn check_confirmed(&self) -> Result<()> {
+        if self.timeline.state().unconfirmed {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                "上一条消息还没有得到确认。请再等一等，或者先中止。",
+            ));
+        }
+        Ok(())
+    }
+
     /// Whether the message is in the history, or on its way there.
     fn has_taken(&self, message: &Id) -> bool {
         self.timeline.node(message.as_str()).is_some()
@@ -70,18 +89,29 @@ impl Conversation {
     pub async fn load(project: Arc<Project>, id: Id) -> Result<Arc<Self>> {
         let wanted = id.clone();
         let read = move |folder: &ProjectFolder| {
-            catalog::find(folder, &wanted)
+            let listing = catalog::find(folder, &wanted)
                 .or_else(|error| catalog::from_history(folder, &wanted).ok_or(error))?;
-            Ok(queue::load(folder, &wanted).unwrap_or_default())
+            Ok((listing.usage, queue::load(folder, &wanted), changes::store::latest(folder, &wanted)))
         };
-        let mut queue = project.on_disk(read).await?;
-        let conversation =
-            Self { id, project, live: Mutex::default(), parked: None.into(), saving_queue: ().into() };
+        let (usage, mut queue, changes) = project.on_disk(read).await?;
+        let conversation = Self {
+            id,
+            closed: project.closed.child_token(),
+            project,
+            live: Mutex::default(),
+            parked: None.into(),
+            saving_queue: ().into(),
+            queue_signal: Notify::new(),
+        };
         conversation.reload().await?;
+        let mut live = conversation.live.lock();
         // A crash may have come between storing a message and taking it off the queue.
-        conversation
-            .with_timeline(|timeline| queue.retain(|message| timeline.node(message.id.as_str()).is_none()));
-        conversation.live.lock().timeline.edit_state(|state| state.queue = queue);
+        queue.retain(|queued| !live.has_taken(&queued.message.id));
+        let last_turn = live.timeline.nodes().iter().rfind(|node| matches!(node.kind, NodeKind::User { .. }));
+        let changes =
+            changes.filter(|changes| last_turn.is_some_and(|node| node.id == changes.turn_id.as_str()));
+        live.timeline.edit_state(|state| (state.usage, state.queue, state.changes) = (usage, queue, changes));
+        drop(live);
         Ok(Arc::new(conversation))
     }
 
@@ -100,15 +130,16 @@ impl Conversation {
 
     /// The stream keeps the conversation in memory.
     pub fn watch(self: Arc<Self>) -> Events<ConversationEvent> {
-        let (events, closed) =
-            (self.live.lock().timeline.listen(), self.project.closed.clone().cancelled_owned());
-        events
-            .map(move |event| {
-                let _watched = &self;
-                Ok(event)
-            })
-            .take_until(closed)
-            .boxed()
+        let events = self.live.lock().timeline.listen().map(Ok).boxed();
+        let closed = self.closed.clone().cancelled_owned();
+        let ending = futures::stream::once(async move {
+            (!self.project.closed.is_cancelled()).then(|| Err(catalog::not_found()))
+        });
+        events.take_until(closed).chain(ending.filter_map(std::future::ready)).boxed()
+    }
+
+    pub fn check_confirmed(&self) -> Result<()> {
+        self.live.lock().check_confirmed()
     }
 
     pub fn activity(&self) -> Activity {
@@ -127,91 +158,21 @@ impl Conversation {
         Ok(())
     }
 
-    /// Returns once `message` is in the history or the queue. After an error it is in neither, unless it was queued before.
-    pub async fn send(self: &Arc<Self>, message: Message) -> Result<()> {
-        if message.text.trim().is_empty() {
-            return Err(Error::invalid("消息是空的。请先写点什么。"));
-        }
-        if message.text.chars().count() > LONGEST_MESSAGE {
-            return Err(Error::invalid("消息超过了 20 万字。请把长内容存成项目里的文件，再让智能体去读。"));
-        }
-        let (id, (receipt, stored)) = (message.id.clone(), oneshot::channel());
-        let is_queued = {
-            let mut live = self.live.lock();
-            if self.project.closed.is_cancelled() {
-                return Err(Error::cancelled());
-            }
-            if live.timeline.node(id.as_str()).is_some() {
-                return Ok(());
-            }
-            match &mut live.run {
-                Some(run) if run.message == id => {
-                    run.receipts.push(receipt);
-                    false
-                }
-                Some(run) => {
-                    run.followers.insert(id.clone());
-                    self.edit_state(&mut live, |state| {
-                        if state.queue.iter().all(|queued| queued.id != id) {
-                            state.queue.push(message);
-                        }
-                    });
-                    true
-                }
-                None => {
-                    let run = live.run.insert(Run { receipts: vec![receipt], ..Run::of(id) });
-                    let task = self.clone().run(message, run.abort.clone());
-                    self.edit_state(&mut live, |state| state.run = RunPhase::Starting);
-                    self.leases().acquire(Module::Code, Kind::Work, "run").run(task);
-                    false
-                }
-            }
-        };
-        if is_queued {
-            // It will run even if it cannot be saved, so the sender must not think that it failed.
-            self.save_queue().await;
-            return Ok(());
-        }
-        stored.await.unwrap_or_else(|_| Err(Error::cancelled()))
-    }
-
-    pub async fn withdraw(&self, message: &Id) -> Result<()> {
-        if self.live.lock().has_taken(message) {
-            return Err(Error::new(
-                ErrorCode::Conflict,
-                "这条消息已经发出，不能撤回了。可以点“中止”停下来。",
-            ));
-        }
-        self.unqueue(message).await;
-        Ok(())
-    }
-
-    async fn unqueue(&self, message: &Id) {
-        let was_queued = self.edit_state(&mut self.live.lock(), |state| {
-            state.queue.extract_if(.., |queued| queued.id == *message).count() > 0
-        });
-        if was_queued {
-            self.save_queue().await;
-        }
-    }
-
-    async fn save_queue(&self) {
-        let _in_order = self.saving_queue.lock().await;
-        let (id, messages) = (self.id.clone(), self.with_timeline(|timeline| timeline.state().queue.clone()));
-        if let Err(error) = self.project.on_disk(move |folder| queue::save(folder, &id, messages)).await {
-            tracing::warn!(%error, "cannot save the queue");
-        }
-    }
-
     /// Stops the run, and whatever this conversation's commands left running.
     pub fn abort(&self) {
-        let mut live = self.live.lock();
-        if let Some(run) = &mut live.run {
-            run.abort.cancel();
-            run.followers.clear();
-            self.edit_state(&mut live, |state| (state.run, state.request) = (RunPhase::Stopping, None));
-        }
+        self.stop_run();
         self.project.background_jobs.lock().remove(&self.id);
+    }
+
+    fn stop_run(&self) {
+        let mut live = self.live.lock();
+        if let Some(run) = &live.run {
+            run.abort.cancel();
+            self.edit_state(&mut live, |state| {
+                (state.run, state.request) = (RunPhase::Stopping, None);
+                state.hold_queue();
+            });
+        }
     }
 
     pub fn answer(&self, request: &Id, answer: Answer) -> Result<()> {

@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::records::Record;
+use crate::attachments::AttachmentId;
 use crate::models::ModelChoice;
 use crate::required_text;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Agent {
     /// Made by the interface, and never changed.
     pub id: Id,
@@ -18,6 +20,12 @@ pub struct Agent {
     /// The name of one of the interface's presets.
     #[serde(default)]
     pub avatar: String,
+    /// The user's own picture, which takes the preset's place.
+    #[serde(default)]
+    pub avatar_image: Option<AttachmentId>,
+    /// One that this version does not have is kept, and has no effect.
+    #[serde(default)]
+    pub skill_ids: Vec<String>,
     #[serde(default)]
     pub instructions: String,
     /// Only the first value for its new conversations.

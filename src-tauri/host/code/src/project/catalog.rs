@@ -2,14 +2,14 @@
 
 use std::time::UNIX_EPOCH;
 
-use makelore_kernel::{Error, ErrorCode, Id, Result};
+use makelore_kernel::{Error, ErrorCode, Id, Result, now_ms};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::ProjectFolder;
 use super::records::{Record, Records};
 use crate::models::ModelChoice;
-use crate::timeline::history;
+use crate::timeline::{Message, Usage, history};
 
 const TITLE_CHARS: usize = 30;
 
@@ -26,6 +26,31 @@ pub struct Listing {
     pub updated_at: u64,
     #[serde(default)]
     pub model: Option<ModelChoice>,
+    #[serde(default)]
+    pub archived: bool,
+    #[serde(default)]
+    pub unread: bool,
+    #[serde(default)]
+    pub usage: Usage,
+}
+
+impl Listing {
+    pub fn new(id: Id, agent_id: Id, model: Option<ModelChoice>) -> Self {
+        Self {
+            id,
+            agent_id,
+            title: String::new(),
+            updated_at: now_ms(),
+            model,
+            archived: false,
+            unread: false,
+            usage: Usage::default(),
+        }
+    }
+
+    pub fn shown_title(&self) -> String {
+        if self.title.is_empty() { "新对话".into() } else { self.title.clone() }
+    }
 }
 
 impl Record for Listing {
@@ -55,11 +80,11 @@ pub fn find(folder: &ProjectFolder, id: &Id) -> Result<Listing> {
     Records::<Listing>::load(folder)?.get(id).or_else(|| from_history(folder, id)).ok_or_else(not_found)
 }
 
-pub fn update(folder: &ProjectFolder, id: &Id, change: impl FnOnce(&mut Listing)) -> Result<()> {
+pub fn update(folder: &ProjectFolder, id: &Id, change: impl FnOnce(&mut Listing)) -> Result<Listing> {
     Records::<Listing>::update(folder, |records| {
         let mut listing = records.get(id).or_else(|| from_history(folder, id)).ok_or_else(not_found)?;
         change(&mut listing);
-        records.put(&listing)
+        records.put(&listing).map(|()| listing)
     })
 }
 
@@ -68,22 +93,22 @@ pub fn from_history(folder: &ProjectFolder, id: &Id) -> Option<Listing> {
     let modified = path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     let title = title_from(&history::first_message(&path).unwrap_or_default());
     Some(Listing {
-        id: id.clone(),
-        agent_id: default_agent_id(),
         title,
         updated_at: modified.as_millis() as u64,
-        model: None,
+        ..Listing::new(id.clone(), default_agent_id(), None)
     })
 }
 
-pub fn title_from(first_message: &str) -> String {
-    let line = first_message.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or_default();
-    match line.char_indices().nth(TITLE_CHARS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
-    }
+pub fn title_of(message: &Message) -> String {
+    let only_picture = message.attachments.first().filter(|_| message.text.trim().is_empty());
+    title_from(only_picture.map_or(&message.text, |picture| &picture.name))
 }
 
-fn not_found() -> Error {
+fn title_from(first_message: &str) -> String {
+    let line = first_message.lines().map(str::trim).find(|line| !line.is_empty());
+    crate::shortened(line.unwrap_or_default(), TITLE_CHARS)
+}
+
+pub fn not_found() -> Error {
     Error::new(ErrorCode::NotFound, "找不到这个对话，它可能已被删除。请在左侧选择别的对话。")
 }

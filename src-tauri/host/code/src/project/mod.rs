@@ -3,14 +3,20 @@
 mod agents;
 pub mod catalog;
 mod folder;
+pub mod lifecycle;
+mod owner;
 mod records;
 pub mod registry;
+pub mod versioned;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use makelore_kernel::bridge::latest;
 use makelore_kernel::lease::Lease;
-use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, now_ms};
+use makelore_kernel::{Error, ErrorCode, Id, Result, blocking};
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::sync::watch;
@@ -19,21 +25,14 @@ use ts_rs::TS;
 
 use crate::Engine;
 use crate::conversation::{Activity, Conversation};
-use crate::models::{ModelAccounts, ModelChoice};
+use crate::models::ModelChoice;
 use crate::runtime::ModelSpec;
 use crate::tools::PermissionMode;
 pub use agents::Agent;
 pub use catalog::Listing;
 pub use folder::ProjectFolder;
-use records::Records;
-
-/// Where a conversation's model comes from.
-pub enum ModelSource {
-    /// The signed-in user's model accounts.
-    Accounts(Arc<ModelAccounts>),
-    /// The one that the command line names.
-    Fixed(Box<ModelSpec>),
-}
+pub use owner::{Owner, Trust, Viewing};
+use records::{Record, Records};
 
 #[derive(Serialize, TS)]
 pub struct ConversationSummary {
@@ -43,12 +42,14 @@ pub struct ConversationSummary {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(rename = "Project")]
 pub struct ProjectView {
     id: Id,
     name: String,
     path: String,
     permission: PermissionMode,
+    allowed_commands: Vec<String>,
     agents: Vec<Agent>,
     /// Newest first.
     conversations: Vec<ConversationSummary>,
@@ -59,8 +60,11 @@ pub struct ProjectView {
 pub struct Project {
     pub folder: ProjectFolder,
     pub engine: Arc<Engine>,
-    pub permission: Mutex<PermissionMode>,
-    /// Signalled whenever `view` would give something new.
+    pub owner: Owner,
+    trust: Mutex<Trust>,
+    /// Keeps changes of trust in order.
+    saving_trust: tokio::sync::Mutex<()>,
+    /// Signalled when we change what `view` gives.
     pub changes: watch::Sender<()>,
     /// Two conversations may edit one file; taking turns keeps both edits.
     pub file_turn: Mutex<()>,
@@ -68,27 +72,22 @@ pub struct Project {
     pub background_jobs: Mutex<HashMap<Id, Vec<Lease>>>,
     /// Once cancelled, its streams have ended and no run starts.
     pub closed: CancellationToken,
-    models: ModelSource,
     /// A conversation is in memory only while it is watched, runs, or keeps a warm session.
     conversations: Mutex<HashMap<Id, Weak<Conversation>>>,
 }
 
 impl Project {
-    pub fn new(
-        engine: Arc<Engine>,
-        folder: ProjectFolder,
-        models: ModelSource,
-        permission: PermissionMode,
-    ) -> Arc<Self> {
+    pub fn new(engine: Arc<Engine>, folder: ProjectFolder, owner: Owner, trust: Trust) -> Arc<Self> {
         Arc::new(Self {
             folder,
             engine,
-            permission: Mutex::new(permission),
+            trust: Mutex::new(trust),
+            saving_trust: ().into(),
             changes: watch::Sender::new(()),
             file_turn: Mutex::default(),
             background_jobs: Mutex::default(),
             closed: CancellationToken::new(),
-            models,
+            owner,
             conversations: Mutex::default(),
         })
     }
@@ -102,13 +101,42 @@ impl Project {
         blocking(move || work(&folder)).await
     }
 
-    async fn change<T: Send + 'static>(
+    /// Like `on_disk`, for work that changes the view.
+    pub async fn change<T: Send + 'static>(
         &self,
         work: impl FnOnce(&ProjectFolder) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let result = self.on_disk(work).await?;
         self.changes.send_replace(());
         Ok(result)
+    }
+
+    pub fn trust(&self) -> Trust {
+        self.trust.lock().clone()
+    }
+
+    pub async fn change_trust(&self, change: impl FnOnce(&mut Trust)) -> Result<()> {
+        let _in_order = self.saving_trust.lock().await;
+        let mut trust = self.trust();
+        change(&mut trust);
+        trust.allowed_commands.sort();
+        trust.allowed_commands.dedup();
+        self.owner.save_trust(trust.clone()).await?;
+        *self.trust.lock() = trust;
+        self.changes.send_replace(());
+        Ok(())
+    }
+
+    /// Yields whenever `view` may give something new, whoever changed it.
+    pub fn view_changes(&self) -> BoxStream<'static, ()> {
+        let folders = vec![self.folder.root().to_owned(), self.folder.root().join(".makelore")];
+        let shown = [&folders[..], &[folders[1].join(Agent::FILE), folders[1].join(Listing::FILE)]].concat();
+        let outside = crate::watch::changes(&self.engine.kernel.leases, folders, move |path| {
+            shown.iter().any(|shown| shown == path)
+        });
+        futures::stream::select(latest(self.changes.subscribe()), outside)
+            .take_until(self.closed.clone().cancelled_owned())
+            .boxed()
     }
 
     pub async fn view(&self, id: Id) -> Result<ProjectView> {
@@ -121,11 +149,13 @@ impl Project {
             Ok((agents, listings, problems))
         };
         let (agents, listings, problems) = self.on_disk(read).await?;
+        let Trust { mode: permission, allowed_commands } = self.trust();
         Ok(ProjectView {
             id,
             name: registry::name_of(self.folder.root()),
             path: self.folder.root().display().to_string(),
-            permission: *self.permission.lock(),
+            permission,
+            allowed_commands,
             agents,
             conversations: listings.into_iter().map(|listing| self.summary(listing)).collect(),
             problems,
@@ -133,9 +163,7 @@ impl Project {
     }
 
     fn summary(&self, mut listing: Listing) -> ConversationSummary {
-        if listing.title.is_empty() {
-            listing.title = "新对话".into();
-        }
+        listing.title = listing.shown_title();
         let activity =
             self.in_memory(&listing.id).map_or(Activity::Idle, |conversation| conversation.activity());
         ConversationSummary { listing, activity }
@@ -171,9 +199,7 @@ impl Project {
                 Records::<Agent>::load(folder)?.get(&agent_id).ok_or(gone)?.model
             };
             Records::<Listing>::update(folder, |listings| {
-                let new =
-                    Listing { id: id.clone(), agent_id, title: String::new(), updated_at: now_ms(), model };
-                let listing = listings.get(&id).unwrap_or(new);
+                let listing = listings.get(&id).unwrap_or_else(|| Listing::new(id, agent_id, model));
                 listings.put(&listing).map(|()| listing)
             })
         };
@@ -184,7 +210,7 @@ impl Project {
         &self,
         id: Id,
         change: impl FnOnce(&mut Listing) + Send + 'static,
-    ) -> Result<()> {
+    ) -> Result<Listing> {
         self.change(move |folder| catalog::update(folder, &id, change)).await
     }
 
@@ -198,11 +224,20 @@ impl Project {
             Ok((agent, listing.model))
         };
         let (agent, choice) = self.on_disk(read).await?;
-        let model = match &self.models {
-            ModelSource::Accounts(accounts) => accounts.resolve(choice.as_ref()).await?,
-            ModelSource::Fixed(model) => (**model).clone(),
-        };
-        Ok((agent, model))
+        Ok((agent, self.owner.model(choice.as_ref()).await?))
+    }
+
+    pub async fn delete_conversation(&self, id: Id) -> Result<()> {
+        self.background_jobs.lock().remove(&id);
+        let open = self.in_memory(&id);
+        if let Some(conversation) = &open {
+            conversation.close().await;
+        }
+        let doomed = id.clone();
+        self.change(move |folder| lifecycle::delete(folder, &doomed)).await?;
+        self.conversations.lock().remove(&id);
+        open.inspect(|conversation| conversation.closed.cancel());
+        Ok(())
     }
 
     fn in_memory(&self, id: &Id) -> Option<Arc<Conversation>> {
@@ -229,4 +264,13 @@ impl Project {
         futures::future::join_all(conversations.iter().map(|conversation| conversation.close())).await;
         self.background_jobs.lock().clear();
     }
+}
+
+/// An empty project under a Chinese path with spaces, and the guard that removes it.
+#[cfg(test)]
+pub fn scratch_project() -> (tempfile::TempDir, ProjectFolder) {
+    let guard = tempfile::tempdir().unwrap();
+    let root = guard.path().join("张 三/我的 项目(1)");
+    std::fs::create_dir_all(&root).unwrap();
+    (guard, ProjectFolder::open(&root).unwrap())
 }

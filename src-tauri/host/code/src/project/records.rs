@@ -135,8 +135,7 @@ mod tests {
     use crate::project::Agent;
 
     fn project_with(bytes: &[u8]) -> (tempfile::TempDir, ProjectFolder) {
-        let temporary = tempfile::tempdir().unwrap();
-        let folder = ProjectFolder::open(temporary.path()).unwrap();
+        let (temporary, folder) = crate::project::scratch_project();
         std::fs::write(folder.writable_path("project.json").unwrap(), bytes).unwrap();
         (temporary, folder)
     }
@@ -186,7 +185,7 @@ mod tests {
         append_to_role(&folder, "写代码").unwrap();
         let text = String::from_utf8(stored(&folder)).unwrap();
         assert!(text.starts_with("\u{feff}{\r\n  \"note\": 1,\r\n"), "{text}");
-        let agent = serde_json::json!({ "id": "a", "name": "n", "mood": 2, "role": "写代码", "avatar": "", "instructions": "", "model": null });
+        let agent = serde_json::json!({ "id": "a", "name": "n", "mood": 2, "role": "写代码", "avatar": "", "avatarImage": null, "skillIds": [], "instructions": "", "model": null });
         assert_eq!(
             serde_json::from_str::<Value>(&text[3..]).unwrap()["agents"],
             serde_json::json!([7, agent])

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use ts_rs::TS;
 
-use super::ProjectFolder;
 use super::folder::{typed_path, valid_folder_name};
+use super::{ProjectFolder, Trust};
 use crate::schema::Json;
+use crate::search::{self, SearchHit};
 use crate::tools::PermissionMode;
 
 #[derive(Serialize, TS)]
@@ -50,23 +51,34 @@ impl Registry {
 
     /// Most recently opened first.
     pub async fn list(&self) -> Result<Vec<ProjectSummary>> {
-        let rows = self.database.with(|connection| {
-            let mut select = connection
-                .prepare_cached("SELECT id, path FROM projects ORDER BY opened_at DESC, rowid DESC")?;
-            Ok(select.query_map([], |row| row.try_into())?.collect::<Result<Vec<(Id, String)>, _>>()?)
-        });
-        let rows = rows.await?;
-        Ok(blocking(|| rows.into_iter().map(|(id, path)| summary(id, path)).collect()).await)
+        let paths = self.paths().await?;
+        Ok(blocking(|| paths.into_iter().map(|(id, path)| summary(id, path)).collect()).await)
     }
 
-    pub async fn find(&self, id: Id) -> Result<(PathBuf, PermissionMode)> {
-        let select = "SELECT path, permission FROM projects WHERE id = ?1";
+    async fn paths(&self) -> Result<Vec<(Id, String)>> {
+        let select = "SELECT id, path FROM projects ORDER BY opened_at DESC, rowid DESC";
+        self.database
+            .with(move |connection| {
+                Ok(connection
+                    .prepare_cached(select)?
+                    .query_map([], |row| row.try_into())?
+                    .collect::<Result<_, _>>()?)
+            })
+            .await
+    }
+
+    pub async fn search(&self, query: &str) -> Result<Vec<SearchHit>> {
+        search::search(&self.database, self.paths().await?, query).await
+    }
+
+    pub async fn find(&self, id: Id) -> Result<(PathBuf, Trust)> {
+        let select = "SELECT path, permission, allowed_commands FROM projects WHERE id = ?1";
         let row = self.database.with(move |connection| {
             Ok(connection.query_row(select, [id], |row| row.try_into()).optional()?)
         });
         let gone = || Error::new(ErrorCode::NotFound, "这个项目已经不在列表里了。请重新打开它的文件夹。");
-        let (path, Json(permission)): (String, _) = row.await?.ok_or_else(gone)?;
-        Ok((path.into(), permission))
+        let (path, Json(mode), Json(allowed_commands)): (String, _, _) = row.await?.ok_or_else(gone)?;
+        Ok((path.into(), Trust { mode, allowed_commands }))
     }
 
     pub async fn create(&self, new: NewProject) -> Result<ProjectSummary> {
@@ -93,7 +105,8 @@ impl Registry {
     /// A folder that is in the list already keeps its id and its permission mode.
     async fn remember(&self, new_id: Id, folder: ProjectFolder) -> Result<ProjectSummary> {
         let path = folder.root().display().to_string();
-        let upsert = "INSERT INTO projects VALUES (?1, ?2, ?3, ?4) ON CONFLICT (path) DO UPDATE SET opened_at = ?4 RETURNING id";
+        let upsert = "INSERT INTO projects VALUES (?1, ?2, ?3, ?4, '[]')
+                      ON CONFLICT (path) DO UPDATE SET opened_at = ?4 RETURNING id";
         let row = (new_id, path.clone(), Json(PermissionMode::default()), now_ms().cast_signed());
         let id = self
             .database
@@ -103,7 +116,7 @@ impl Registry {
         Ok(summary(id, path))
     }
 
-    /// Full access does not come along: it was given to a folder, not to an entry in a list.
+    /// Full access and allowed commands do not come along: they were given to a folder, not to an entry in a list.
     pub async fn relocate(&self, id: Id, typed: &str) -> Result<ProjectSummary> {
         let path = existing_folder(typed).await?.root().display().to_string();
         if self.list().await?.iter().any(|other| other.path == path && other.id != id) {
@@ -112,7 +125,8 @@ impl Registry {
                 "这个文件夹已经是列表里的另一个项目。请直接切换到它。",
             ));
         }
-        let update = "UPDATE projects SET permission = IIF(path = ?2 OR permission <> ?3, permission, ?4), path = ?2 WHERE id = ?1";
+        let update = "UPDATE projects SET permission = IIF(path = ?2 OR permission <> ?3, permission, ?4),
+                      allowed_commands = IIF(path = ?2, allowed_commands, '[]'), path = ?2 WHERE id = ?1";
         self.database
             .execute(
                 update,
@@ -130,8 +144,20 @@ impl Registry {
         self.change("DELETE FROM projects WHERE id = ?1", [id]).await
     }
 
-    pub async fn set_permission(&self, id: Id, mode: PermissionMode) -> Result<()> {
-        self.database.execute("UPDATE projects SET permission = ?2 WHERE id = ?1", (id, Json(mode))).await
+    pub async fn save_trust(&self, id: Id, trust: Trust) -> Result<()> {
+        let update = "UPDATE projects SET permission = ?2, allowed_commands = ?3 WHERE id = ?1";
+        self.database.execute(update, (id, Json(trust.mode), Json(trust.allowed_commands))).await
+    }
+
+    /// Removes a deleted conversation's words from the draft and the search index.
+    pub async fn forget_conversation(&self, project: Id, conversation: Id) -> Result<()> {
+        let ids = [project, conversation];
+        self.database
+            .execute("DELETE FROM drafts WHERE project_id = ?1 AND conversation_id = ?2", ids.clone())
+            .await?;
+        self.database
+            .execute("DELETE FROM searched_histories WHERE project_id = ?1 AND conversation_id = ?2", ids)
+            .await
     }
 
     pub async fn draft(&self, project: Id, conversation: Id) -> Result<String> {

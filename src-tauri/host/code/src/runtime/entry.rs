@@ -7,6 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use crate::attachments::Attachment;
+
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Entry {
@@ -19,6 +21,8 @@ pub enum Entry {
         #[serde(deserialize_with = "milliseconds")]
         timestamp: u64,
         summary: String,
+        #[serde(default)]
+        usage: Tokens,
     },
     /// The file's first line.
     Session { version: Option<u32> },
@@ -37,6 +41,8 @@ pub enum StoredMessage {
         content: Vec<Block>,
         stop_reason: StopReason,
         error_message: Option<String>,
+        #[serde(default)]
+        usage: Tokens,
     },
     ToolResult {
         tool_call_id: String,
@@ -53,6 +59,18 @@ pub enum StoredMessage {
 #[derive(Debug, Deserialize)]
 pub struct UserTag {
     pub id: String,
+    #[serde(default)]
+    pub attachments: Vec<Attachment>,
+}
+
+/// As the provider counted them. `input` leaves out what was cached.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Tokens {
+    pub input: u32,
+    pub output: u32,
+    pub cache_read: u32,
+    pub cache_write: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

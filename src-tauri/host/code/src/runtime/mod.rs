@@ -10,7 +10,7 @@ use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use makelore_kernel::lease::{Kind, Lease};
 use makelore_kernel::process::ProcessTree;
@@ -19,9 +19,9 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-pub use entry::{Block, Entry, StopReason, StoredMessage, parse_line};
+pub use entry::{Block, Content, Entry, StopReason, StoredMessage, parse_line};
 use protocol::Envelope;
-pub use protocol::{Command, DeltaKind, Event, ModelSpec, SessionSpec, UserInput};
+pub use protocol::{Command, DeltaKind, Event, ModelSpec, SessionSpec};
 
 /// Generous, for a first start on a slow disk with a virus scanner.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(60);
@@ -38,6 +38,8 @@ pub struct RuntimePaths {
     pub script: PathBuf,
     /// A folder of our own, for Node's compile cache and in place of `~/.pi`.
     pub cache: PathBuf,
+    /// Holds a folder for each built-in skill.
+    pub skills: PathBuf,
 }
 
 pub struct AgentServer {
@@ -49,7 +51,8 @@ pub struct AgentServer {
 struct Process {
     lines: UnboundedSender<Vec<u8>>,
     routes: Arc<Mutex<Routes>>,
-    pipes: Lease,
+    /// Dropping it kills the process.
+    pipes: Mutex<Option<Lease>>,
 }
 
 #[derive(Default)]
@@ -57,6 +60,13 @@ struct Routes {
     channels: HashMap<Id, UnboundedSender<Event>>,
     /// How the process ended, once it has.
     ended: Option<String>,
+    last_heard: Option<Instant>,
+}
+
+impl Routes {
+    fn end(&mut self, how: String) {
+        *self = Self { ended: Some(how), ..Self::default() };
+    }
 }
 
 impl AgentServer {
@@ -82,7 +92,7 @@ impl AgentServer {
     }
 
     fn start(&self) -> Result<Process> {
-        let RuntimePaths { node, script, cache } = &self.paths;
+        let RuntimePaths { node, script, cache, .. } = &self.paths;
         if let Some(missing) = [node, script].into_iter().find(|path| !path.is_file()) {
             let message = "Makelore 的安装不完整，缺少智能体运行所需的文件。请重新安装。";
             return Err(Error::new(ErrorCode::Unavailable, message).detail(missing.display()));
@@ -108,14 +118,14 @@ impl AgentServer {
                 .detail(cause)
         })?;
         let (lines, outgoing) = unbounded_channel();
-        let process = Process { lines, routes: Arc::default(), pipes: lease("agent server pipes") };
-        let routes = process.routes.clone();
-        process.pipes.spawn(async move {
+        let (pipes, routes) = (lease("agent server pipes"), Arc::<Mutex<Routes>>::default());
+        let shared_routes = routes.clone();
+        pipes.spawn(async move {
             let ended = carry(tree, outgoing, &routes).await.unwrap_or_default();
             tracing::warn!(ended, "the agent server ended");
-            *routes.lock() = Routes { channels: HashMap::new(), ended: Some(ended) };
+            routes.lock().end(ended);
         });
-        Ok(process)
+        Ok(Process { lines, routes: shared_routes, pipes: Mutex::new(Some(pipes)) })
     }
 }
 
@@ -138,7 +148,9 @@ async fn carry(
         while let Ok(Some(line)) = lines.next_segment().await {
             match parse_line::<Envelope<Event>>(&line) {
                 Ok(Envelope { channel, body }) => {
-                    if let Some(route) = routes.lock().channels.get(&channel) {
+                    let mut routes = routes.lock();
+                    routes.last_heard = Some(Instant::now());
+                    if let Some(route) = routes.channels.get(&channel) {
                         let _ = route.send(body);
                     }
                 }
@@ -177,7 +189,10 @@ impl Channel {
             Ok(Err(ended)) => return Err(ended),
             Ok(Ok(Event::Failed { message })) => message,
             Ok(Ok(other)) => format!("unexpected {other:?}"),
-            Err(elapsed) => elapsed.to_string(),
+            Err(elapsed) => {
+                self.end_server_if_silent_for(OPEN_TIMEOUT);
+                elapsed.to_string()
+            }
         };
         Err(Error::new(
             ErrorCode::AgentServer,
@@ -204,6 +219,15 @@ impl Channel {
             Error::new(ErrorCode::AgentServer, message)
                 .detail(self.process.routes.lock().ended.as_deref().unwrap_or_default())
         })
+    }
+
+    /// For a channel that gets no answer. A server that still serves others is left alone.
+    pub fn end_server_if_silent_for(&self, time: Duration) {
+        let mut routes = self.process.routes.lock();
+        if routes.last_heard.is_none_or(|heard| heard.elapsed() >= time) {
+            routes.end("it stopped answering".into());
+            self.process.pipes.lock().take();
+        }
     }
 
     pub fn is_alive(&self) -> bool {

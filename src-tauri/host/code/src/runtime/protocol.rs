@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::Entry;
 use crate::models::{Provider, ThinkingLevel};
+use crate::timeline::Message;
 
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -41,22 +42,16 @@ pub struct SessionSpec {
     pub history_file: PathBuf,
     pub attachments_dir: PathBuf,
     pub system_prompt: String,
-    pub tools: Value,
+    pub tools: Vec<Value>,
     pub model: ModelSpec,
-}
-
-#[derive(Serialize)]
-pub struct UserInput {
-    pub id: Id,
-    pub text: String,
-    pub attachments: Vec<Value>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command<'a> {
     Open(&'a SessionSpec),
-    Prompt { message: UserInput },
+    Prompt { message: &'a Message },
+    Steer { messages: Vec<Message> },
     Abort,
     ToolResult { call_id: String, text: String, is_error: bool, details: Value },
     Close,

@@ -4,6 +4,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use makelore_kernel::{Error, ErrorCode, Result};
@@ -19,7 +20,9 @@ const BLOCK_BYTES: u64 = 256 * 1024;
 
 /// The page that ends at the byte `before`, or at the end of the file.
 pub fn read_page(path: &Path, before: Option<u64>) -> Result<HistoryPage> {
-    if let Some(Entry::Session { version: Some(found @ FIRST_UNKNOWN_VERSION..) }) = entries(path).next() {
+    if let Some((_, Entry::Session { version: Some(found @ FIRST_UNKNOWN_VERSION..) })) =
+        entries_from(path, 0).next()
+    {
         return Err(Error::newer_version(path.display(), found, FIRST_UNKNOWN_VERSION - 1));
     }
     match File::open(path).and_then(|file| read(file, before)) {
@@ -81,15 +84,23 @@ fn nodes_in(entry: Option<&Entry>) -> usize {
     }
 }
 
-/// The entries that can be read, from the first.
-fn entries(path: &Path) -> impl Iterator<Item = Entry> {
-    let lines = File::open(path).into_iter().flat_map(|file| BufReader::new(file).split(b'\n'));
-    lines.map_while(io::Result::ok).filter_map(|line| parse_line(&line).ok())
+/// The entries that can be read from the byte `start` on, each with the bytes that it takes up.
+pub fn entries_from(path: &Path, mut start: u64) -> impl Iterator<Item = (Range<u64>, Entry)> + use<> {
+    let mut file = File::open(path)
+        .and_then(|mut file| file.seek(SeekFrom::Start(start)).map(|_| BufReader::new(file)))
+        .ok();
+    let lines = std::iter::from_fn(move || {
+        let mut line = Vec::new();
+        let length = file.as_mut()?.read_until(b'\n', &mut line).ok().filter(|length| *length > 0)? as u64;
+        start += length;
+        Some((start - length..start, line))
+    });
+    lines.filter_map(|(range, line)| Some((range, parse_line(&line).ok()?)))
 }
 
 /// What the user said first.
 pub fn first_message(path: &Path) -> Option<String> {
-    entries(path).find_map(|entry| match entry {
+    entries_from(path, 0).find_map(|(_, entry)| match entry {
         Entry::Message { message: StoredMessage::User { content, .. }, .. } => Some(content.into_text()),
         _ => None,
     })

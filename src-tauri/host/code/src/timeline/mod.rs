@@ -5,6 +5,7 @@ mod feed;
 pub mod history;
 mod node;
 mod projection;
+mod state;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
@@ -14,6 +15,7 @@ use futures::stream::BoxStream;
 use feed::Outbox;
 pub use node::*;
 pub use projection::Projection;
+pub use state::*;
 
 #[derive(Default)]
 pub struct Timeline {
@@ -61,7 +63,7 @@ impl Timeline {
     }
 
     pub fn put(&mut self, node: Node) {
-        self.apply(Patch::Put { node });
+        self.apply(Patch::Put { node: Box::new(node) });
     }
 
     pub fn append(&mut self, id: &str, text: String) {
@@ -104,8 +106,8 @@ impl Timeline {
             listener.push(patch.clone());
         }
         match (patch, index) {
-            (Patch::Put { node }, Some(index)) => nodes[index] = node,
-            (Patch::Put { node }, None) => nodes.push(node),
+            (Patch::Put { node }, Some(index)) => nodes[index] = *node,
+            (Patch::Put { node }, None) => nodes.push(*node),
             (Patch::Append { text, .. }, Some(index)) => nodes[index].text += &text,
             (Patch::Finish { status, at, .. }, Some(index)) => {
                 (nodes[index].status, nodes[index].at) = (status, at)

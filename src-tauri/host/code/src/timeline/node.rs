@@ -1,8 +1,11 @@
 //! A conversation as the interface sees it. Nothing of Pi's own types is in here.
 
-use makelore_kernel::{Error, ErrorCode, Id};
-use serde::{Deserialize, Serialize};
+use makelore_kernel::{Error, ErrorCode};
+use serde::Serialize;
 use ts_rs::TS;
+
+use super::ConversationState;
+use crate::attachments::Attachment;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[ts(rename = "TimelineNode")]
@@ -30,7 +33,7 @@ pub enum NodeStatus {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum NodeKind {
-    User,
+    User { attachments: Vec<Attachment> },
     Text,
     Thinking,
     Tool { tool: ToolView },
@@ -50,6 +53,8 @@ pub struct ToolView {
     /// The content to write, or an edit as `-` and `+` lines.
     pub input: String,
     pub phase: ToolPhase,
+    /// Pictures that it gave the model.
+    pub attachments: Vec<Attachment>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
@@ -63,58 +68,12 @@ pub enum ToolPhase {
     Refused,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
-pub struct ConversationState {
-    pub run: RunPhase,
-    pub request: Option<Request>,
-    /// Sent during a run; each starts a turn of its own. After an abort or a failure they wait to be sent again.
-    pub queue: Vec<Message>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum RunPhase {
-    #[default]
-    Idle,
-    Starting,
-    Running,
-    Stopping,
-}
-
-/// Something that the run waits for the user to answer.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct Request {
-    pub id: Id,
-    #[serde(flatten)]
-    pub question: Question,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-#[serde(tag = "kind", rename_all = "camelCase")]
-pub enum Question {
-    Approval { title: String, subject: String, preview: String, reason: Option<String> },
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
-pub enum Answer {
-    Allow,
-    Cancel,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Message {
-    /// Made by the sender. Sending the same id again adds nothing.
-    pub id: Id,
-    pub text: String,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "op", rename_all = "camelCase")]
 pub enum Patch {
     /// Replaces the node with that id, or adds it at the end.
     Put {
-        node: Node,
+        node: Box<Node>,
     },
     /// Adds to a node's text. With no id, to the node that was last put or appended to.
     Append {

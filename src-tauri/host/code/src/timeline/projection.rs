@@ -92,7 +92,7 @@ impl Projection {
     pub fn entry(&mut self, timeline: &mut Timeline, entry: Entry) {
         match entry {
             Entry::Message { timestamp, message } => self.message(timeline, message, timestamp),
-            Entry::Compaction { timestamp: at, summary } => {
+            Entry::Compaction { timestamp: at, summary, .. } => {
                 let id = self.interlude.take().unwrap_or_else(|| self.new_id());
                 timeline.put(Node {
                     id,
@@ -110,18 +110,19 @@ impl Projection {
         match message {
             StoredMessage::User { content, makelore } => {
                 self.end_turn(timeline, None, self.at);
-                let id = makelore.map(|tag| tag.id).filter(|id| timeline.node(id).is_none());
-                let id = id.unwrap_or_else(|| self.new_id());
+                let (id, attachments) = makelore.map(|tag| (tag.id, tag.attachments)).unzip();
+                let attachments = attachments.unwrap_or_default();
+                let id = id.filter(|id| timeline.node(id).is_none()).unwrap_or_else(|| self.new_id());
                 timeline.put(Node {
                     id,
                     at,
                     status: NodeStatus::Done,
                     text: content.into_text(),
-                    kind: NodeKind::User,
+                    kind: NodeKind::User { attachments },
                 });
                 self.awaits_answer = true;
             }
-            StoredMessage::Assistant { content, stop_reason, error_message } => {
+            StoredMessage::Assistant { content, stop_reason, error_message, .. } => {
                 self.answer_resumed(timeline, at);
                 let nodes = self.answer(timeline, content, stop_reason, at);
                 self.awaits_answer = stop_reason == StopReason::ToolUse;
@@ -142,6 +143,8 @@ impl Projection {
                 let text = content.into_text();
                 edit_tool(timeline, &id, |node, tool| {
                     (tool.phase, node.at) = (ToolPhase::Finished, at);
+                    tool.attachments =
+                        serde_json::from_value(details["attachments"].clone()).unwrap_or_default();
                     match is_error {
                         true if details["refused"] == true => {
                             (node.status, node.text, tool.phase) =
@@ -245,8 +248,8 @@ impl Projection {
         }
     }
 
-    /// Leaves nothing looking busy, and shows `error` or else the last answer's failure. True if it showed one.
-    pub fn end_turn(&mut self, timeline: &mut Timeline, error: Option<Error>, at: u64) -> bool {
+    /// Leaves nothing looking busy, and shows `error` or else the last answer's failure. Returns the one it showed.
+    pub fn end_turn(&mut self, timeline: &mut Timeline, error: Option<Error>, at: u64) -> Option<Error> {
         self.end_interlude(timeline, NodeStatus::Stopped, at);
         let streaming = std::mem::take(&mut self.streaming).into_values().map(|(id, _)| id);
         for id in streaming.chain(std::mem::take(&mut self.open_calls).into_values()) {
@@ -254,8 +257,10 @@ impl Projection {
             timeline.finish(&id, NodeStatus::Stopped, at);
         }
         self.awaits_answer = false;
-        let error = error.map(|error| (error, at)).or(self.failed.take().map(|(error, _)| (error, self.at)));
-        error.map(|(error, at)| timeline.put(Node::error(self.new_id(), at, error))).is_some()
+        let (error, at) =
+            error.map(|error| (error, at)).or(self.failed.take().map(|(error, _)| (error, self.at)))?;
+        timeline.put(Node::error(self.new_id(), at, error.clone()));
+        Some(error)
     }
 
     /// Another answer has begun, so a failure before it was retried or compacted away.

@@ -1,6 +1,7 @@
 //! The tools that an agent works with. They have Pi's names and arguments, which models know, but
 //! run here, where permissions are judged and files keep their encodings.
 
+pub mod ask;
 pub mod bash;
 mod location;
 mod output;
@@ -9,15 +10,16 @@ pub mod read;
 mod rewrite;
 mod shell;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use makelore_kernel::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::timeline::{ToolPhase, ToolView};
-pub use location::Location;
+use crate::attachments::Attachment;
+use crate::timeline::{Question, ToolPhase, ToolView};
+pub use location::{Location, Zone};
 pub use permission::{Access, PermissionMode, Verdict};
 use rewrite::{Replacement, Rewrite};
 pub use shell::{KEY_VARIABLE, Shell};
@@ -26,9 +28,24 @@ pub use shell::{KEY_VARIABLE, Shell};
 const MOST_BYTES: usize = 50 * 1024;
 const MOST_LINES: usize = 2000;
 
-/// What the model is told about each tool.
-pub fn definitions() -> Value {
-    serde_json::from_str(include_str!("definitions.json")).expect("the definitions are valid JSON")
+/// What the model is told about each tool. It is offered questions only where someone can answer them.
+pub fn definitions(can_ask: bool) -> Vec<Value> {
+    let mut tools: Vec<Value> =
+        serde_json::from_str(include_str!("definitions.json")).expect("the definitions are valid JSON");
+    tools.retain(|tool| can_ask || tool["name"] != "ask_user");
+    tools
+}
+
+/// What a call that worked gives the model.
+pub struct Outcome {
+    pub text: String,
+    pub attachments: Vec<Attachment>,
+}
+
+impl From<String> for Outcome {
+    fn from(text: String) -> Self {
+        Self { text, attachments: Vec::new() }
+    }
 }
 
 #[derive(Deserialize)]
@@ -38,6 +55,7 @@ enum Call {
     Write { path: String, content: String },
     Edit { path: String, edits: Vec<Replacement> },
     Bash { command: String, timeout: Option<f64> },
+    AskUser(ask::Ask),
 }
 
 impl Call {
@@ -51,16 +69,24 @@ pub enum Action {
     Read { file: Location, offset: Option<usize>, limit: Option<usize> },
     Rewrite { file: Location, rewrite: Rewrite },
     Command { script: String, timeout: Duration },
+    Ask(Question),
 }
 
 impl Action {
     /// Blocks.
-    pub fn new(root: &Path, name: &str, arguments: &Value) -> Result<Self> {
+    pub fn new(root: &Path, skills: &[PathBuf], name: &str, arguments: &Value) -> Result<Self> {
         let call = Call::parse(name, arguments)
             .map_err(|cause| Error::invalid(format!("工具的参数不对：{cause}")))?;
         let locate = |path: String| Location::resolve(root, &path);
         Ok(match call {
-            Call::Read { path, offset, limit } => Self::Read { file: locate(path)?, offset, limit },
+            Call::Read { path, offset, limit } => {
+                let mut file = locate(path)?;
+                if skills.iter().any(|skill| file.path.starts_with(skill)) {
+                    file.zone = Zone::Project;
+                }
+                Self::Read { file, offset, limit }
+            }
+            Call::AskUser(ask) => Self::Ask(ask.into_question()?),
             Call::Write { path, .. } if path.ends_with(['/', '\\']) => {
                 return Err(Error::invalid("这是文件夹的路径。请给出文件名，缺少的文件夹会自动创建。"));
             }
@@ -81,19 +107,13 @@ impl Action {
         })
     }
 
-    pub fn access(&self) -> Access {
+    /// What it needs permission for, and on what: the real path, not the one that the model gave.
+    pub fn access(&self) -> Option<(Access, &str)> {
         match self {
-            Self::Read { file, .. } => Access::Read(file.zone),
-            Self::Rewrite { file, .. } => Access::Write(file.zone),
-            Self::Command { .. } => Access::Command,
-        }
-    }
-
-    /// What the user is asked about: the real path, not the one that the model gave.
-    pub fn subject(&self) -> &str {
-        match self {
-            Self::Read { file, .. } | Self::Rewrite { file, .. } => &file.shown,
-            Self::Command { script, .. } => script,
+            Self::Read { file, .. } => Some((Access::Read(file.zone), &file.shown)),
+            Self::Rewrite { file, .. } => Some((Access::Write(file.zone), &file.shown)),
+            Self::Command { script, .. } => Some((Access::Command, script)),
+            Self::Ask(_) => None,
         }
     }
 }
@@ -105,6 +125,7 @@ pub fn view(name: &str, arguments: &Value, phase: ToolPhase) -> ToolView {
         "write" => "写入文件",
         "edit" => "修改文件",
         "bash" => "运行命令",
+        "ask_user" => "向你提问",
         _ => "调用工具",
     };
     let marked =
@@ -117,7 +138,15 @@ pub fn view(name: &str, arguments: &Value, phase: ToolPhase) -> ToolView {
             (path, parts.collect::<Vec<_>>().join("\n"))
         }
         Ok(Call::Bash { command, .. }) => (command, String::new()),
+        Ok(Call::AskUser(ask)) => (ask.title, ask.options.join("\n")),
         Err(_) => (arguments["path"].as_str().unwrap_or_default().to_owned(), String::new()),
     };
-    ToolView { name: name.to_owned(), label: label.to_owned(), subject, input, phase }
+    ToolView {
+        name: name.to_owned(),
+        label: label.to_owned(),
+        subject,
+        input,
+        phase,
+        attachments: Vec::new(),
+    }
 }

@@ -6,7 +6,9 @@ use makelore_kernel::text::{self, Decoded};
 use makelore_kernel::{Error, Result};
 
 use super::location::Location;
-use super::{MOST_BYTES, MOST_LINES};
+use super::{MOST_BYTES, MOST_LINES, Outcome};
+use crate::attachments;
+use crate::project::ProjectFolder;
 
 const LARGEST_FILE: u64 = 32 << 20;
 
@@ -33,17 +35,34 @@ pub fn decode(file: &Location, bytes: &[u8]) -> Result<Decoded> {
 }
 
 /// Blocks.
-pub fn read(file: &Location, offset: Option<usize>, limit: Option<usize>) -> Result<String> {
+pub fn read(
+    folder: &ProjectFolder,
+    file: &Location,
+    offset: Option<usize>,
+    limit: Option<usize>,
+) -> Result<Outcome> {
     let text = if file.path.is_dir() {
         list(file)?
     } else {
-        decode(file, &load(file)?.ok_or_else(|| missing(file))?)?.text
+        let bytes = load(file)?.ok_or_else(|| missing(file))?;
+        if attachments::is_picture(&bytes) {
+            let picture = attachments::store(
+                folder,
+                &file.path.file_name().unwrap_or_default().to_string_lossy(),
+                &bytes,
+            )?;
+            return Ok(Outcome {
+                text: format!("已读取图片 {}。", file.shown), attachments: vec![picture]
+            });
+        }
+        decode(file, &bytes)?.text
     };
     excerpt(
         &text.replace("\r\n", "\n"),
         offset.unwrap_or(1).max(1),
         limit.unwrap_or(MOST_LINES).clamp(1, MOST_LINES),
     )
+    .map(Outcome::from)
 }
 
 fn list(folder: &Location) -> Result<String> {

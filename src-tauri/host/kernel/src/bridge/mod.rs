@@ -20,7 +20,7 @@ use crate::lease::{Kind, Leases};
 use crate::{Error, ErrorCode, Result};
 pub use subscriptions::Subscriptions;
 pub use typescript::Bindings;
-use typescript::Signature;
+use typescript::{Signature, Table};
 
 /// Serialised once, here, whichever transport carries it.
 pub type Json = String;
@@ -28,9 +28,13 @@ pub type Json = String;
 /// Events until the stream ends. An error ends it too.
 pub type Events<T> = BoxStream<'static, Result<T>>;
 
-type Reply = BoxFuture<'static, Result<Json>>;
-type Handler<S, Output> = Box<dyn Fn(Result<Arc<S>>, Value) -> Output + Send + Sync>;
-type Mounted<Output> = HashMap<&'static str, Box<dyn Fn(Value) -> Output + Send + Sync>>;
+/// The most bytes that go through the bridge at once.
+pub const LARGEST_UPLOAD: usize = 64 << 20;
+
+/// JSON, or for a download the bytes themselves.
+type Reply = BoxFuture<'static, Result<Vec<u8>>>;
+type Handler<S, Output> = Box<dyn Fn(Result<Arc<S>>, Value, Vec<u8>) -> Output + Send + Sync>;
+type Mounted<Output> = HashMap<&'static str, Box<dyn Fn(Value, Vec<u8>) -> Output + Send + Sync>>;
 
 /// The commands and streams that a feature serves from its state `S`.
 pub struct Api<S> {
@@ -46,43 +50,92 @@ impl<S> Default for Api<S> {
 
 impl<S: 'static> Api<S> {
     #[must_use]
-    pub fn command<P, R, Fut>(mut self, name: &'static str, handler: fn(Arc<S>, P) -> Fut) -> Self
-    where
-        P: DeserializeOwned + TS + 'static,
-        R: Serialize + TS + 'static,
-        Fut: Future<Output = Result<R>> + Send + 'static,
-    {
-        let erased = move |state, params| {
-            start(handler, state, params).and_then(|result| future::ready(to_json(&result))).boxed()
-        };
-        self.commands.push((Signature::of::<P, R>(name), Box::new(erased)));
-        self
+    pub fn command<P: Params, R: Output, Fut: Outcome<R>>(
+        self,
+        name: &'static str,
+        handler: fn(Arc<S>, P) -> Fut,
+    ) -> Self {
+        let signature = Signature::of::<P, R>(name, Table::Commands);
+        self.request(signature, move |state, params, _| handler(state, params).and_then(json_reply))
+    }
+
+    /// A command that also takes bytes, which travel as they are.
+    #[must_use]
+    pub fn upload<P: Params, R: Output, Fut: Outcome<R>>(
+        self,
+        name: &'static str,
+        handler: fn(Arc<S>, P, Vec<u8>) -> Fut,
+    ) -> Self {
+        let signature = Signature::of::<P, R>(name, Table::Uploads);
+        self.request(signature, move |state, params, bytes| {
+            handler(state, params, bytes).and_then(json_reply)
+        })
+    }
+
+    /// A command whose result is bytes, which travel as they are.
+    #[must_use]
+    pub fn download<P: Params, Fut: Outcome<Vec<u8>>>(
+        self,
+        name: &'static str,
+        handler: fn(Arc<S>, P) -> Fut,
+    ) -> Self {
+        self.request(Signature::of::<P, ()>(name, Table::Downloads), move |state, params, _| {
+            handler(state, params)
+        })
     }
 
     #[must_use]
-    pub fn stream<P, E, Fut>(mut self, name: &'static str, handler: fn(Arc<S>, P) -> Fut) -> Self
-    where
-        P: DeserializeOwned + TS + 'static,
-        E: Serialize + TS + 'static,
-        Fut: Future<Output = Result<Events<E>>> + Send + 'static,
-    {
-        let erased = move |state, params| {
-            start(handler, state, params).try_flatten_stream().map(|event| to_json(&event?)).boxed()
+    pub fn stream<P: Params, E: Output, Fut: Outcome<Events<E>>>(
+        mut self,
+        name: &'static str,
+        handler: fn(Arc<S>, P) -> Fut,
+    ) -> Self {
+        let erased = move |state, params, _| {
+            start(state, params, handler).try_flatten_stream().map(|event| to_json(&event?)).boxed()
         };
-        self.streams.push((Signature::of::<P, E>(name), Box::new(erased)));
+        self.streams.push((Signature::of::<P, E>(name, Table::Streams), Box::new(erased)));
+        self
+    }
+
+    fn request<P: Params, Fut: Outcome<Vec<u8>>>(
+        mut self,
+        signature: Signature,
+        handler: impl Fn(Arc<S>, P, Vec<u8>) -> Fut + Copy + Send + Sync + 'static,
+    ) -> Self {
+        let erased = move |state, params, bytes| {
+            start(state, params, move |state, params| handler(state, params, bytes)).boxed()
+        };
+        self.commands.push((signature, Box::new(erased)));
         self
     }
 }
 
-fn start<S, P: DeserializeOwned, T, Fut: Future<Output = Result<T>>>(
-    handler: fn(Arc<S>, P) -> Fut,
+pub trait Params: DeserializeOwned + TS + 'static {}
+impl<T: DeserializeOwned + TS + 'static> Params for T {}
+
+pub trait Output: Serialize + TS + 'static {}
+impl<T: Serialize + TS + 'static> Output for T {}
+
+/// What a handler returns.
+pub trait Outcome<T>: Future<Output = Result<T>> + Send + 'static {}
+impl<T, Fut: Future<Output = Result<T>> + Send + 'static> Outcome<T> for Fut {}
+
+fn start<S, P: Params, T, Fut: Outcome<T>>(
     state: Result<Arc<S>>,
     params: Value,
+    handler: impl FnOnce(Arc<S>, P) -> Fut,
 ) -> impl Future<Output = Result<T>> {
-    let params = serde_json::from_value(params)
-        .map_err(|cause| Error::invalid("请求的格式不对。请重新打开 Makelore 后再试。").detail(cause));
-    let started = state.and_then(|state| Ok(handler(state, params?)));
+    let started =
+        state.and_then(|state| Ok(handler(state, serde_json::from_value(params).map_err(malformed)?)));
     async move { started?.await }
+}
+
+fn malformed(cause: serde_json::Error) -> Error {
+    Error::invalid("请求的格式不对。请重新打开 Makelore 后再试。").detail(cause)
+}
+
+fn json_reply(result: impl Serialize) -> future::Ready<Result<Vec<u8>>> {
+    future::ready(to_json(&result).map(String::into_bytes))
 }
 
 fn to_json(value: &impl Serialize) -> Result<Json> {
@@ -124,10 +177,28 @@ impl Bridge {
         self
     }
 
-    /// The command runs to its end even if the caller goes away, so no write is left half done.
     pub async fn call(&self, name: &str, params: Value) -> Result<Json> {
+        String::from_utf8(self.request(name, params, Vec::new()).await?).map_err(Error::internal)
+    }
+
+    /// The body is taken by the bytes, so the parameters come from a header, as percent-encoded JSON.
+    pub async fn upload(&self, name: &str, encoded_params: &[u8], bytes: Vec<u8>) -> Result<Json> {
+        if bytes.len() > LARGEST_UPLOAD {
+            return Err(Error::invalid("文件超过了 64 MB。请换一个小一些的文件。"));
+        }
+        let params: Vec<u8> = percent_encoding::percent_decode(encoded_params).collect();
+        let params = serde_json::from_slice(&params).map_err(malformed)?;
+        String::from_utf8(self.request(name, params, bytes).await?).map_err(Error::internal)
+    }
+
+    pub async fn download(&self, name: &str, params: Value) -> Result<Vec<u8>> {
+        self.request(name, params, Vec::new()).await
+    }
+
+    /// It runs to its end even if the caller goes away, so no write is left half done.
+    async fn request(&self, name: &str, params: Value, bytes: Vec<u8>) -> Result<Vec<u8>> {
         let (&name, handler) = self.commands.get_key_value(name).ok_or_else(|| unknown(name))?;
-        let reply = handler(params);
+        let reply = handler(params, bytes);
         let (sender, receiver) = oneshot::channel();
         self.leases.acquire(None, Kind::Work, name).run(async move {
             let _ = sender.send(reply.await);
@@ -139,7 +210,7 @@ impl Bridge {
 
     pub fn events(&self, name: &str, params: Value) -> Events<Json> {
         match self.streams.get(name) {
-            Some(handler) => handler(params),
+            Some(handler) => handler(params, Vec::new()),
             None => stream::iter([Err(unknown(name))]).boxed(),
         }
     }
@@ -152,7 +223,7 @@ fn mount_all<S: 'static, Output: 'static>(
 ) {
     for (Signature { name, .. }, handler) in handlers {
         let state = state.clone();
-        let earlier = mounted.insert(name, Box::new(move |params| handler(state(), params)));
+        let earlier = mounted.insert(name, Box::new(move |params, bytes| handler(state(), params, bytes)));
         assert!(earlier.is_none(), "{name} is declared twice");
     }
 }

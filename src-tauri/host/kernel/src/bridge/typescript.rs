@@ -6,15 +6,25 @@ use ts_rs::{Config, TS, TypeVisitor};
 use super::Api;
 use crate::Error;
 
+/// The TypeScript map that lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Table {
+    Commands,
+    Streams,
+    Uploads,
+    Downloads,
+}
+
 pub(super) struct Signature {
     pub name: &'static str,
+    table: Table,
     /// Declares the input and output types, and returns their TypeScript names.
     declare: fn(&mut Bindings) -> (String, String),
 }
 
 impl Signature {
-    pub fn of<Input: TS + 'static, Output: TS + 'static>(name: &'static str) -> Self {
-        Self { name, declare: |bindings| (bindings.declare::<Input>(), bindings.declare::<Output>()) }
+    pub fn of<Input: TS + 'static, Output: TS + 'static>(name: &'static str, table: Table) -> Self {
+        Self { name, table, declare: |bindings| (bindings.declare::<Input>(), bindings.declare::<Output>()) }
     }
 }
 
@@ -23,8 +33,7 @@ pub struct Bindings {
     config: Config,
     visited: HashSet<TypeId>,
     types: BTreeMap<String, String>,
-    commands: String,
-    streams: String,
+    tables: BTreeMap<Table, String>,
 }
 
 impl Default for Bindings {
@@ -34,8 +43,7 @@ impl Default for Bindings {
             config: Config::new().with_large_int("number"),
             visited: HashSet::new(),
             types: BTreeMap::new(),
-            commands: String::new(),
-            streams: String::new(),
+            tables: BTreeMap::new(),
         };
         bindings.declare::<Error>();
         bindings
@@ -45,29 +53,30 @@ impl Default for Bindings {
 impl Bindings {
     #[must_use]
     pub fn with<S>(mut self, api: &Api<S>) -> Self {
-        for (signature, _) in &api.commands {
-            let row = self.row(signature, "result");
-            self.commands += &row;
-        }
-        for (signature, _) in &api.streams {
-            let row = self.row(signature, "event");
-            self.streams += &row;
+        let streams = api.streams.iter().map(|(signature, _)| signature);
+        for Signature { name, table, declare } in
+            api.commands.iter().map(|(signature, _)| signature).chain(streams)
+        {
+            let (input, output) = declare(&mut self);
+            let output = match table {
+                Table::Commands | Table::Uploads => format!("; result: {output}"),
+                Table::Streams => format!("; event: {output}"),
+                Table::Downloads => String::new(),
+            };
+            *self.tables.entry(*table).or_default() +=
+                &format!("  \"{name}\": {{ params: {input}{output} }};\n");
         }
         self
     }
 
     pub fn render(self) -> String {
-        let Self { commands, streams, .. } = self;
         let types: String = self.types.into_values().collect();
+        let tables =
+            self.tables.iter().map(|(table, rows)| format!("export type {table:?} = {{\n{rows}}};\n"));
+        let tables = tables.collect::<Vec<_>>().join("\n");
         format!(
-            "// Generated from the host's Rust types by `cargo xtask bindings`. Do not edit.\n\n{types}\
-             export type Commands = {{\n{commands}}};\n\nexport type Streams = {{\n{streams}}};\n"
+            "// Generated from the host's Rust types by `cargo xtask bindings`. Do not edit.\n\n{types}{tables}"
         )
-    }
-
-    fn row(&mut self, signature: &Signature, output_field: &str) -> String {
-        let (input, output) = (signature.declare)(self);
-        format!("  \"{}\": {{ params: {input}; {output_field}: {output} }};\n", signature.name)
     }
 
     fn declare<T: TS + 'static>(&mut self) -> String {

@@ -1,0 +1,122 @@
+//! What a turn did to the project's files. It needs no Git and never touches `.git`. All of it blocks.
+//!
+//! A write is recorded as it happens. A command is recorded by looking at the project before and
+//! after it, so what the user edits between two commands is not blamed on the agent.
+
+mod diff;
+mod scan;
+pub mod store;
+
+use std::collections::BTreeMap;
+
+use makelore_kernel::{Id, Result, now_ms};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::project::ProjectFolder;
+use crate::tools::{Location, Zone};
+pub use diff::FileDiff;
+use scan::{Content, Scan};
+use store::{StoredFile, StoredTurn};
+
+/// More than anyone reads. A turn beyond it is marked incomplete.
+const MOST_FILES: usize = 500;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct ChangeSummary {
+    /// The id of the user's message.
+    pub turn_id: Id,
+    files: usize,
+    added: usize,
+    removed: usize,
+}
+
+pub struct Tracker {
+    folder: ProjectFolder,
+    conversation: Id,
+    turn: StoredTurn,
+    /// Each touched file as it was before the turn first touched it.
+    originals: BTreeMap<String, Content>,
+    /// The last look at the project. The next one rereads only what differs from it.
+    scan: Scan,
+    is_command_running: bool,
+}
+
+impl Tracker {
+    pub fn new(folder: ProjectFolder, conversation: Id, turn_id: Id, title: String) -> Self {
+        let turn = StoredTurn { turn_id, title, at: now_ms(), incomplete: false, files: Vec::new() };
+        Self {
+            folder,
+            conversation,
+            turn,
+            originals: BTreeMap::new(),
+            scan: Scan::default(),
+            is_command_running: false,
+        }
+    }
+
+    /// `None` while nothing has changed.
+    pub fn summary(&self) -> Option<ChangeSummary> {
+        self.turn.summary()
+    }
+
+    pub fn around_write<T>(&mut self, file: &Location, write: impl FnOnce() -> T) -> T {
+        let before = Content::read(&file.path);
+        let result = write();
+        if file.zone == Zone::Project {
+            self.record(vec![(file.shown.clone(), before, Content::read(&file.path))]);
+        }
+        result
+    }
+
+    pub fn before_command(&mut self) {
+        self.scan = self.scan.again(self.folder.root());
+        self.is_command_running = true;
+    }
+
+    /// Also for the end of a turn, since an aborted command may have changed files too.
+    pub fn after_command(&mut self) {
+        if std::mem::take(&mut self.is_command_running) {
+            let after = self.scan.again(self.folder.root());
+            let differences = self.scan.differences(&after, self.folder.root());
+            self.turn.incomplete |= self.scan.is_partial || after.is_partial;
+            self.scan = after;
+            self.record(differences);
+        }
+    }
+
+    /// The turn goes on whether or not its changes can be recorded.
+    fn record(&mut self, differences: Vec<(String, Content, Content)>) {
+        if !differences.is_empty()
+            && let Err(error) = self.try_record(differences)
+        {
+            tracing::warn!(%error, "cannot record changes");
+        }
+    }
+
+    fn try_record(&mut self, differences: Vec<(String, Content, Content)>) -> Result<()> {
+        let (folder, conversation) = (&self.folder, &self.conversation);
+        for (path, before, after) in differences {
+            if self.originals.len() == MOST_FILES && !self.originals.contains_key(&path) {
+                self.turn.incomplete = true;
+                continue;
+            }
+            let original = self.originals.entry(path.clone()).or_insert(before);
+            self.turn.files.retain(|file| file.path != path);
+            if *original != after {
+                let (added, removed) = diff::count(original, &after);
+                let (before, after) = (
+                    store::keep(folder, conversation, original)?,
+                    store::keep(folder, conversation, &after)?,
+                );
+                self.turn.files.push(StoredFile { path, added, removed, before, after });
+            }
+        }
+        self.turn.files.sort_by(|one, other| one.path.cmp(&other.path));
+        store::save(folder, conversation, &self.turn)
+    }
+}
+
+#[cfg(test)]
+mod tests;

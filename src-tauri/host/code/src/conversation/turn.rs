@@ -1,0 +1,277 @@
+//! A turn: one message, carried from the prompt until Pi settles.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use futures::stream::FuturesOrdered;
+use makelore_kernel::{Error, ErrorCode, Id, Result, now_ms};
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use super::Conversation;
+use super::repeats::{MOST_FAILURES, Repeats};
+use super::session::Parked;
+use super::tool_call::Tools;
+use crate::project::{ProjectFolder, catalog};
+use crate::runtime::{Channel, Command, Entry, Event, StoredMessage};
+use crate::timeline::{Message, NodeStatus, Projection, RunPhase, history};
+
+/// A prompt with no confirmation after this long is shown as such. It is still waited for.
+const CONFIRMATION: Duration = Duration::from_secs(10);
+/// A session that has not settled this long after an abort is given up.
+const ABORT_GRACE: Duration = Duration::from_secs(10);
+
+pub enum Ending {
+    Answered,
+    Aborted,
+    /// The timeline shows the error.
+    Failed(Error),
+    /// The message is not in the history. Its sender gets the error, and still has the text.
+    NotDelivered(Error),
+}
+
+pub struct Turn<'a> {
+    conversation: &'a Arc<Conversation>,
+    message: Message,
+    abort: CancellationToken,
+    tools: Tools,
+    projection: Projection,
+    repeats: Repeats,
+    is_stored: bool,
+    is_stuck: bool,
+}
+
+impl<'a> Turn<'a> {
+    pub fn new(conversation: &'a Arc<Conversation>, message: Message, abort: CancellationToken) -> Self {
+        Self {
+            conversation,
+            tools: Tools::new(conversation.clone(), &message),
+            message,
+            abort,
+            projection: Projection::new(Id::random().as_str()[..8].to_owned()),
+            repeats: Repeats::default(),
+            is_stored: false,
+            is_stuck: false,
+        }
+    }
+
+    pub async fn take(mut self, parked: &mut Option<Parked>) -> Ending {
+        let outcome = self.deliver(parked).await;
+        self.conclude(outcome).await
+    }
+
+    async fn deliver(&mut self, parked: &mut Option<Parked>) -> Result<()> {
+        let conversation = self.conversation;
+        let id = conversation.id.clone();
+        let _only_writer = conversation.project.on_disk(move |folder| folder.lock_history(&id)).await?;
+        if conversation.history_bytes().await != conversation.live.lock().history_bytes {
+            conversation.reload().await?;
+        }
+        let opening = self.abort.run_until_cancelled(conversation.session(parked.take()));
+        let mut session = opening.await.ok_or_else(Error::cancelled)??;
+        self.tools.skill_folders.clone_from(&session.skill_folders);
+
+        session.channel.send(Command::Prompt { message: &self.message });
+        let outcome = self.follow(&mut session.channel).await;
+        conversation.live.lock().has_lost_server = !session.channel.is_alive();
+        if outcome.is_ok() {
+            *parked = Some(conversation.park(session).await);
+        } else {
+            drop(session);
+            self.look_for_messages_on_disk().await;
+        }
+        self.tools.finish().await;
+        let history_bytes = conversation.history_bytes().await;
+        conversation.live.lock().history_bytes = history_bytes;
+        outcome
+    }
+
+    async fn follow(&mut self, channel: &mut Channel) -> Result<()> {
+        let conversation = self.conversation;
+        let mut calls = FuturesOrdered::new();
+        let mut confirm_by = Some(Instant::now() + CONFIRMATION);
+        let mut aborted_at = None;
+        let passed = async |deadline: Option<Instant>| match deadline {
+            Some(deadline) => sleep_until(deadline).await,
+            None => std::future::pending().await,
+        };
+        conversation.queue_signal.notify_one();
+        loop {
+            tokio::select! {
+                biased;
+                () = self.abort.cancelled(), if aborted_at.is_none() => {
+                    // Dropping a call kills its command.
+                    calls = FuturesOrdered::new();
+                    channel.send(Command::Abort);
+                    aborted_at = Some(Instant::now());
+                }
+                () = passed(aborted_at.map(|at| at + ABORT_GRACE)) => {
+                    channel.end_server_if_silent_for(ABORT_GRACE);
+                    return Err(Error::cancelled());
+                }
+                () = conversation.queue_signal.notified(), if aborted_at.is_none() => {
+                    channel.send(Command::Steer { messages: conversation.steering() });
+                }
+                Some(result) = calls.next() => channel.send(result),
+                event = channel.next() => match event? {
+                    Event::Accepted => {
+                        confirm_by = None;
+                        conversation.edit_state(&mut conversation.live.lock(), |state| state.unconfirmed = false);
+                    }
+                    Event::Settled { error } => return self.settled(error).await,
+                    Event::ToolCall { call_id, name, arguments } if aborted_at.is_none() => {
+                        let node = self.projection.tool_node(&call_id).unwrap_or_default();
+                        calls.push_back(self.tools.clone().call(call_id, node, name, arguments));
+                    }
+                    Event::Entry { entry } => self.entry(entry).await,
+                    event => self.show(event),
+                },
+                () = passed(confirm_by) => {
+                    confirm_by = None;
+                    conversation.edit_state(&mut conversation.live.lock(), |state| state.unconfirmed = true);
+                }
+            }
+        }
+    }
+
+    async fn settled(&self, error: Option<String>) -> Result<()> {
+        let Some(detail) = error else { return Ok(()) };
+        self.conversation.project.on_disk(ProjectFolder::check_present).await?;
+        let message = "智能体没能完成这一步。请确认项目文件夹可以写入、磁盘还有空间，然后重试。";
+        Err(Error::new(ErrorCode::AgentServer, message).detail(detail))
+    }
+
+    fn show(&mut self, event: Event) {
+        let (timeline, projection, now) =
+            (&mut self.conversation.live.lock().timeline, &mut self.projection, now_ms());
+        match event {
+            Event::Delta { index, kind, text, name } => {
+                projection.delta(timeline, index, kind, text, &name.unwrap_or_default(), now)
+            }
+            Event::Retry { attempt, max_attempts, delay_ms } => {
+                projection.retrying(timeline, attempt, max_attempts, delay_ms, now)
+            }
+            Event::Compacting => projection.compacting(timeline, now),
+            // One that worked has been ended by its entry.
+            Event::Compacted { error: Some(_) } => {
+                projection.end_interlude(timeline, NodeStatus::Failed, now)
+            }
+            Event::Compacted { error: None } => projection.end_interlude(timeline, NodeStatus::Stopped, now),
+            Event::Opened
+            | Event::Failed { .. }
+            | Event::Accepted
+            | Event::Settled { .. }
+            | Event::ToolCall { .. }
+            | Event::Entry { .. } => {}
+        }
+    }
+
+    async fn entry(&mut self, entry: Entry) {
+        let conversation = self.conversation;
+        let mut from_user = None;
+        if let Entry::Message { message, .. } = &entry {
+            if let StoredMessage::User { makelore: Some(tag), .. } = message {
+                from_user = Some(tag.id.clone());
+            }
+            if self.repeats.is_stuck_after(message) && !self.abort.is_cancelled() {
+                self.is_stuck = true;
+                conversation.stop_run();
+            }
+        }
+        {
+            let timeline = &mut conversation.live.lock().timeline;
+            timeline.edit_state(|state| state.usage.count(&entry));
+            self.projection.entry(timeline, entry);
+        }
+        if let Some(id) = from_user {
+            self.stored(&id).await;
+        }
+    }
+
+    /// The server may have died between writing a message and saying so. None is ever sent twice.
+    async fn look_for_messages_on_disk(&mut self) {
+        let conversation = self.conversation;
+        let uncertain = conversation.steering().into_iter().map(|message| message.id);
+        let uncertain: Vec<_> = uncertain.chain((!self.is_stored).then(|| self.message.id.clone())).collect();
+        if uncertain.is_empty() {
+            return;
+        }
+        let nodes = conversation.page(None).await.unwrap_or_default().nodes.into_iter();
+        for node in nodes.filter(|node| uncertain.iter().any(|id| id.as_str() == node.id)) {
+            let id = node.id.clone();
+            conversation.live.lock().timeline.put(node);
+            self.stored(&id).await;
+        }
+    }
+
+    /// A user's message is in the history: the turn's own, or one that steers it.
+    async fn stored(&mut self, message: &str) {
+        let conversation = self.conversation;
+        conversation.unqueue(message).await;
+        if std::mem::replace(&mut self.is_stored, true) {
+            return;
+        }
+        conversation.edit_state(&mut conversation.live.lock(), |state| {
+            state.changes = None;
+            if state.run == RunPhase::Starting {
+                state.run = RunPhase::Running;
+            }
+        });
+        let title = catalog::title_of(&self.message);
+        self.update_listing(|listing| {
+            (listing.updated_at, listing.archived) = (now_ms(), false);
+            if listing.title.is_empty() {
+                listing.title = title;
+            }
+        })
+        .await;
+        if let Some(run) = &mut conversation.live.lock().run {
+            run.receipts.drain(..).for_each(|receipt| drop(receipt.send(Ok(()))));
+        }
+    }
+
+    /// The history is what counts, so the turn goes on without its listing.
+    async fn update_listing(&self, change: impl FnOnce(&mut catalog::Listing) + Send + 'static) {
+        if let Err(error) =
+            self.conversation.project.update_listing(self.conversation.id.clone(), change).await
+        {
+            tracing::warn!(%error, "cannot update the list of conversations");
+        }
+    }
+
+    async fn conclude(mut self, outcome: Result<()>) -> Ending {
+        let conversation = self.conversation;
+        if !self.is_stored
+            && conversation.live.lock().run.as_ref().is_some_and(|run| !run.receipts.is_empty())
+        {
+            return Ending::NotDelivered(outcome.err().unwrap_or_else(Error::cancelled));
+        }
+        let stuck = format!(
+            "同一个操作已经失败了 {MOST_FAILURES} 次，为了不浪费用量，先停下了。请看看失败的原因，再告诉智能体换个办法。"
+        );
+        let error = outcome.err().filter(|error| error.code != ErrorCode::Cancelled);
+        let error = error.or(self.is_stuck.then(|| Error::new(ErrorCode::Stuck, stuck)));
+        let (failure, usage, is_long) = {
+            let (timeline, now) = (&mut conversation.live.lock().timeline, now_ms());
+            // An abort that comes after the last word stopped nothing.
+            let was_stopped = self.abort.is_cancelled() && self.projection.awaits_answer();
+            let failure = self.projection.end_turn(timeline, error, now);
+            if was_stopped && failure.is_none() {
+                self.projection.stopped(timeline, now);
+            }
+            (failure, timeline.state().usage, timeline.nodes().len() > 3 * history::LATEST_NODES)
+        };
+        self.update_listing(move |listing| listing.usage = usage).await;
+        match failure {
+            Some(error) => Ending::Failed(error),
+            None if self.abort.is_cancelled() || !self.is_stored => Ending::Aborted,
+            None => {
+                if is_long && let Ok(page) = conversation.page(None).await {
+                    conversation.live.lock().timeline.shorten(page);
+                }
+                Ending::Answered
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The skills that ship with the app: a folder each, with a `SKILL.md`. All of it blocks.
+
+use std::path::{Path, PathBuf};
+
+use makelore_kernel::{Error, ErrorCode, Result, fs, text};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Skill {
+    /// Its folder's name.
+    pub id: String,
+    pub name: String,
+    pub description: String,
+    /// Whether a new agent starts with it.
+    pub by_default: bool,
+    #[serde(skip)]
+    pub folder: PathBuf,
+}
+
+#[derive(Serialize, TS)]
+pub struct SkillContents {
+    files: Vec<String>,
+    /// `SKILL.md`, as it is.
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct FrontMatter {
+    description: String,
+    #[serde(default)]
+    metadata: Metadata,
+}
+
+#[derive(Default, Deserialize)]
+struct Metadata {
+    title: Option<String>,
+    default: Option<String>,
+}
+
+pub fn all(root: &Path) -> Vec<Skill> {
+    let folders = dunce::canonicalize(root).and_then(|root| root.read_dir()).into_iter().flatten().flatten();
+    let read = |folder: PathBuf| {
+        Skill::read(folder).inspect_err(|error| tracing::warn!(%error, "unreadable skill")).ok()
+    };
+    let mut skills: Vec<_> =
+        folders.map(|entry| entry.path()).filter(|path| path.is_dir()).filter_map(read).collect();
+    skills.sort_by_key(|skill| (!skill.by_default, skill.id.clone()));
+    skills
+}
+
+pub fn contents(root: &Path, id: &str) -> Result<SkillContents> {
+    let gone = || Error::new(ErrorCode::NotFound, "这个版本里没有这项技能。请返回技能列表。");
+    let Skill { folder, .. } = all(root).into_iter().find(|skill| skill.id == id).ok_or_else(gone)?;
+    let mut files: Vec<_> = crate::files::walk(&folder).map(|(path, _)| path).collect();
+    files.sort_by_key(|path| (path != "SKILL.md", path.clone()));
+    Ok(SkillContents { files, text: main_text(&folder)? })
+}
+
+fn main_text(folder: &Path) -> Result<String> {
+    let decoded = fs::read(&folder.join("SKILL.md"))?.and_then(|bytes| text::decode(&bytes));
+    Ok(decoded.ok_or_else(|| Error::internal(format!("no SKILL.md in {}", folder.display())))?.text)
+}
+
+impl Skill {
+    fn read(folder: PathBuf) -> Result<Self> {
+        let text = main_text(&folder)?;
+        let yaml: Vec<_> =
+            text.trim_start().lines().skip(1).take_while(|line| line.trim_end() != "---").collect();
+        let FrontMatter { description, metadata } =
+            serde_saphyr::from_str(&yaml.join("\n")).map_err(Error::internal)?;
+        let id = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let by_default = metadata.default.is_some_and(|value| value == "true");
+        Ok(Self { name: metadata.title.unwrap_or_else(|| id.clone()), id, description, by_default, folder })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shipped_skill_is_listed() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../resources/coding-skills");
+        let listed: Vec<_> = all(&root).into_iter().map(|skill| (skill.name, skill.by_default)).collect();
+        assert_eq!(
+            listed,
+            [("方案质询".into(), true), ("项目规划".into(), true), ("项目演示".into(), false)]
+        );
+    }
+
+    #[test]
+    fn a_skill_saved_by_notepad_is_read_and_a_broken_one_costs_only_itself() {
+        let root = tempfile::tempdir().unwrap();
+        for (id, bytes) in
+            [("a", &b"---\r\ndescription: \xb5\xe3\xc1\xc1\r\n---\r\nx"[..]), ("b", b"no front matter")]
+        {
+            std::fs::create_dir(root.path().join(id)).unwrap();
+            std::fs::write(root.path().join(id).join("SKILL.md"), bytes).unwrap();
+        }
+        let listed: Vec<_> =
+            all(root.path()).into_iter().map(|skill| (skill.name, skill.description)).collect();
+        assert_eq!(listed, [("a".into(), "点亮".into())]);
+    }
+}
