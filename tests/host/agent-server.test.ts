@@ -4,17 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { expectEnded } from "../e2e/support/computer.ts";
 import { lastSent } from "../e2e/support/fixtures.ts";
-import { kill, type ProcessInfo } from "../e2e/support/processes.ts";
+import { kill } from "../e2e/support/processes.ts";
 import { App } from "./support/app.ts";
 import type { TimelineNode } from "./support/bridge.ts";
 import { bash, edit, say, use, write } from "./support/replies.ts";
 import { lineOf } from "./support/timeline.ts";
-
-function theOnlyServer(app: App): ProcessInfo {
-  const [server, ...others] = app.agentServers();
-  assert.deepEqual(others, []);
-  return server ?? assert.fail("no agent server runs");
-}
 
 test("one server carries every conversation, and ends once the user has left and all is done", async () => {
   await using app = new App();
@@ -24,7 +18,7 @@ test("one server carries every conversation, and ends once the user has left and
   assert.deepEqual(app.agentServers(), []);
 
   const ids = await Promise.all(chats.map((chat) => chat.beginStalled("你好")));
-  const server = theOnlyServer(app);
+  const server = app.theOnlyServer();
   await app.bridge.call("app.setPresence", { module: null, visible: true });
   for (const [index, chat] of chats.entries()) {
     chat.model.release("go");
@@ -42,9 +36,9 @@ test("a warm server is used again, until the user leaves Code", async () => {
   await app.open();
   const chat = await app.chat();
   await app.bridge.call("conversations.prepare", chat.at);
-  const server = theOnlyServer(app);
+  const server = app.theOnlyServer();
   await chat.turn("你好", say("在"));
-  assert.deepEqual(theOnlyServer(app), server);
+  assert.deepEqual(app.theOnlyServer(), server);
   await app.bridge.call("app.setPresence", { module: null, visible: true });
   await expectEnded([server]);
 });
@@ -55,7 +49,7 @@ test("a killed server is reported, nothing is sent twice, and exactly one replac
   const [busy, warm] = [await app.chat(), await app.chat()];
   await warm.turn("一", say("1"));
   const id = await busy.beginStalled("一");
-  kill(theOnlyServer(app).pid);
+  kill(app.theOnlyServer().pid);
   assert.deepEqual(await busy.linesAfter(id), [
     "text (stopped): 想一想",
     "error agentServer: 智能体服务意外退出了。已有的对话都还在，重新发送或继续即可，它会自动重启。",
@@ -63,7 +57,7 @@ test("a killed server is reported, nothing is sent twice, and exactly one replac
 
   const answers = await Promise.all([busy, warm].map((chat) => chat.turn("二", say("2"))));
   assert.deepEqual(answers, [["text: 2"], ["text: 2"]]);
-  theOnlyServer(app);
+  app.theOnlyServer();
   assert.deepEqual(await lastSent(busy.model), ["user: 一", "user: 二"]);
   assert.deepEqual(await lastSent(warm.model), ["user: 一", "assistant: 1", "user: 二"]);
 });
@@ -106,7 +100,7 @@ test("a turn that a power cut ended says so, and can be continued", async () => 
   await chat.question();
 
   // Frozen, or it would notice that the host is gone and store an abort.
-  const server = theOnlyServer(app);
+  const server = app.theOnlyServer();
   process.kill(server.pid, "SIGSTOP");
   await app.host.stop("SIGKILL");
   await expectEnded([server]);

@@ -5,8 +5,8 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { lastSent } from "../e2e/support/fixtures.ts";
 import { sharedApp } from "./support/app.ts";
-import { type Answer, refusalOf } from "./support/bridge.ts";
-import type { Chat } from "./support/chat.ts";
+import { refusalOf } from "./support/bridge.ts";
+import type { Chat, Choice } from "./support/chat.ts";
 import { bash, read, say, use, write } from "./support/replies.ts";
 import { lineOf, replay } from "./support/timeline.ts";
 
@@ -63,7 +63,7 @@ test("the agent's settings reach the model, and the first message names the conv
   );
 });
 
-function checkAnswer(answer: Answer["type"], written: string, listed: string): void {
+function checkAnswer(answer: Choice, written: string, listed: string): void {
   test(`a question that is answered with ${answer}`, async () => {
     const chat = await app.chat({ permission: "ask" });
     const id = await chat.begin("写吧", use(write("a.txt", "内容"), read(".")), say("完"));
@@ -75,6 +75,7 @@ function checkAnswer(answer: Answer["type"], written: string, listed: string): v
       subject: "a.txt",
       preview: "内容",
       reason: null,
+      canRemember: false,
     });
     assert.equal((await chat.project()).conversations[0]?.activity, "asking");
     await chat.answer(request, answer);
@@ -129,7 +130,7 @@ test("after an abort the queue waits until it is sent again", async () => {
   assert.deepEqual(await queueOf(chat), ["删掉旧文件"]);
 
   chat.model.script([say("删了")]);
-  await chat.send("删掉旧文件", queued);
+  await chat.send("删掉旧文件", { id: queued });
   assert.deepEqual([await chat.linesAfter(queued), await queueOf(chat)], [["text: 删了"], []]);
 });
 
@@ -137,7 +138,7 @@ test("a message sent just after an abort is answered", async () => {
   const chat = await app.chat();
   await chat.beginStalled("一");
   // Frozen, so that the run is still stopping when the message comes.
-  const { pid } = app.agentServers()[0] ?? assert.fail("no agent server runs");
+  const { pid } = app.theOnlyServer();
   process.kill(pid, "SIGSTOP");
   try {
     await chat.abort();
@@ -153,11 +154,11 @@ test("a message sent just after an abort is answered", async () => {
 test("a message id counts once: sent together, queued, or afterwards", async () => {
   const chat = await app.chat();
   chat.model.script([use({ gate: "go" }, { text: "1" }), say("2")]);
-  await Promise.all([chat.send("一", "one"), chat.send("一", "one")]);
-  await Promise.all([chat.send("二", "two"), chat.send("二", "two")]);
+  await Promise.all([chat.send("一", { id: "one" }), chat.send("一", { id: "one" })]);
+  await Promise.all([chat.send("二", { id: "two" }), chat.send("二", { id: "two" })]);
   chat.model.release("go");
   await chat.linesAfter("two");
-  await chat.send("一", "one");
+  await chat.send("一", { id: "one" });
   await chat.turn("三", say("3"));
   assert.deepEqual(await lastSent(chat.model), [
     "user: 一",
@@ -171,7 +172,7 @@ test("a message id counts once: sent together, queued, or afterwards", async () 
 test("a message that is refused is refused to each of its senders", async () => {
   const chat = await app.chat();
   await bridge.call("models.remove", { accountId: chat.agent.model?.accountId ?? "" });
-  const senders = Array.from({ length: 8 }, () => refusalOf(chat.send("一", "one")));
+  const senders = Array.from({ length: 8 }, () => refusalOf(chat.send("一", { id: "one" })));
   const codes = (await Promise.all(senders)).map(({ code }) => code);
   assert.deepEqual(new Set(codes), new Set(["modelNotSet"]));
 });

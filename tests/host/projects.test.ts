@@ -15,7 +15,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { lastSent } from "../e2e/support/fixtures.ts";
 import { sharedApp } from "./support/app.ts";
-import { refusalOf, type TimelineNode } from "./support/bridge.ts";
+import { type Agent, refusalOf, type TimelineNode } from "./support/bridge.ts";
 import { Chat } from "./support/chat.ts";
 import { MODEL_ID, say, use, write } from "./support/replies.ts";
 import { lineOf } from "./support/timeline.ts";
@@ -35,14 +35,16 @@ const LINES = [
   "text (stopped): 想一想",
   "notice (stopped): 已中止。",
 ];
-const AGENT = {
+const AGENT: Agent = {
   id: "coder",
   name: "小码",
   role: "写网页",
   avatar: "",
+  avatarImage: null,
+  skillIds: [],
   instructions: "多写注释。",
   model: { accountId: "classmates-account", modelId: MODEL_ID, thinkingLevel: "off" },
-} as const;
+};
 
 /** Opens a classmate's copy of the fixture, after `prepare` has had its `.makelore`. */
 async function openCopy(prepare: (data: string) => void = () => {}): Promise<Chat> {
@@ -59,10 +61,6 @@ async function chooseModel(chat: Chat): Promise<void> {
     ...chat.at,
     model: await app.addModel(chat.model),
   });
-}
-
-async function linesOf(chat: Chat): Promise<string[]> {
-  return (await chat.reopen()).nodes.map(lineOf);
 }
 
 function contentsOf(folder: string): Record<string, string> {
@@ -82,7 +80,13 @@ test("a version 1 project opens unchanged, and its conversation goes on", async 
     { agents: [AGENT], permission: "edit", problems: [], titles: ["做一个贪吃蛇网页"] },
   );
   const { nodes, state } = await chat.reopen();
-  assert.deepEqual([nodes.map(lineOf), state.queue], [LINES, [{ id: "queued", text: "再加音效" }]]);
+  assert.deepEqual(
+    [nodes.map(lineOf), state.queue],
+    [
+      LINES,
+      [{ id: "queued", text: "再加音效", attachments: [], delivery: "followUp", held: true }],
+    ],
+  );
   assert.deepEqual(contentsOf(chat.path(".makelore")), contentsOf(VERSION_1));
 
   assert.equal((await refusalOf(chat.send("继续"))).code, "modelNotSet");
@@ -103,7 +107,7 @@ test("a torn last line costs only itself", async () => {
   const whole = readFileSync(join(VERSION_1, HISTORY));
   const chat = await openCopy((data) => truncateSync(join(data, HISTORY), whole.length - 50));
   const kept = [...LINES.slice(0, 5), "notice: 这里有一条记录已损坏，无法显示。其余内容不受影响。"];
-  assert.deepEqual(await linesOf(chat), [
+  assert.deepEqual(await chat.lines(), [
     ...kept,
     "error agentServer: 上一次回答没有完成，可能是 Makelore 中途退出了。可以让它继续。",
   ]);
@@ -127,7 +131,7 @@ function checkUnreadable(file: string, content: string, code: string, agents: ob
         problems: project.problems.map((problem) => problem.code),
         agents: project.agents,
         titles: project.conversations.map(({ title }) => title),
-        lines: await linesOf(chat),
+        lines: await chat.lines(),
         sending: (await refusalOf(chat.send("继续"))).code,
         content: readFileSync(chat.path(`.makelore/${file}`), "utf8"),
       },
@@ -162,7 +166,7 @@ test("damaged files are set aside whole when the user asks, and work goes on", a
   );
   await chooseModel(chat);
   await chat.linesAfter(await chat.begin("继续", say("好")));
-  assert.deepEqual((await linesOf(chat)).slice(0, 9), [...LINES, "user: 继续", "text: 好"]);
+  assert.deepEqual((await chat.lines()).slice(0, 9), [...LINES, "user: 继续", "text: 好"]);
 });
 
 test("a history from a later release is refused by name, and kept", async () => {
@@ -232,7 +236,7 @@ test("a moved folder is missed, not made anew, and carries on once relocated", a
   await bridge.call("projects.relocate", { projectId, path: moved });
   const { path, permission } = await chat.project();
   assert.deepEqual([path, permission], [moved, "edit"]);
-  assert.deepEqual(await linesOf(chat), ["user: 一", "text: 1"]);
+  assert.deepEqual(await chat.lines(), ["user: 一", "text: 1"]);
   await chat.turn("二", use(write("a.txt", "a")), say("2"));
   assert.deepEqual([existsSync(chat.folder), existsSync(join(moved, "a.txt"))], [false, true]);
 });

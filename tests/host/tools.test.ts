@@ -73,7 +73,7 @@ function checkAsked(step: (sibling: string) => Step, name: string): void {
     symlinkSync(file, chat.path("捷径.txt"));
 
     const id = await chat.begin("动手", use(step(basename(sibling))), say("完"));
-    const request = await chat.question();
+    const request = await chat.approval();
     assert.deepEqual([request.subject, request.reason], [file, "这个位置在项目文件夹之外。"]);
     await chat.answer(request, "cancel");
     await chat.linesAfter(id);
@@ -93,7 +93,7 @@ for (const path of [".git/config", ".makelore/project.json"]) {
   test(`a write to ${path} is asked about`, async () => {
     const chat = await app.chat();
     await chat.begin("动手", use(write(path, "")));
-    const { subject, reason } = await chat.question();
+    const { subject, reason } = await chat.approval();
     assert.deepEqual(
       [subject, reason],
       [path, "这里保存着版本记录或 Makelore 的项目数据，一般不应直接修改。"],

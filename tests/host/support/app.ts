@@ -31,7 +31,9 @@ export interface ChatOptions {
   connection?: Partial<Connection>;
   modelId?: string;
   thinkingLevel?: ThinkingLevel;
+  vision?: boolean;
   permission?: PermissionMode;
+  skillIds?: string[];
 }
 
 export class App extends User {
@@ -70,12 +72,18 @@ export class App extends User {
     return this.host.descendants().filter(isAgentServer);
   }
 
+  theOnlyServer(): ProcessInfo {
+    const [server, ...others] = this.agentServers();
+    assert.deepEqual(others, []);
+    return server ?? assert.fail("no agent server runs");
+  }
+
   async addModel(model: ModelDouble, options: ChatOptions = {}): Promise<ModelChoice> {
-    const { modelId = MODEL_ID, thinkingLevel = "off" } = options;
+    const { modelId = MODEL_ID, thinkingLevel = "off", vision = null } = options;
     const account = await this.bridge.call("models.save", {
       connection: connectionTo(model.baseUrl, options.connection),
       name: "测试账号",
-      models: [{ id: modelId, vision: null, contextWindow: null }],
+      models: [{ id: modelId, vision, contextWindow: null }],
     });
     return { accountId: account.id, modelId, thinkingLevel };
   }
@@ -94,6 +102,8 @@ export class App extends User {
       name: "小码",
       role: "写网页",
       avatar: "",
+      avatarImage: null,
+      skillIds: options.skillIds ?? [],
       instructions: "多写注释。",
       model: await this.addModel(model, options),
     };

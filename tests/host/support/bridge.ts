@@ -2,7 +2,13 @@
 
 import assert from "node:assert/strict";
 import { EventEmitter, once } from "node:events";
-import type { Commands, HostError, Streams } from "../../../ui/src/host/bindings.ts";
+import type {
+  Commands,
+  Downloads,
+  HostError,
+  Streams,
+  Uploads,
+} from "../../../ui/src/host/bindings.ts";
 
 export type * from "../../../ui/src/host/bindings.ts";
 
@@ -83,14 +89,38 @@ export class Bridge {
     name: Name,
     params: Commands[Name]["params"],
   ): Promise<Commands[Name]["result"]> {
-    const response = await fetch(`${this.origin}/bridge/call/${name}`, {
+    return (await this.#post(`call/${name}`, JSON.stringify(params))).json();
+  }
+
+  async upload<Name extends keyof Uploads>(
+    name: Name,
+    params: Uploads[Name]["params"],
+    bytes: Uint8Array,
+  ): Promise<Uploads[Name]["result"]> {
+    const headers = { "x-params": encodeURIComponent(JSON.stringify(params)) };
+    return (await this.#post(`upload/${name}`, new Uint8Array(bytes), headers)).json();
+  }
+
+  async download<Name extends keyof Downloads>(
+    name: Name,
+    params: Downloads[Name]["params"],
+  ): Promise<Buffer> {
+    const response = await this.#post(`download/${name}`, JSON.stringify(params));
+    return Buffer.from(await response.arrayBuffer());
+  }
+
+  async #post(
+    route: string,
+    body: BodyInit,
+    headers: Record<string, string> = { "content-type": "application/json" },
+  ): Promise<Response> {
+    const response = await fetch(`${this.origin}/bridge/${route}`, {
       method: "POST",
-      headers: { authorization: `Bearer ${this.token}`, "content-type": "application/json" },
-      body: JSON.stringify(params),
+      headers: { authorization: `Bearer ${this.token}`, ...headers },
+      body,
     });
-    const body = await response.json();
-    if (!response.ok) throw new Refusal(name, body);
-    return body;
+    if (!response.ok) throw new Refusal(route, await response.json());
+    return response;
   }
 
   subscribe<Name extends keyof Streams>(

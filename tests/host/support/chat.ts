@@ -3,25 +3,37 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import type { ModelDouble, Reply } from "../../doubles/model/index.ts";
+import { type ModelDouble, type Reply, textOf } from "../../doubles/model/index.ts";
 import type {
   Agent,
   Answer,
+  Attachment,
   Bridge,
   ConversationEvent,
   ConversationRef,
+  ConversationSummary,
+  Delivery,
   Feed,
+  Message,
   Project,
   Request,
 } from "./bridge.ts";
 import { stall } from "./replies.ts";
 import { lineOf, replay, type Timeline } from "./timeline.ts";
 
+export type Choice = Exclude<Answer["type"], "text">;
+
 interface Parts {
   at: ConversationRef;
   folder: string;
   agent: Agent;
   model: ModelDouble;
+}
+
+interface Sending {
+  id?: string;
+  attachments?: Attachment[];
+  delivery?: Delivery;
 }
 
 export class Chat {
@@ -53,6 +65,54 @@ export class Chat {
     return this.#app.bridge.read("projects.watch", { projectId: this.at.projectId });
   }
 
+  /** Its row in the project's list, once that satisfies `isWanted`. */
+  async summary(
+    isWanted: (summary: ConversationSummary) => boolean = () => true,
+  ): Promise<ConversationSummary> {
+    const { projectId, conversationId } = this.at;
+    const own = ({ conversations }: Project) =>
+      conversations.find(({ id }) => id === conversationId) ?? assert.fail("it is not listed");
+    const feed = this.#app.bridge.subscribe("projects.watch", { projectId });
+    return own(await feed.until((project) => isWanted(own(project))));
+  }
+
+  /** A new conversation with the same agent. */
+  async sibling(): Promise<Chat> {
+    const at = { ...this.at, conversationId: randomUUID() };
+    await this.#app.bridge.call("conversations.create", { ...at, agentId: this.agent.id });
+    return new Chat(this.#app, { ...this, at });
+  }
+
+  /** The new conversation, and the message for its composer. */
+  async fork(messageId: string): Promise<[Chat, Message]> {
+    const newId = randomUUID();
+    const message = await this.#app.bridge.call("conversations.fork", {
+      ...this.at,
+      messageId,
+      newId,
+    });
+    return [new Chat(this.#app, { ...this, at: { ...this.at, conversationId: newId } }), message];
+  }
+
+  upload(name: string, bytes: Uint8Array): Promise<Attachment> {
+    return this.#app.bridge.upload(
+      "attachments.upload",
+      { projectId: this.at.projectId, name },
+      bytes,
+    );
+  }
+
+  /** The one in the latest request. */
+  async systemPrompt(): Promise<string> {
+    const system = (await this.model.requests()).at(-1)?.body?.messages[0];
+    return textOf(system ?? assert.fail("nothing was sent"));
+  }
+
+  /** All that a new subscriber is shown. */
+  async lines(): Promise<string[]> {
+    return (await this.reopen()).nodes.map(lineOf);
+  }
+
   /** Subscribes anew, as the interface does after a restart, and gives the snapshot. */
   reopen(): Promise<Timeline> {
     this.feed = this.#app.bridge.subscribe("conversations.watch", this.at);
@@ -65,8 +125,10 @@ export class Chat {
   }
 
   /** Returns the message's id. */
-  async send(text: string, id: string = randomUUID()): Promise<string> {
-    await this.#app.bridge.call("conversations.send", { ...this.at, message: { id, text } });
+  async send(text: string, sending: Sending = {}): Promise<string> {
+    const { id = randomUUID(), attachments = [], delivery = "followUp" } = sending;
+    const message = { id, text, attachments };
+    await this.#app.bridge.call("conversations.send", { ...this.at, message, delivery });
     return id;
   }
 
@@ -76,6 +138,13 @@ export class Chat {
       ({ nodes, state }) => state.run === "idle" && nodes.some((node) => node.id === id),
     );
     return nodes.slice(nodes.findIndex((node) => node.id === id) + 1).map(lineOf);
+  }
+
+  /** A whole turn, for tests that need its id. */
+  async finished(text: string, ...replies: Reply[]): Promise<string> {
+    const id = await this.begin(text, ...replies);
+    await this.linesAfter(id);
+    return id;
   }
 
   /** Sends `text`, which the model will answer with `replies`. */
@@ -103,8 +172,15 @@ export class Chat {
     return state.request ?? assert.fail("nothing was asked");
   }
 
-  async answer({ id }: Request, type: Answer["type"]): Promise<void> {
-    const answering = { ...this.at, requestId: id, answer: { type } };
+  async approval(): Promise<Request & { kind: "approval" }> {
+    const request = await this.question();
+    assert.ok(request.kind === "approval");
+    return request;
+  }
+
+  async answer({ id }: Request, given: Choice | { text: string }): Promise<void> {
+    const answer: Answer = typeof given === "string" ? { type: given } : { type: "text", ...given };
+    const answering = { ...this.at, requestId: id, answer };
     await this.#app.bridge.call("conversations.answer", answering);
     await this.until(({ state }) => state.request?.id !== id);
   }
