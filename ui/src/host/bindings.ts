@@ -71,7 +71,11 @@ export type ChangeSummary = {
 /**
  * The id of the user's message.
  */
-turnId: Id, files: number, added: number, removed: number, };
+turnId: Id, 
+/**
+ * When a file last changed. It moves even if the counts do not.
+ */
+at: number, files: number, added: number, removed: number, };
 
 export type ChangedFile = { turnId: Id, path: string, projectId: Id, conversationId: Id, };
 

@@ -26,7 +26,9 @@ const MOST_FILES: usize = 500;
 #[serde(rename_all = "camelCase")]
 pub struct ChangeSummary {
     /// The id of the user's message.
-    pub turn_id: Id,
+    turn_id: Id,
+    /// When a file last changed. It moves even if the counts do not.
+    pub at: u64,
     files: usize,
     added: usize,
     removed: usize,
@@ -113,6 +115,7 @@ impl Tracker {
                 self.turn.files.push(StoredFile { path, added, removed, before, after });
             }
         }
+        self.turn.at = now_ms().max(self.turn.at + 1);
         self.turn.files.sort_by(|one, other| one.path.cmp(&other.path));
         store::save(folder, conversation, &self.turn)
     }

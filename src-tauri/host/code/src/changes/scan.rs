@@ -77,9 +77,21 @@ impl Scan {
         stamp.modified.zip(self.started).is_some_and(|(modified, started)| modified + CLOCK_STEP < started)
     }
 
+    /// By birth time where there is one, since `cp -p` and `unzip` give a new file an old date.
+    fn was_there(&self, path: &Path) -> bool {
+        let born = path.metadata().and_then(|file| file.created().or_else(|_| file.modified())).ok();
+        // File times come from a coarser clock, which lags by a few milliseconds.
+        born.zip(self.started).is_some_and(|(born, started)| born + Duration::from_millis(20) < started)
+    }
+
     /// Each file that differs in `later`, with its content before and after.
     pub fn differences(&self, later: &Self, root: &Path) -> Vec<(String, Content, Content)> {
         let mut differences = Vec::new();
+        let rules = |scan: &Self| -> Vec<_> {
+            let files = scan.files.iter().filter(|(path, _)| path.ends_with(".gitignore"));
+            files.map(|(path, (_, content))| (path.clone(), content.clone())).collect()
+        };
+        let may_have_missed = self.is_partial || rules(self) != rules(later);
         for (path, (stamp, after)) in &later.files {
             let before = match self.files.get(path) {
                 Some((_, before)) if before == after => continue,
@@ -88,7 +100,7 @@ impl Scan {
                 Some((earlier, _)) if earlier == stamp && matches!(after, Content::NotKept(_)) => continue,
                 Some((_, before)) => before.clone(),
                 // It may have been there all along, unseen.
-                None if self.is_partial && self.is_older(*stamp) => continue,
+                None if may_have_missed && self.was_there(&root.join(path)) => continue,
                 None if self.is_partial => Content::NotKept(Stamp { size: 0, modified: None }),
                 None => Content::Missing,
             };

@@ -84,6 +84,7 @@ impl StoredTurn {
         });
         (!self.files.is_empty()).then(|| ChangeSummary {
             turn_id: self.turn_id.clone(),
+            at: self.at,
             files: self.files.len(),
             added,
             removed,

@@ -4,7 +4,7 @@
 pub mod export;
 mod prompt;
 mod queue;
-mod repeats;
+
 mod run;
 mod session;
 mod tool_call;
@@ -27,7 +27,7 @@ use ts_rs::TS;
 use crate::changes;
 use crate::project::{Project, ProjectFolder, catalog};
 use crate::timeline::{
-    Answer, ConversationEvent, ConversationState, HistoryPage, NodeKind, RunPhase, Timeline, history,
+    Answer, ConversationEvent, ConversationState, HistoryPage, RunPhase, Timeline, history,
 };
 use run::Run;
 use session::Parked;
@@ -62,6 +62,10 @@ struct Live {
     run: Option<Run>,
     /// Whether the last session ended with its server.
     has_lost_server: bool,
+    /// Stops the session that `prepare` is opening, which a run may be waiting for.
+    preparing: CancellationToken,
+    /// While it is being closed or deleted, nothing new starts.
+    is_closing: bool,
     /// Where the answer to the open request goes.
     answer: Option<oneshot::Sender<Answer>>,
 }
@@ -91,7 +95,10 @@ impl Conversation {
         let read = move |folder: &ProjectFolder| {
             let listing = catalog::find(folder, &wanted)
                 .or_else(|error| catalog::from_history(folder, &wanted).ok_or(error))?;
-            Ok((listing.usage, queue::load(folder, &wanted), changes::store::latest(folder, &wanted)))
+            // A listing is updated as a turn begins, so earlier changes are an earlier turn's.
+            let changes =
+                changes::store::latest(folder, &wanted).filter(|changes| changes.at >= listing.updated_at);
+            Ok((listing.usage, queue::load(folder, &wanted), changes))
         };
         let (usage, mut queue, changes) = project.on_disk(read).await?;
         let conversation = Self {
@@ -107,9 +114,6 @@ impl Conversation {
         let mut live = conversation.live.lock();
         // A crash may have come between storing a message and taking it off the queue.
         queue.retain(|queued| !live.has_taken(&queued.message.id));
-        let last_turn = live.timeline.nodes().iter().rfind(|node| matches!(node.kind, NodeKind::User { .. }));
-        let changes =
-            changes.filter(|changes| last_turn.is_some_and(|node| node.id == changes.turn_id.as_str()));
         live.timeline.edit_state(|state| (state.usage, state.queue, state.changes) = (usage, queue, changes));
         drop(live);
         Ok(Arc::new(conversation))
@@ -153,7 +157,18 @@ impl Conversation {
     /// Opens the session ahead of a message. A failure will show when that is sent.
     pub async fn prepare(self: &Arc<Self>) -> Result<()> {
         let Ok(mut parked) = self.parked.try_lock() else { return Ok(()) };
-        let session = self.session(parked.take()).await?;
+        let preparing = {
+            let mut live = self.live.lock();
+            if live.is_closing {
+                return Ok(());
+            }
+            live.preparing = CancellationToken::new();
+            live.preparing.clone()
+        };
+        let Some(session) = preparing.run_until_cancelled(self.session(parked.take())).await else {
+            return Ok(());
+        };
+        let session = session?;
         *parked = Some(self.park(session).await);
         Ok(())
     }
@@ -166,6 +181,7 @@ impl Conversation {
 
     fn stop_run(&self) {
         let mut live = self.live.lock();
+        live.preparing.cancel();
         if let Some(run) = &live.run {
             run.abort.cancel();
             self.edit_state(&mut live, |state| {
@@ -184,12 +200,19 @@ impl Conversation {
         Ok(())
     }
 
-    /// Aborts, and gives the run a moment to store what has been said.
-    pub async fn close(&self) {
+    /// Aborts, and gives the run up to `patience` to store what has been said.
+    pub async fn close(&self, patience: Duration) {
+        self.live.lock().is_closing = true;
         self.abort();
-        if let Ok(mut parked) = tokio::time::timeout(Duration::from_secs(2), self.parked.lock()).await {
+        if let Ok(mut parked) = tokio::time::timeout(patience, self.parked.lock()).await {
             *parked = None;
         }
+    }
+
+    /// Closes it for good if `delete` succeeds.
+    pub async fn close_to_delete(&self, delete: impl Future<Output = Result<()>>) -> Result<()> {
+        self.close(turn::ABORT_GRACE * 2).await;
+        delete.await.inspect(|()| self.closed.cancel()).inspect_err(|_| self.live.lock().is_closing = false)
     }
 
     fn edit_state<T>(&self, live: &mut Live, edit: impl FnOnce(&mut ConversationState) -> T) -> T {

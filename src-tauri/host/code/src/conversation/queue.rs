@@ -77,7 +77,7 @@ impl Conversation {
         message: Message,
         delivery: Delivery,
     ) -> Result<Option<oneshot::Receiver<Result<()>>>> {
-        if self.closed.is_cancelled() {
+        if live.is_closing || self.closed.is_cancelled() {
             return Err(Error::cancelled());
         }
         if live.timeline.node(message.id.as_str()).is_some() {

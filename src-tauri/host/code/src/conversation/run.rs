@@ -1,6 +1,7 @@
 //! A run: one message, and then whatever is queued behind it, a turn each.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use makelore_kernel::{Error, Id, Result};
 use tokio::sync::oneshot;
@@ -10,6 +11,9 @@ use super::Conversation;
 use super::turn::{Ending, Turn};
 use crate::timeline::{ConversationState, Message, RunPhase};
 
+/// A prompt with no confirmation after this long is shown as such. It is still waited for.
+const CONFIRMATION: Duration = Duration::from_secs(10);
+
 /// What the rest of the conversation knows of the run.
 pub struct Run {
     /// The message that it is delivering.
@@ -17,20 +21,32 @@ pub struct Run {
     /// Who waits to hear whether that message reached the history.
     pub receipts: Vec<oneshot::Sender<Result<()>>>,
     pub abort: CancellationToken,
+    /// Whether the agent server has taken the prompt.
+    pub is_confirmed: bool,
 }
 
 impl Run {
     pub fn of(message: Id) -> Self {
-        Self { message, receipts: Vec::new(), abort: CancellationToken::new() }
+        Self { message, receipts: Vec::new(), abort: CancellationToken::new(), is_confirmed: false }
     }
 }
 
 impl Conversation {
     pub(super) async fn run(self: Arc<Self>, first: Message, abort: CancellationToken) {
-        let mut parked = self.parked.lock().await;
+        let mut parked = None;
         let mut next = Some((first, abort));
         while let Some((message, abort)) = next {
-            let ending = Turn::new(&self, message, abort).take(&mut parked).await;
+            let turn = async {
+                let parked = match &mut parked {
+                    Some(parked) => parked,
+                    not_yet => not_yet.insert(self.parked.lock().await),
+                };
+                Turn::new(&self, message, abort).take(parked).await
+            };
+            let ending = tokio::select! {
+                ending = turn => ending,
+                never = self.report_if_unconfirmed() => never,
+            };
             next = self.advance(&ending);
             match ending {
                 Ending::Answered if next.is_none() => self.call_for_attention("做完了，回来看看吧。").await,
@@ -38,6 +54,22 @@ impl Conversation {
                 Ending::Answered | Ending::Aborted | Ending::NotDelivered(_) => {}
             }
         }
+    }
+
+    async fn report_if_unconfirmed<Never>(&self) -> Never {
+        tokio::time::sleep(CONFIRMATION).await;
+        {
+            let mut live = self.live.lock();
+            let is_unconfirmed = live.run.as_ref().is_some_and(|run| !run.is_confirmed);
+            live.timeline.edit_state(|state| state.unconfirmed = is_unconfirmed);
+        }
+        std::future::pending().await
+    }
+
+    pub(super) fn confirm(&self) {
+        let mut live = self.live.lock();
+        live.run.iter_mut().for_each(|run| run.is_confirmed = true);
+        live.timeline.edit_state(|state| state.unconfirmed = false);
     }
 
     /// Moves on to the next queued message, or to being idle.

@@ -10,17 +10,15 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use super::Conversation;
-use super::repeats::{MOST_FAILURES, Repeats};
+
 use super::session::Parked;
 use super::tool_call::Tools;
 use crate::project::{ProjectFolder, catalog};
 use crate::runtime::{Channel, Command, Entry, Event, StoredMessage};
 use crate::timeline::{Message, NodeStatus, Projection, RunPhase, history};
 
-/// A prompt with no confirmation after this long is shown as such. It is still waited for.
-const CONFIRMATION: Duration = Duration::from_secs(10);
 /// A session that has not settled this long after an abort is given up.
-const ABORT_GRACE: Duration = Duration::from_secs(10);
+pub const ABORT_GRACE: Duration = Duration::from_secs(10);
 
 pub enum Ending {
     Answered,
@@ -37,9 +35,8 @@ pub struct Turn<'a> {
     abort: CancellationToken,
     tools: Tools,
     projection: Projection,
-    repeats: Repeats,
+
     is_stored: bool,
-    is_stuck: bool,
 }
 
 impl<'a> Turn<'a> {
@@ -50,9 +47,8 @@ impl<'a> Turn<'a> {
             message,
             abort,
             projection: Projection::new(Id::random().as_str()[..8].to_owned()),
-            repeats: Repeats::default(),
+
             is_stored: false,
-            is_stuck: false,
         }
     }
 
@@ -90,12 +86,8 @@ impl<'a> Turn<'a> {
     async fn follow(&mut self, channel: &mut Channel) -> Result<()> {
         let conversation = self.conversation;
         let mut calls = FuturesOrdered::new();
-        let mut confirm_by = Some(Instant::now() + CONFIRMATION);
+
         let mut aborted_at = None;
-        let passed = async |deadline: Option<Instant>| match deadline {
-            Some(deadline) => sleep_until(deadline).await,
-            None => std::future::pending().await,
-        };
         conversation.queue_signal.notify_one();
         loop {
             tokio::select! {
@@ -106,8 +98,8 @@ impl<'a> Turn<'a> {
                     channel.send(Command::Abort);
                     aborted_at = Some(Instant::now());
                 }
-                () = passed(aborted_at.map(|at| at + ABORT_GRACE)) => {
-                    channel.end_server_if_silent_for(ABORT_GRACE);
+                () = sleep_until(aborted_at.unwrap_or_else(Instant::now) + ABORT_GRACE), if aborted_at.is_some() => {
+                    channel.end_server_if_silent();
                     return Err(Error::cancelled());
                 }
                 () = conversation.queue_signal.notified(), if aborted_at.is_none() => {
@@ -115,10 +107,7 @@ impl<'a> Turn<'a> {
                 }
                 Some(result) = calls.next() => channel.send(result),
                 event = channel.next() => match event? {
-                    Event::Accepted => {
-                        confirm_by = None;
-                        conversation.edit_state(&mut conversation.live.lock(), |state| state.unconfirmed = false);
-                    }
+                    Event::Accepted => conversation.confirm(),
                     Event::Settled { error } => return self.settled(error).await,
                     Event::ToolCall { call_id, name, arguments } if aborted_at.is_none() => {
                         let node = self.projection.tool_node(&call_id).unwrap_or_default();
@@ -127,10 +116,6 @@ impl<'a> Turn<'a> {
                     Event::Entry { entry } => self.entry(entry).await,
                     event => self.show(event),
                 },
-                () = passed(confirm_by) => {
-                    confirm_by = None;
-                    conversation.edit_state(&mut conversation.live.lock(), |state| state.unconfirmed = true);
-                }
             }
         }
     }
@@ -169,20 +154,19 @@ impl<'a> Turn<'a> {
 
     async fn entry(&mut self, entry: Entry) {
         let conversation = self.conversation;
-        let mut from_user = None;
-        if let Entry::Message { message, .. } = &entry {
-            if let StoredMessage::User { makelore: Some(tag), .. } = message {
-                from_user = Some(tag.id.clone());
+        let from_user = match &entry {
+            Entry::Message { message: StoredMessage::User { makelore: Some(tag), .. }, .. } => {
+                Some(tag.id.clone())
             }
-            if self.repeats.is_stuck_after(message) && !self.abort.is_cancelled() {
-                self.is_stuck = true;
-                conversation.stop_run();
-            }
-        }
+            _ => None,
+        };
         {
             let timeline = &mut conversation.live.lock().timeline;
             timeline.edit_state(|state| state.usage.count(&entry));
             self.projection.entry(timeline, entry);
+        }
+        if self.projection.is_stuck() && !self.abort.is_cancelled() {
+            conversation.stop_run();
         }
         if let Some(id) = from_user {
             self.stored(&id).await;
@@ -247,11 +231,8 @@ impl<'a> Turn<'a> {
         {
             return Ending::NotDelivered(outcome.err().unwrap_or_else(Error::cancelled));
         }
-        let stuck = format!(
-            "同一个操作已经失败了 {MOST_FAILURES} 次，为了不浪费用量，先停下了。请看看失败的原因，再告诉智能体换个办法。"
-        );
         let error = outcome.err().filter(|error| error.code != ErrorCode::Cancelled);
-        let error = error.or(self.is_stuck.then(|| Error::new(ErrorCode::Stuck, stuck)));
+
         let (failure, usage, is_long) = {
             let (timeline, now) = (&mut conversation.live.lock().timeline, now_ms());
             // An abort that comes after the last word stopped nothing.

@@ -115,7 +115,9 @@ pub fn preview(root: &Path, path: &str) -> Result<FilePreview> {
     let truncated = size > PREVIEW_BYTES;
     if truncated {
         // At a line end, so that no character is cut in half.
-        start.truncate(start.iter().rposition(|byte| *byte == b'\n').unwrap_or(start.len()));
+        let line_end = start.iter().rposition(|byte| *byte == b'\n');
+        let cut_letter = str::from_utf8(&start).err().filter(|error| error.error_len().is_none());
+        start.truncate(line_end.or(cut_letter.map(|error| error.valid_up_to())).unwrap_or(start.len()));
     }
     Ok(text::decode(&start)
         .map_or(FilePreview::Other { size }, |decoded| FilePreview::Text { text: decoded.text, truncated }))

@@ -1,10 +1,10 @@
 //! Forking and deleting a conversation's files. All of it blocks.
 
 use makelore_kernel::{Error, ErrorCode, Id, Result, fs, now_ms};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::records::{Record, Records};
-use super::{Agent, Listing, ProjectFolder, catalog};
+use super::{Agent, Listing, ProjectFolder, catalog, versioned};
 use crate::runtime::{Entry, StoredMessage, parse_line};
 use crate::timeline::{Message, Usage, history};
 use crate::{attachments, changes};
@@ -41,6 +41,14 @@ pub fn fork(folder: &ProjectFolder, source: &Id, message_id: Id, new: Id) -> Res
             prefix.truncate(length as usize);
             fs::write(&folder.history_path(&new)?, &with_session_id(&prefix, &new))?;
         }
+        if !message.attachments.is_empty() {
+            // Until it is sent, nothing else says that the new conversation needs these pictures.
+            versioned::write(
+                folder,
+                &format!("sessions/{new}.fork.json"),
+                &json!({ "attachments": message.attachments }),
+            )?;
+        }
         let title = format!("{}（分支）", original.title.trim_end_matches("（分支）"));
         let usage = Usage::default();
         listings.put(&Listing {
@@ -74,7 +82,7 @@ pub fn delete(folder: &ProjectFolder, id: &Id) -> Result<()> {
     let session_file = |suffix: &str| folder.data_path(&format!("sessions/{id}.{suffix}"));
     let mut unused = std::collections::HashSet::new();
     Records::<Listing>::update(folder, |listings| {
-        for path in [session_file("jsonl")?, session_file("queue.json")?] {
+        for path in [session_file("jsonl")?, session_file("queue.json")?, session_file("fork.json")?] {
             unused.extend(attachments::mentioned_in(&fs::read(&path)?.unwrap_or_default()));
             fs::remove(&path)?;
         }

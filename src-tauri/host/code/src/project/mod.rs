@@ -11,6 +11,7 @@ pub mod versioned;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::BoxStream;
@@ -229,14 +230,13 @@ impl Project {
 
     pub async fn delete_conversation(&self, id: Id) -> Result<()> {
         self.background_jobs.lock().remove(&id);
-        let open = self.in_memory(&id);
-        if let Some(conversation) = &open {
-            conversation.close().await;
-        }
         let doomed = id.clone();
-        self.change(move |folder| lifecycle::delete(folder, &doomed)).await?;
+        let delete = self.change(move |folder| lifecycle::delete(folder, &doomed));
+        match self.in_memory(&id) {
+            Some(conversation) => conversation.close_to_delete(delete).await?,
+            None => delete.await?,
+        }
         self.conversations.lock().remove(&id);
-        open.inspect(|conversation| conversation.closed.cancel());
         Ok(())
     }
 
@@ -261,7 +261,10 @@ impl Project {
     pub async fn close(&self) {
         self.closed.cancel();
         let conversations: Vec<_> = self.conversations.lock().values().filter_map(Weak::upgrade).collect();
-        futures::future::join_all(conversations.iter().map(|conversation| conversation.close())).await;
+        futures::future::join_all(
+            conversations.iter().map(|conversation| conversation.close(Duration::from_secs(2))),
+        )
+        .await;
         self.background_jobs.lock().clear();
     }
 }

@@ -25,6 +25,8 @@ pub use protocol::{Command, DeltaKind, Event, ModelSpec, SessionSpec};
 
 /// Generous, for a first start on a slow disk with a virus scanner.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(60);
+/// A server that has said nothing to anyone for this long, though it was asked, is frozen.
+const SILENCE: Duration = Duration::from_secs(9);
 const STDERR_LINES_KEPT: usize = 12;
 /// All that the server inherits. Provider keys and `NODE_OPTIONS` are not among them.
 const INHERITED: [&str; 7] =
@@ -88,7 +90,7 @@ impl AgentServer {
             routes.channels.insert(id.clone(), sender);
         }
         drop(routes);
-        Ok(Channel { id, process, events })
+        Ok(Channel { id, process, events, opening_since: None })
     }
 
     fn start(&self) -> Result<Process> {
@@ -179,20 +181,23 @@ pub struct Channel {
     id: Id,
     process: Arc<Process>,
     events: UnboundedReceiver<Event>,
+    /// Set while `open` waits.
+    opening_since: Option<Instant>,
 }
 
 impl Channel {
     pub async fn open(&mut self, spec: &SessionSpec) -> Result<()> {
         self.send(Command::Open(spec));
+        self.opening_since = Some(Instant::now());
         let detail = match tokio::time::timeout(OPEN_TIMEOUT, self.next()).await {
-            Ok(Ok(Event::Opened)) => return Ok(()),
+            Ok(Ok(Event::Opened)) => {
+                self.opening_since = None;
+                return Ok(());
+            }
             Ok(Err(ended)) => return Err(ended),
             Ok(Ok(Event::Failed { message })) => message,
             Ok(Ok(other)) => format!("unexpected {other:?}"),
-            Err(elapsed) => {
-                self.end_server_if_silent_for(OPEN_TIMEOUT);
-                elapsed.to_string()
-            }
+            Err(elapsed) => elapsed.to_string(),
         };
         Err(Error::new(
             ErrorCode::AgentServer,
@@ -222,9 +227,9 @@ impl Channel {
     }
 
     /// For a channel that gets no answer. A server that still serves others is left alone.
-    pub fn end_server_if_silent_for(&self, time: Duration) {
+    pub fn end_server_if_silent(&self) {
         let mut routes = self.process.routes.lock();
-        if routes.last_heard.is_none_or(|heard| heard.elapsed() >= time) {
+        if routes.last_heard.is_none_or(|heard| heard.elapsed() >= SILENCE) {
             routes.end("it stopped answering".into());
             self.process.pipes.lock().take();
         }
@@ -237,6 +242,9 @@ impl Channel {
 
 impl Drop for Channel {
     fn drop(&mut self) {
+        if self.opening_since.is_some_and(|since| since.elapsed() >= SILENCE) {
+            self.end_server_if_silent();
+        }
         self.process.routes.lock().channels.remove(&self.id);
         self.send(Command::Close);
     }

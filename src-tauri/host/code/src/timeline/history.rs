@@ -66,9 +66,9 @@ fn read(file: File, before: Option<u64>) -> io::Result<HistoryPage> {
             ),
         }
     }
-    let cut_short =
-        Error::new(ErrorCode::AgentServer, "上一次回答没有完成，可能是 Makelore 中途退出了。可以让它继续。");
-    let error = (before.is_none() && projection.awaits_answer()).then_some(cut_short);
+    let cut_short = Error::new(ErrorCode::AgentServer, "上一次回答没有完成，可以让它继续。");
+    let error =
+        (before.is_none() && projection.awaits_answer() && !projection.is_stuck()).then_some(cut_short);
     projection.end_turn(&mut timeline, error, projection.at);
     Ok(HistoryPage { earlier, ..timeline.page })
 }

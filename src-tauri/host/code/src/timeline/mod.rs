@@ -5,6 +5,7 @@ mod feed;
 pub mod history;
 mod node;
 mod projection;
+mod repeats;
 mod state;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -63,7 +64,7 @@ impl Timeline {
     }
 
     pub fn put(&mut self, node: Node) {
-        self.apply(Patch::Put { node: Box::new(node) });
+        self.apply(Patch::Put { node });
     }
 
     pub fn append(&mut self, id: &str, text: String) {
@@ -106,8 +107,8 @@ impl Timeline {
             listener.push(patch.clone());
         }
         match (patch, index) {
-            (Patch::Put { node }, Some(index)) => nodes[index] = *node,
-            (Patch::Put { node }, None) => nodes.push(*node),
+            (Patch::Put { node }, Some(index)) => nodes[index] = node,
+            (Patch::Put { node }, None) => nodes.push(node),
             (Patch::Append { text, .. }, Some(index)) => nodes[index].text += &text,
             (Patch::Finish { status, at, .. }, Some(index)) => {
                 (nodes[index].status, nodes[index].at) = (status, at)
@@ -121,7 +122,13 @@ impl Timeline {
     fn snapshot(&self) -> ConversationEvent {
         let Self { generation, page, state, .. } = self;
         let (nodes, earlier) = (page.nodes.clone(), page.earlier);
-        ConversationEvent::Snapshot { generation: *generation, seq: 0, nodes, earlier, state: state.clone() }
+        ConversationEvent::Snapshot {
+            generation: *generation,
+            seq: 0,
+            nodes,
+            earlier,
+            state: Box::new(state.clone()),
+        }
     }
 }
 

@@ -73,7 +73,7 @@ pub enum ToolPhase {
 pub enum Patch {
     /// Replaces the node with that id, or adds it at the end.
     Put {
-        node: Box<Node>,
+        node: Node,
     },
     /// Adds to a node's text. With no id, to the node that was last put or appended to.
     Append {
@@ -99,8 +99,18 @@ pub enum Patch {
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum ConversationEvent {
-    Snapshot { generation: u64, seq: u64, nodes: Vec<Node>, earlier: Option<u64>, state: ConversationState },
-    PatchBatch { generation: u64, seq: u64, patches: Vec<Patch> },
+    Snapshot {
+        generation: u64,
+        seq: u64,
+        nodes: Vec<Node>,
+        earlier: Option<u64>,
+        state: Box<ConversationState>,
+    },
+    PatchBatch {
+        generation: u64,
+        seq: u64,
+        patches: Vec<Patch>,
+    },
 }
 
 #[derive(Debug, Default, Serialize, TS)]

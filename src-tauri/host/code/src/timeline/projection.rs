@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use makelore_kernel::{Error, ErrorCode};
 
 use super::arguments::ArgumentReader;
+use super::repeats::{MOST_FAILURES, Repeats};
 use super::{Node, NodeKind, NodeStatus, Timeline, ToolPhase};
 use crate::models::failure;
 use crate::runtime::{Block, DeltaKind, Entry, StopReason, StoredMessage};
@@ -28,6 +29,9 @@ pub struct Projection {
     interlude: Option<String>,
     /// Whether the model still owes an answer to the last entry.
     awaits_answer: bool,
+    repeats: Repeats,
+    /// Whether one call has failed too often, which is then why the turn stopped.
+    is_stuck: bool,
     /// The time of the last entry.
     pub at: u64,
 }
@@ -43,8 +47,14 @@ impl Projection {
             failed: None,
             interlude: None,
             awaits_answer: false,
+            repeats: Repeats::default(),
+            is_stuck: false,
             at: 0,
         }
+    }
+
+    pub fn is_stuck(&self) -> bool {
+        self.is_stuck
     }
 
     pub fn awaits_answer(&self) -> bool {
@@ -107,6 +117,7 @@ impl Projection {
     }
 
     fn message(&mut self, timeline: &mut Timeline, message: StoredMessage, at: u64) {
+        self.is_stuck |= self.repeats.is_stuck_after(&message);
         match message {
             StoredMessage::User { content, makelore } => {
                 self.end_turn(timeline, None, self.at);
@@ -239,6 +250,9 @@ impl Projection {
 
     /// Says once that the user stopped the turn.
     pub fn stopped(&mut self, timeline: &mut Timeline, at: u64) {
+        if self.is_stuck {
+            return;
+        }
         if timeline
             .nodes()
             .last()
@@ -257,8 +271,12 @@ impl Projection {
             timeline.finish(&id, NodeStatus::Stopped, at);
         }
         self.awaits_answer = false;
-        let (error, at) =
-            error.map(|error| (error, at)).or(self.failed.take().map(|(error, _)| (error, self.at)))?;
+        let stuck = std::mem::take(&mut self.is_stuck).then(|| {
+            let advice = "为了不浪费用量，先停下了。请看看失败的原因，再告诉智能体换个办法。";
+            Error::new(ErrorCode::Stuck, format!("同一个操作已经失败了 {MOST_FAILURES} 次，{advice}"))
+        });
+        let from_history = self.failed.take().map(|(error, _)| error).or(stuck);
+        let (error, at) = error.map(|error| (error, at)).or(from_history.map(|error| (error, self.at)))?;
         timeline.put(Node::error(self.new_id(), at, error.clone()));
         Some(error)
     }
