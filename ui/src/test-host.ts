@@ -1,19 +1,28 @@
 import { act } from "@testing-library/react";
 import { vi } from "vitest";
-import type { Commands, ErrorCode, HostError, Streams } from "./host";
+import type { Commands, Downloads, ErrorCode, HostError, Streams, Uploads } from "./host";
 import * as client from "./host/client";
 
+type Answer<Result> = Result | Promise<Result>;
+
 export type Handlers = {
-  [Name in keyof Commands]?: (
-    params: Commands[Name]["params"],
-  ) => Commands[Name]["result"] | Promise<Commands[Name]["result"]>;
+  [Name in keyof Commands]?: (params: Commands[Name]["params"]) => Answer<Commands[Name]["result"]>;
+} & {
+  [Name in keyof Uploads]?: (
+    params: Uploads[Name]["params"],
+    bytes: Blob,
+  ) => Answer<Uploads[Name]["result"]>;
+} & {
+  [Name in keyof Downloads]?: (params: Downloads[Name]["params"]) => Answer<ArrayBuffer>;
 };
 
-type Values = { [Name in keyof Streams]?: Streams[Name]["event"] };
+type Requests = Commands & Uploads & Downloads;
+
+export type Values = { [Name in keyof Streams]?: Streams[Name]["event"] };
 
 export type FakeHost = {
-  /** The parameters of each call to a command so far. */
-  calls<Name extends keyof Commands>(name: Name): Commands[Name]["params"][];
+  /** The parameters of each call to a command, upload or download so far. */
+  calls<Name extends keyof Requests>(name: Name): Requests[Name]["params"][];
   emit<Name extends keyof Streams>(name: Name, event: Streams[Name]["event"]): void;
 };
 
@@ -26,10 +35,18 @@ export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
   const values = { ...initial };
   const listeners = new Set<{ name: keyof Streams; onEvent: (event: never) => void }>();
 
-  const call = vi.spyOn(client, "call").mockImplementation(async (name, params) => {
+  const requests: { name: keyof Requests; params: unknown }[] = [];
+
+  async function answer(name: keyof Requests, params: unknown, bytes?: Blob): Promise<never> {
+    requests.push({ name, params });
     const handler = handlers[name];
-    return handler ? handler(params as never) : refuse("internal", `unexpected call to ${name}`);
-  });
+    if (!handler) return refuse("internal", `unexpected call to ${name}`);
+    return handler(params as never, bytes as Blob) as never;
+  }
+
+  for (const way of ["call", "upload", "download"] as const) {
+    vi.spyOn(client, way).mockImplementation(answer);
+  }
   vi.spyOn(client, "subscribe").mockImplementation((name, _params, onEvent) => {
     const listener = { name, onEvent };
     listeners.add(listener);
@@ -39,7 +56,7 @@ export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
 
   return {
     calls: (name) =>
-      call.mock.calls.filter(([called]) => called === name).map(([, params]) => params as never),
+      requests.filter((each) => each.name === name).map(({ params }) => params as never),
     emit(name, event) {
       values[name] = event as never;
       act(() => {

@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
-import { basename, join } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { test as base } from "@playwright/test";
 import { type ModelDouble, startModelDouble, textOf } from "../../doubles/model/index.ts";
 import { Computer, REPOSITORY } from "./computer.ts";
@@ -69,13 +69,22 @@ function keepLogs({ programs, dataDir }: Computer, folder: string): void {
   if (existsSync(logs)) cpSync(logs, join(folder, "logs"), { recursive: true });
 }
 
-/** Saves `target/screens/<journey>/NN-name.png`, numbered through all tests of the journey. */
+/**
+ * Saves `target/screens/<journey>/NN-name.png`, numbered through all tests of the file. A journey
+ * that is a folder of files puts each file's name before the number.
+ */
 export function saveScreen(name: string, png: Buffer): void {
-  const folder = join(REPOSITORY, "target", "screens", basename(test.info().file, ".spec.ts"));
+  const { file: spec, project } = test.info();
+  const [journey = "", ...inner] = relative(project.testDir, spec)
+    .split(sep)
+    .map((part) => basename(part, ".spec.ts"));
+  const prefix = inner.map((part) => `${part}-`).join("");
+  const folder = join(REPOSITORY, "target", "screens", journey);
+  const own = () => readdirSync(folder).filter((entry) => entry.startsWith(prefix));
   mkdirSync(folder, { recursive: true });
-  for (const file of readdirSync(folder).map((entry) => join(folder, entry))) {
+  for (const file of own().map((entry) => join(folder, entry))) {
     if (statSync(file).mtimeMs < Number(process.env.JOURNEYS_STARTED_AT)) rmSync(file);
   }
-  const number = String(readdirSync(folder).length + 1).padStart(2, "0");
-  writeFileSync(join(folder, `${number}-${name}.png`), png);
+  const number = String(own().length + 1).padStart(2, "0");
+  writeFileSync(join(folder, `${prefix}${number}-${name}.png`), png);
 }

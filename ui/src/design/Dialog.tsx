@@ -109,7 +109,12 @@ function Frame({
   );
 }
 
-const widths = { sm: "max-w-md", md: "max-w-xl", lg: "max-w-3xl" };
+const widths = {
+  sm: "max-w-md",
+  md: "max-w-xl",
+  lg: "max-w-3xl",
+  full: "min-h-[calc(100dvh-3rem)] max-w-7xl",
+};
 
 type Sized = { size?: keyof typeof widths };
 
@@ -137,6 +142,33 @@ export type DialogProps = PanelProps & Sized;
 /** A modal in the centre of the window. */
 export function Dialog({ size, ...panel }: DialogProps): ReactNode {
   return <DialogFrame size={size} {...withBody(panel)} />;
+}
+
+/** A modal near the top that is all content, such as a search. `title` only names it. */
+export function BareDialog({
+  open,
+  onOpenChange,
+  onClosed,
+  title,
+  children,
+}: Omit<FrameProps, "description" | "fallbackFocus">): ReactNode {
+  return (
+    <Base.Root
+      open={open}
+      onOpenChange={(next) => onOpenChange(next)}
+      onOpenChangeComplete={(isOpen) => !isOpen && onClosed?.()}
+    >
+      <Base.Portal>
+        <Base.Backdrop forceRender className={backdropStyle} />
+        <Base.Popup
+          aria-label={title}
+          className={clsx(dialogStyle, "mt-[12dvh] max-w-2xl overflow-hidden")}
+        >
+          {children}
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
 }
 
 /** A modal along the right edge, for longer content. */

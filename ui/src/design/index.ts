@@ -1,16 +1,20 @@
 // The shared components. Colours, type and shadows are the tokens in `theme.css`.
 export { Avatar } from "./Avatar";
+export { Badge } from "./Badge";
 export { Button, type ButtonProps, IconButton, type IconButtonProps } from "./Button";
 export { Checkbox, Switch } from "./Checkbox";
 export { Combobox } from "./Combobox";
 export { ConfirmDialog } from "./ConfirmDialog";
 export { CopyButton } from "./CopyButton";
-export { Dialog, DialogBody, DialogFrame, type DialogProps, Drawer } from "./Dialog";
+export { useCompositionGuard } from "./composition";
+export { BareDialog, Dialog, DialogBody, DialogFrame, type DialogProps, Drawer } from "./Dialog";
 export { EmptyState } from "./EmptyState";
 export { ErrorDetail } from "./ErrorDetail";
 export { ErrorNotice } from "./ErrorNotice";
 export { Field } from "./Field";
+export { FileInput } from "./FileInput";
 export { focusInvalid } from "./focus";
+export { Loaded } from "./Loaded";
 export { LoadFailed } from "./LoadFailed";
 export { Logo } from "./Logo";
 export {

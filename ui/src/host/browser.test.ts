@@ -56,15 +56,32 @@ test("a call posts its parameters with the token", async () => {
   });
 });
 
+test("bytes travel raw, with Chinese parameters in a header", async () => {
+  const fetch = vi.fn(async () => Response.json("好"));
+  vi.stubGlobal("fetch", fetch);
+  const transport = browserTransport("secret");
+  const bytes = new Uint8Array([0, 255]).buffer;
+  expect(await transport.upload("a", "猫", bytes)).toBe("好");
+  expect(fetch).toHaveBeenCalledExactlyOnceWith("/bridge/upload/a", {
+    method: "POST",
+    headers: { authorization: "Bearer secret", "x-params": "%22%E7%8C%AB%22" },
+    body: bytes,
+  });
+  expect(new TextDecoder().decode(await transport.download("b", null))).toBe('"好"');
+});
+
 const refusal = { code: "invalid", message: "请填写名称。", detail: null };
 
 test.each([
   ["a refusal", async () => Response.json(refusal, { status: 400 }), refusal],
   ["no answer", () => Promise.reject(new TypeError("Failed to fetch")), { code: "unreachable" }],
   ["a web page", async () => new Response("<html>", { status: 502 }), { code: "unreachable" }],
-])("a call that meets %s rejects with a host error", async (_name, fetch, expected) => {
+])("a request that meets %s rejects with a host error", async (_name, fetch, expected) => {
   vi.stubGlobal("fetch", fetch);
-  await expect(browserTransport("secret").call("app.info", null)).rejects.toMatchObject(expected);
+  const { call, upload, download } = browserTransport("secret");
+  await expect(call("a", null)).rejects.toMatchObject(expected);
+  await expect(upload("a", null, new ArrayBuffer(1))).rejects.toMatchObject(expected);
+  await expect(download("a", null)).rejects.toMatchObject(expected);
 });
 
 test("streams share one socket and hear only their own frames", () => {

@@ -1,5 +1,5 @@
 import { hostUnreachable } from "./error";
-import type { Frame, Transport } from "./transport";
+import { type Frame, paramsHeader, type Transport } from "./transport";
 
 const TOKEN_KEY = "makelore.bridge-token";
 
@@ -64,22 +64,40 @@ class Connection {
   }
 }
 
+function disconnected(cause: unknown): Promise<never> {
+  return Promise.reject(hostUnreachable(cause));
+}
+
+function json(response: Response): Promise<unknown> {
+  return response.json().catch(() => disconnected(`HTTP ${response.status} without JSON`));
+}
+
 /** The transport of `makelore-cli serve`: loopback HTTP for calls, one WebSocket for streams. */
 export function browserTransport(token: string): Transport {
   let connection: Connection | undefined;
+
+  async function post(route: string, headers: object, body: BodyInit): Promise<Response> {
+    const response = await fetch(`/bridge/${route}`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${token}`, ...headers },
+      body,
+    }).catch(disconnected);
+    if (!response.ok) throw await json(response);
+    return response;
+  }
+
+  const postJson = (route: string, params: unknown) =>
+    post(route, { "content-type": "application/json" }, JSON.stringify(params));
+
   return {
-    async call(name, params) {
-      const response = await fetch(`/bridge/call/${name}`, {
-        method: "POST",
-        headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
-        body: JSON.stringify(params),
-      }).catch((cause: unknown) => Promise.reject(hostUnreachable(cause)));
-      const body: unknown = await response
-        .json()
-        .catch(() => Promise.reject(hostUnreachable(`HTTP ${response.status} without JSON`)));
-      if (!response.ok) throw body;
-      return body;
-    },
+    call: (name, params) => postJson(`call/${name}`, params).then(json),
+
+    upload: (name, params, bytes) => post(`upload/${name}`, paramsHeader(params), bytes).then(json),
+
+    download: (name, params) =>
+      postJson(`download/${name}`, params).then((response) =>
+        response.arrayBuffer().catch(disconnected),
+      ),
 
     subscribe(name, params, onFrame) {
       if (!connection || connection.closed) connection = new Connection(token);

@@ -1,6 +1,8 @@
 // The only module that talks to the host.
 export type * from "./bindings";
-export { call, subscribe } from "./client";
+export { call, download, subscribe, upload } from "./client";
 export { toHostError } from "./error";
 export { createQueryClient } from "./query";
+export { saveFile } from "./saveFile";
+export { useFileDrop } from "./useFileDrop";
 export { type StreamState, useStream } from "./useStream";

@@ -36,3 +36,11 @@ test("a refused subscription ends with a Chinese error, whatever was thrown", as
     },
   });
 });
+
+test.each([[[0, 255]], [new Uint8Array([0, 255]).buffer]])(
+  "a download gives bytes",
+  async (sent) => {
+    mockIPC(() => sent);
+    expect([...new Uint8Array(await tauriTransport().download("a", null))]).toEqual([0, 255]);
+  },
+);

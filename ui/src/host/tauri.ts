@@ -1,12 +1,23 @@
 import { Channel, invoke } from "@tauri-apps/api/core";
 import { toHostError } from "./error";
-import type { Frame, Transport } from "./transport";
+import { type Frame, paramsHeader, type Transport } from "./transport";
+
+export const inWindow = "__TAURI_INTERNALS__" in window;
 
 /** The desktop window's transport: Tauri commands, and one Channel per stream. */
 export function tauriTransport(): Transport {
   let lastId = 0;
   return {
     call: (name, params) => invoke("call", { name, params }),
+
+    upload: (name, params, bytes) =>
+      invoke("upload", new Uint8Array(bytes), {
+        headers: { "x-name": name, ...paramsHeader(params) },
+      }),
+
+    // Tauri answers with a list of numbers when it has had to fall back from its own protocol.
+    download: async (name, params) =>
+      new Uint8Array(await invoke<ArrayBuffer>("download", { name, params })).buffer,
 
     subscribe(name, params, onFrame) {
       const id = ++lastId;

@@ -1,34 +1,14 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Redirect, useLocation, useRoute } from "wouter";
 import { LoadFailed, Loading } from "../../design";
-import { type Project, type ProjectSummary, useStream } from "../../host";
-import { ModelAccountsPage } from "../models";
+import { type ProjectSummary, useStream } from "../../host";
+import { Frame } from "./Frame";
 import { lastProject, rememberProject } from "./navigation/lastPlace";
 import { paths } from "./navigation/paths";
 import { NoProjects } from "./projects/NoProjects";
 import { ProjectPages } from "./projects/ProjectPages";
 import { useAddProject } from "./projects/useAddProject";
 import type { ProjectSwitcherProps } from "./sidebar/ProjectSwitcher";
-import { Sidebar } from "./sidebar/Sidebar";
-
-type FrameProps = ProjectSwitcherProps & { project?: Project; children: ReactNode };
-
-/** The sidebar and the page beside it. Model accounts can be reached with or without a project. */
-function Frame({ children, ...sidebar }: FrameProps): ReactNode {
-  const [atModels] = useRoute(paths.models);
-  return (
-    <div className="flex h-full overflow-hidden">
-      <Sidebar {...sidebar} />
-      <main className="flex min-w-0 flex-1 flex-col">
-        {atModels ? (
-          <ModelAccountsPage onCreateProject={sidebar.current ? undefined : sidebar.add.create} />
-        ) : (
-          children
-        )}
-      </main>
-    </div>
-  );
-}
 
 type ProjectFrameProps = ProjectSwitcherProps & { current: ProjectSummary; addressed: boolean };
 

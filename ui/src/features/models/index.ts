@@ -1,3 +1,4 @@
 export { AddModelAccountDialog } from "./AddModelAccountDialog";
 export { ModelAccountsPage } from "./ModelAccountsPage";
-export { useModelAccounts } from "./queries";
+export { ProviderIcon } from "./ProviderIcon";
+export { useModelAccounts, usePresets } from "./queries";

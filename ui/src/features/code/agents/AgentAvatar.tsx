@@ -1,6 +1,8 @@
 import { clsx } from "clsx";
 import { Bot, Cat, Cpu, Gamepad2, GraduationCap, Palette, Rocket, Sprout } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Agent } from "../../../host";
+import { useAttachmentUrl } from "../attachments/useAttachmentUrl";
 
 const blue = "bg-brand-pale/70 text-brand-deep";
 const orange = "bg-spark-pale/50 text-spark-ink";
@@ -25,18 +27,38 @@ const sizes = {
   lg: "size-12 rounded-xl text-xl",
 };
 
-/** Decorative: show the agent's name beside it. */
-export function AgentAvatar({
-  avatar,
-  size,
-}: {
-  avatar: string;
-  size: keyof typeof sizes;
-}): ReactNode {
+type Sized = { size: keyof typeof sizes };
+
+export function PresetAvatar({ avatar, size }: Sized & { avatar: string }): ReactNode {
   const { icon: Icon, colours } = avatars.find(({ name }) => name === avatar) ?? avatars[0];
   return (
     <span aria-hidden className={clsx("grid shrink-0 place-items-center", sizes[size], colours)}>
       <Icon />
     </span>
+  );
+}
+
+export type Look = Pick<Agent, "avatar" | "avatarImage">;
+
+type PictureProps = Sized & { projectId: string; imageId: string; fallback: ReactNode };
+
+function Picture({ projectId, imageId, size, fallback }: PictureProps): ReactNode {
+  const { url, missing } = useAttachmentUrl(projectId, imageId);
+  if (missing) return fallback;
+  return (
+    <span aria-hidden className={clsx("block shrink-0 overflow-hidden bg-hover", sizes[size])}>
+      {url && <img src={url} alt="" draggable={false} className="size-full object-cover" />}
+    </span>
+  );
+}
+
+type AgentAvatarProps = Sized & { projectId: string; agent: Look };
+
+/** Decorative: show the agent's name beside it. */
+export function AgentAvatar({ projectId, agent, size }: AgentAvatarProps): ReactNode {
+  const preset = <PresetAvatar avatar={agent.avatar} size={size} />;
+  if (!agent.avatarImage) return preset;
+  return (
+    <Picture projectId={projectId} imageId={agent.avatarImage} size={size} fallback={preset} />
   );
 }

@@ -2,14 +2,17 @@ import { useMutation } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Button, Dialog, ErrorNotice, Field, TextArea, TextInput } from "../../../design";
-import type { Agent } from "../../../host";
+import { type Agent, upload } from "../../../host";
 import { choose } from "../models/choice";
 import { useOffers } from "../models/offers";
+import { SkillPicker } from "../skills/SkillPicker";
+import { useSkills } from "../skills/useSkills";
 import { avatars } from "./AgentAvatar";
 import { AvatarPicker } from "./AvatarPicker";
 import { ModelFields } from "./ModelFields";
 
 type AgentDialogProps = {
+  projectId: string;
   open: boolean;
   onOpenChange: (open: boolean) => void;
   /** The agent to edit. Without one, the dialog makes a new agent. */
@@ -21,10 +24,20 @@ type AgentDialogProps = {
 
 function blankAgent(): Agent {
   const id = crypto.randomUUID();
-  return { id, name: "", role: "", avatar: avatars[0].name, instructions: "", model: null };
+  return {
+    id,
+    name: "",
+    role: "",
+    avatar: avatars[0].name,
+    avatarImage: null,
+    instructions: "",
+    skillIds: [],
+    model: null,
+  };
 }
 
 export function AgentDialog({
+  projectId,
   agent,
   submitLabel,
   onSubmit,
@@ -36,13 +49,18 @@ export function AgentDialog({
   const nameInput = useRef<HTMLInputElement>(null);
   const roleInput = useRef<HTMLTextAreaElement>(null);
   const [suggested] = useOffers() ?? [];
+  const skillIds = useSkills().data?.flatMap(({ id, byDefault }) => (byDefault ? [id] : [])) ?? [];
+  const avatar = useMutation({
+    mutationFn: (file: File) => upload("attachments.uploadAvatar", { projectId }, file),
+    onSuccess: (avatarImage) => edit({ avatarImage }),
+  });
   const save = useMutation({
     mutationFn: async (result: Agent) => onSubmit(result),
     onSuccess: () => dialog.onOpenChange(false),
   });
 
   const form = {
-    ...(agent ?? { ...blank, model: suggested ? choose(suggested) : null }),
+    ...(agent ?? { ...blank, skillIds, model: suggested ? choose(suggested) : null }),
     ...edits,
   };
   const name = form.name.trim();
@@ -53,7 +71,7 @@ export function AgentDialog({
     setChecked(true);
     if (!name) nameInput.current?.focus();
     else if (!role) roleInput.current?.focus();
-    else if (!save.isPending) save.mutate({ ...form, name, role });
+    else if (!save.isPending && !avatar.isPending) save.mutate({ ...form, name, role });
   }
 
   function reset(): void {
@@ -64,6 +82,7 @@ export function AgentDialog({
     }
     setChecked(false);
     save.reset();
+    avatar.reset();
   }
 
   return (
@@ -76,7 +95,12 @@ export function AgentDialog({
       footer={
         <>
           <Button onClick={() => dialog.onOpenChange(false)}>取消</Button>
-          <Button type="submit" variant="primary" loading={save.isPending}>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={avatar.isPending}
+            loading={save.isPending}
+          >
             {submitLabel}
           </Button>
         </>
@@ -93,7 +117,7 @@ export function AgentDialog({
             placeholder="例如：网页小助手"
           />
         </Field>
-        <AvatarPicker value={form.avatar} onValueChange={(avatar) => edit({ avatar })} />
+        <AvatarPicker projectId={projectId} value={form} onValueChange={edit} upload={avatar} />
         <Field label="职责说明" error={checked && !role ? "用一句话说说它负责什么。" : null}>
           <TextArea
             ref={roleInput}
@@ -117,6 +141,11 @@ export function AgentDialog({
               placeholder="例如：只用原生 HTML、CSS 和 JavaScript，关键的地方写上注释"
             />
           </Field>
+          <SkillPicker
+            value={form.skillIds}
+            kept={agent?.skillIds ?? []}
+            onValueChange={(skillIds) => edit({ skillIds })}
+          />
         </details>
       </div>
     </Dialog>

@@ -6,13 +6,13 @@ import { useUnconfigured } from "../models/offers";
 import { UnconfiguredBadge } from "../models/UnconfiguredBadge";
 import { AgentAvatar } from "./AgentAvatar";
 
-type AgentRowProps = { agent: Agent; onEdit: () => void; onRemove: () => void };
+type AgentRowProps = { projectId: string; agent: Agent; onEdit: () => void; onRemove: () => void };
 
-export function AgentRow({ agent, onEdit, onRemove }: AgentRowProps): ReactNode {
+export function AgentRow({ projectId, agent, onEdit, onRemove }: AgentRowProps): ReactNode {
   const unconfigured = useUnconfigured(agent.model);
   return (
     <li className="flex items-center gap-3 p-3">
-      <AgentAvatar avatar={agent.avatar} size="md" />
+      <AgentAvatar projectId={projectId} agent={agent} size="md" />
       <div className="min-w-0 flex-1">
         <div className="truncate font-medium">{agent.name}</div>
         <div className="truncate text-ink-muted text-sm">{agent.role}</div>

@@ -38,5 +38,8 @@ export function lastProject(projects: ProjectSummary[]): ProjectSummary | undefi
 }
 
 export function lastConversation(project: Project): ConversationSummary | undefined {
-  return pick(conversationKey(project.id), project.conversations);
+  return pick(
+    conversationKey(project.id),
+    project.conversations.filter(({ archived }) => !archived),
+  );
 }

@@ -5,4 +5,6 @@ export const paths = {
   settings: (projectId: string) => `/projects/${projectId}/settings`,
   conversation: (projectId: string, conversationId: string) =>
     `/projects/${projectId}/conversations/${conversationId}`,
+  turn: (projectId: string, conversationId: string, turnId: string): string =>
+    `${paths.conversation(projectId, conversationId)}?turn=${encodeURIComponent(turnId)}`,
 };

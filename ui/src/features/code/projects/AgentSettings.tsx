@@ -7,6 +7,7 @@ import { AgentRow } from "../agents/AgentRow";
 import { SettingsSection } from "./SettingsSection";
 
 type AgentSettingsProps = {
+  projectId: string;
   agents: Agent[];
   conversations: ConversationSummary[];
   onSave: (agent: Agent) => void;
@@ -14,6 +15,7 @@ type AgentSettingsProps = {
 };
 
 export function AgentSettings({
+  projectId,
   agents,
   conversations,
   onSave,
@@ -24,7 +26,7 @@ export function AgentSettings({
   const [subject, setSubject] = useState<Agent>();
   const count = conversations.filter(({ agentId }) => agentId === subject?.id).length;
   const close = () => setDialog(null);
-  const editor = { onOpenChange: close, submitLabel: "确定", onSubmit: onSave };
+  const editor = { projectId, onOpenChange: close, submitLabel: "确定", onSubmit: onSave };
 
   function show(kind: "edit" | "remove", agent: Agent): void {
     setSubject(agent);
@@ -45,6 +47,7 @@ export function AgentSettings({
         {agents.map((agent) => (
           <AgentRow
             key={agent.id}
+            projectId={projectId}
             agent={agent}
             onEdit={() => show("edit", agent)}
             onRemove={() => show("remove", agent)}
@@ -55,7 +58,11 @@ export function AgentSettings({
         )}
       </ul>
       <AgentDialog {...editor} open={dialog === "add"} />
-      <AgentDialog {...editor} open={dialog === "edit"} agent={subject} />
+      <AgentDialog
+        {...editor}
+        open={dialog === "edit"}
+        agent={agents.find(({ id }) => id === subject?.id) ?? subject}
+      />
       <ConfirmDialog
         open={dialog === "remove"}
         onOpenChange={close}

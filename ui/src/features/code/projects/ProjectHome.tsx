@@ -49,6 +49,7 @@ export function ProjectHome({ project }: { project: Project }): ReactNode {
         />
       )}
       <AgentDialog
+        projectId={project.id}
         open={creating}
         onOpenChange={setCreating}
         submitLabel="创建智能体"

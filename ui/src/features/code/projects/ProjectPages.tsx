@@ -3,6 +3,7 @@ import { Route, Switch } from "wouter";
 import { LoadFailed, Loading } from "../../../design";
 import type { Project, ProjectSummary, StreamState } from "../../../host";
 import { ConversationPage } from "../conversation/ConversationPage";
+import { ArchivedNotice } from "../history/ArchivedNotice";
 import { paths } from "../navigation/paths";
 import { ProjectHome } from "./ProjectHome";
 import { ProjectProblems } from "./ProjectProblems";
@@ -19,14 +20,19 @@ export function ProjectPages({ summary, watch }: ProjectPagesProps): ReactNode {
   if (!project) return <Loading label="正在打开项目" />;
   return (
     <>
-      {error && <LoadFailed error={error} onRetry={retry} className="mx-6 mt-4" />}
+      {error && <LoadFailed error={error} onRetry={retry} className="mt-4 mr-14 ml-6" />}
       <ProjectProblems project={project} />
       <Switch>
         <Route path={paths.settings(":projectId")}>
           <SettingsPage project={project} />
         </Route>
         <Route<{ id: string }> path={paths.conversation(":projectId", ":id")}>
-          {({ id }) => <ConversationPage project={project} conversationId={id} />}
+          {({ id }) => (
+            <>
+              <ArchivedNotice project={project} conversationId={id} />
+              <ConversationPage project={project} conversationId={id} />
+            </>
+          )}
         </Route>
         <Route>
           <ProjectHome project={project} />

@@ -26,7 +26,11 @@ export function ProjectProblems({ project }: { project: Project }): ReactNode {
     </Button>
   );
   return (
-    <Notice tone="warning" action={action} className="mx-6 mt-4 max-h-40 shrink-0 overflow-y-auto">
+    <Notice
+      tone="warning"
+      action={action}
+      className="mt-4 mr-14 ml-6 max-h-40 shrink-0 overflow-y-auto"
+    >
       {problems.map(({ message, detail }) => (
         <div key={`${message}${detail}`} className="not-first:mt-2">
           <p>{message}</p>

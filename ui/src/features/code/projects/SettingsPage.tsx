@@ -2,12 +2,16 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button, ErrorNotice, toast } from "../../../design";
 import { call, type Project } from "../../../host";
+import { ModelsDrawer } from "../models/ModelsDrawer";
 import { useLeaveWarning } from "../navigation/LeaveGuard";
+import { SkillsDrawer } from "../skills/SkillsDrawer";
 import { AgentSettings } from "./AgentSettings";
+import { AllowedCommands } from "./AllowedCommands";
 import { ForgetProject } from "./ForgetProject";
 import { PermissionPicker } from "./PermissionPicker";
 import { SettingsSection } from "./SettingsSection";
 import {
+  type Changes,
   changes,
   noChanges,
   preview,
@@ -16,10 +20,7 @@ import {
   withoutAgent,
 } from "./settingsDraft";
 
-async function persist(
-  projectId: string,
-  { save, remove, permission }: SettingsDraft,
-): Promise<void> {
+async function persist(projectId: string, { save, remove, permission }: Changes): Promise<void> {
   if (save.length + remove.length > 0)
     await call("projects.saveAgents", { projectId, save, remove });
   if (permission) await call("projects.setPermission", { projectId, mode: permission });
@@ -30,7 +31,10 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
   const { agents, permission } = preview(project, draft);
   const unsaved = changes(project, draft);
   const save = useMutation({
-    mutationFn: (sent: SettingsDraft) => persist(project.id, changes(project, sent) ?? noChanges),
+    mutationFn: async (sent: SettingsDraft) => {
+      const changed = changes(project, sent);
+      if (changed) await persist(project.id, changed);
+    },
     onSuccess(_, sent) {
       // Anything changed while saving is still to be saved.
       setDraft((now) => (now === sent ? noChanges : now));
@@ -47,15 +51,20 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
   return (
     <>
       <div className="min-h-0 flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-3xl flex-col gap-7 px-6 pt-10 pb-6">
-          <header>
-            <h1 className="font-semibold text-xl">项目设置</h1>
-            <p className="mt-1 truncate text-ink-muted">{project.name}</p>
+        <div className="mx-auto flex max-w-3xl flex-col gap-7 px-6 pt-12 pb-6">
+          <header className="flex items-center gap-2">
+            <div className="min-w-0 flex-1">
+              <h1 className="font-semibold text-xl">项目设置</h1>
+              <p className="mt-1 truncate text-ink-muted">{project.name}</p>
+            </div>
+            <ModelsDrawer />
+            <SkillsDrawer />
           </header>
           <AgentSettings
+            projectId={project.id}
             agents={agents}
             conversations={project.conversations}
-            onSave={(agent) => setDraft((now) => withAgent(now, agent))}
+            onSave={(agent) => setDraft((now) => withAgent(project, now, agent))}
             onRemove={(agentId) => setDraft((now) => withoutAgent(now, agentId))}
           />
           <SettingsSection
@@ -67,6 +76,7 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
               onValueChange={(permission) => setDraft({ ...draft, permission })}
             />
           </SettingsSection>
+          <AllowedCommands project={project} />
           <SettingsSection
             title="项目文件夹"
             description={project.path}

@@ -1,42 +1,75 @@
 import type { Agent, PermissionMode, Project } from "../../../host";
 
+/** `whole` stands in when the project has no such agent: it is new, or was removed elsewhere. */
+type AgentEdit = { whole: Agent; fields: Partial<Agent> };
+
 /**
- * What was changed on the settings page. It holds changes rather than a copy, so saving leaves
- * alone whatever else changed in the project meanwhile.
+ * What was changed on the settings page. It holds changed fields rather than a copy, so whatever
+ * else changes in the project meanwhile shows up, and saving leaves it alone.
  */
-export type SettingsDraft = { save: Agent[]; remove: string[]; permission: PermissionMode | null };
+export type SettingsDraft = {
+  edits: AgentEdit[];
+  remove: string[];
+  permission: PermissionMode | null;
+};
+
+export type Changes = Omit<SettingsDraft, "edits"> & { save: Agent[] };
 
 type Settings = Pick<Project, "agents" | "permission">;
 
-export const noChanges: SettingsDraft = { save: [], remove: [], permission: null };
+export const noChanges: SettingsDraft = { edits: [], remove: [], permission: null };
 
-function upsert(agents: Agent[], agent: Agent): Agent[] {
-  const index = agents.findIndex(({ id }) => id === agent.id);
-  return index < 0 ? [...agents, agent] : agents.with(index, agent);
+function savedAgent(saved: Settings, agentId: string): Agent | undefined {
+  return saved.agents.find(({ id }) => id === agentId);
 }
 
-export function withAgent(draft: SettingsDraft, agent: Agent): SettingsDraft {
-  return { ...draft, save: upsert(draft.save, agent) };
+function difference(saved: Settings, agent: Agent): Partial<Agent> {
+  const before = savedAgent(saved, agent.id);
+  return Object.fromEntries(
+    Object.entries(agent).filter(
+      ([field, value]) => JSON.stringify(value) !== JSON.stringify(before?.[field as keyof Agent]),
+    ),
+  );
+}
+
+function edited(saved: Settings, draft: SettingsDraft): Agent[] {
+  return draft.edits.map(({ whole, fields }) => ({
+    ...(savedAgent(saved, whole.id) ?? whole),
+    ...fields,
+  }));
+}
+
+function upsert<Item>(items: Item[], item: Item, idOf: (item: Item) => string): Item[] {
+  const index = items.findIndex((other) => idOf(other) === idOf(item));
+  return index < 0 ? [...items, item] : items.with(index, item);
+}
+
+export function withAgent(saved: Settings, draft: SettingsDraft, agent: Agent): SettingsDraft {
+  const edit = { whole: agent, fields: difference(saved, agent) };
+  return { ...draft, edits: upsert(draft.edits, edit, ({ whole }) => whole.id) };
 }
 
 export function withoutAgent(draft: SettingsDraft, agentId: string): SettingsDraft {
-  const save = draft.save.filter(({ id }) => id !== agentId);
-  return { ...draft, save, remove: [...draft.remove, agentId] };
+  const edits = draft.edits.filter(({ whole }) => whole.id !== agentId);
+  return { ...draft, edits, remove: [...draft.remove, agentId] };
 }
 
 /** The settings as they will be once the draft is saved. */
 export function preview(saved: Settings, draft: SettingsDraft): Settings {
   return {
-    agents: draft.save.reduce(upsert, saved.agents).filter(({ id }) => !draft.remove.includes(id)),
+    agents: edited(saved, draft)
+      .reduce((all, agent) => upsert(all, agent, ({ id }) => id), saved.agents)
+      .filter(({ id }) => !draft.remove.includes(id)),
     permission: draft.permission ?? saved.permission,
   };
 }
 
 /** The part of the draft that differs from what is saved; null when nothing does. */
-export function changes(saved: Settings, draft: SettingsDraft): SettingsDraft | null {
-  const known = new Map(saved.agents.map((agent) => [agent.id, JSON.stringify(agent)]));
-  const save = draft.save.filter((agent) => known.get(agent.id) !== JSON.stringify(agent));
-  const remove = draft.remove.filter((id) => known.has(id));
+export function changes(saved: Settings, draft: SettingsDraft): Changes | null {
+  const save = edited(saved, draft).filter(
+    (agent) => Object.keys(difference(saved, agent)).length > 0,
+  );
+  const remove = draft.remove.filter((id) => savedAgent(saved, id));
   const permission = draft.permission === saved.permission ? null : draft.permission;
   return save.length > 0 || remove.length > 0 || permission ? { save, remove, permission } : null;
 }

@@ -5,7 +5,8 @@ import type { Activity, Agent, ConversationSummary } from "../../../host";
 import { AgentAvatar } from "../agents/AgentAvatar";
 import { useNewConversation } from "../conversation/useNewConversation";
 import { UnconfiguredBadge } from "../models/UnconfiguredBadge";
-import { ActivityMark, ConversationList } from "./ConversationList";
+import { ConversationList } from "./ConversationList";
+import { ActivityMark, UnreadMark } from "./marks";
 import { iconSlotStyle, rowStyle } from "./NavRow";
 
 const BY_URGENCY: Activity[] = ["asking", "running"];
@@ -34,7 +35,7 @@ export function AgentGroup({ projectId, agent, conversations }: AgentGroupProps)
         onClick={empty ? newConversation : () => setOpen(!open)}
         className={clsx(rowStyle, "group/agent font-medium")}
       >
-        <AgentAvatar avatar={agent.avatar} size="sm" />
+        <AgentAvatar projectId={projectId} agent={agent} size="sm" />
         <span className="truncate">{agent.name}</span>
         <UnconfiguredBadge model={agent.model} />
         {!empty && (
@@ -46,6 +47,7 @@ export function AgentGroup({ projectId, agent, conversations }: AgentGroupProps)
           />
         )}
         {!open && activity && <ActivityMark activity={activity} />}
+        {!open && !activity && conversations.some(({ unread }) => unread) && <UnreadMark />}
       </button>
       {open && (
         <>

@@ -1,18 +1,21 @@
-import { Cpu, Settings2 } from "lucide-react";
+import { Cpu, FolderTree, Search, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Project } from "../../../host";
 import { AccountArea, ModuleHome } from "../../shell";
 import { useLeaveGuard } from "../navigation/LeaveGuard";
 import { paths } from "../navigation/paths";
+import { shortcuts } from "../navigation/shortcuts";
 import { AgentGroup } from "./AgentGroup";
+import { ArchivedGroup } from "./ArchivedGroup";
 import { ConversationList } from "./ConversationList";
-import { iconSlotStyle, NavRow } from "./NavRow";
+import { ActionRow, iconSlotStyle, NavRow } from "./NavRow";
 import { ProjectSwitcher, type ProjectSwitcherProps } from "./ProjectSwitcher";
 
 const headingStyle = "select-none px-2 text-ink-muted text-xs";
 
 function Agents({ project }: { project: Project }): ReactNode {
-  const { id: projectId, agents, conversations } = project;
+  const { id: projectId, agents } = project;
+  const conversations = project.conversations.filter(({ archived }) => !archived);
   // Left by a removed agent, or started from the command line.
   const orphans = conversations.filter(({ agentId }) => !agents.some(({ id }) => id === agentId));
   return (
@@ -35,13 +38,28 @@ function Agents({ project }: { project: Project }): ReactNode {
           <ConversationList projectId={projectId} conversations={orphans} />
         </section>
       )}
+      <ArchivedGroup
+        projectId={projectId}
+        conversations={project.conversations.filter(({ archived }) => archived)}
+      />
     </>
   );
 }
 
-type SidebarProps = ProjectSwitcherProps & { project?: Project };
+type SidebarProps = ProjectSwitcherProps & {
+  project?: Project;
+  filesOpen: boolean;
+  onToggleFiles: () => void;
+  onSearch: () => void;
+};
 
-export function Sidebar({ project, ...switcher }: SidebarProps): ReactNode {
+export function Sidebar({
+  project,
+  filesOpen,
+  onToggleFiles,
+  onSearch,
+  ...switcher
+}: SidebarProps): ReactNode {
   const guard = useLeaveGuard();
   return (
     <nav aria-label="项目和对话" className="flex w-64 shrink-0 flex-col border-r bg-surface">
@@ -49,6 +67,16 @@ export function Sidebar({ project, ...switcher }: SidebarProps): ReactNode {
         <ModuleHome module="code" />
         <div className="h-2" />
         <ProjectSwitcher {...switcher} />
+        <ActionRow icon={Search} label="搜索" shortcut={shortcuts.palette} onClick={onSearch} />
+        {project && (
+          <ActionRow
+            icon={FolderTree}
+            label="文件"
+            shortcut={shortcuts.files}
+            pressed={filesOpen}
+            onClick={onToggleFiles}
+          />
+        )}
         {project && (
           <NavRow href={paths.settings(project.id)}>
             <span className={iconSlotStyle}>

@@ -1,0 +1,56 @@
+import { type ReactNode, useState } from "react";
+import { useRoute } from "wouter";
+import { Logo } from "../../design";
+import type { Project } from "../../host";
+import { ModelAccountsPage } from "../models";
+import { FilesPanel } from "./files/FilesPanel";
+import { useViewing } from "./history/useViewing";
+import { paths } from "./navigation/paths";
+import { shortcuts, useShortcut } from "./navigation/shortcuts";
+import { Palette } from "./palette/Palette";
+import type { ProjectSwitcherProps } from "./sidebar/ProjectSwitcher";
+import { Sidebar } from "./sidebar/Sidebar";
+
+type FrameProps = ProjectSwitcherProps & { project?: Project; children: ReactNode };
+
+/** A page, and what surrounds every page. Model accounts can be reached without a project. */
+export function Frame({ children, ...place }: FrameProps): ReactNode {
+  const { project, current, add } = place;
+  const [atModels] = useRoute(paths.models);
+  const [, params] = useRoute<{ id: string }>(paths.conversation(":projectId", ":id"));
+  const conversation = project?.conversations.find(({ id }) => id === params?.id);
+  const at = project && conversation && { projectId: project.id, conversationId: conversation.id };
+  const [searching, setSearching] = useState(false);
+  const [filesOpen, setFilesOpen] = useState(false);
+  const files = { filesOpen, onToggleFiles: () => setFilesOpen(!filesOpen) };
+
+  useViewing(at);
+  useShortcut(shortcuts.palette, () => setSearching(true));
+  useShortcut(shortcuts.files, files.onToggleFiles);
+
+  return (
+    <div className="relative flex h-full overflow-hidden">
+      <Sidebar {...place} {...files} onSearch={() => setSearching(true)} />
+      <main className="flex min-w-0 flex-1 flex-col">
+        {atModels ? (
+          <ModelAccountsPage onCreateProject={current ? undefined : add.create} />
+        ) : (
+          children
+        )}
+      </main>
+      {project && filesOpen && (
+        <FilesPanel key={project.id} projectId={project.id} at={at} onClose={files.onToggleFiles} />
+      )}
+      <span role="img" aria-label="Makelore" className="pointer-events-none absolute top-4 right-3">
+        <Logo />
+      </span>
+      <Palette
+        {...place}
+        {...files}
+        conversation={conversation}
+        open={searching}
+        onOpenChange={setSearching}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,2 @@
+export { ChangesBar } from "./ChangesBar";
+export { ChangesDialog } from "./ChangesDialog";

@@ -1,0 +1,51 @@
+import { useState } from "react";
+import { type FolderListing, type StreamState, useStream } from "../../../host";
+import { ancestorsOf, folderOf, nameOf } from "./names";
+
+export type Entry = FolderListing["entries"][number];
+
+export type Tree = Pick<StreamState<unknown>, "error" | "retry"> & {
+  /** Undefined until it has been listed. */
+  listing: (folder: string) => FolderListing | undefined;
+  entry: (path: string) => Entry | undefined;
+  isOpen: (folder: string) => boolean;
+  toggle: (folder: string) => void;
+  /** The file in the preview. */
+  selected: string | undefined;
+  select: (path: string | undefined) => void;
+  /** The row that Tab stops at. */
+  tabStop: string | undefined;
+};
+
+/** The project's files, followed only as far as they are on screen. */
+export function useTree(projectId: string): Tree {
+  const [opened, setOpened] = useState<string[]>([]);
+  const [selected, setSelected] = useState<string>();
+  const isOpen = (folder: string) => opened.includes(folder);
+  const inSight = (path: string) => ancestorsOf(path).every(isOpen);
+  const folders = [...new Set(["", ...opened.filter(inSight), folderOf(selected ?? "")])].sort();
+  const { data, error, retry } = useStream("files.watch", { projectId, folders });
+  // Opening a folder starts another stream, and the tree must not blink meanwhile.
+  const [listings, setListings] = useState(data);
+  if (data && data !== listings) setListings(data);
+
+  const listing = (folder: string) => listings?.find((each) => each.folder === folder);
+  const entry = (path: string) =>
+    listing(folderOf(path))?.entries.find(({ name }) => name === nameOf(path));
+  const first = listing("")?.entries[0];
+  return {
+    error,
+    retry,
+    listing,
+    entry,
+    isOpen,
+    toggle: (folder) =>
+      setOpened(isOpen(folder) ? opened.filter((other) => other !== folder) : [...opened, folder]),
+    selected,
+    select(path) {
+      setSelected(path);
+      setOpened((now) => [...new Set([...now, ...ancestorsOf(path ?? "")])]);
+    },
+    tabStop: selected && inSight(selected) && entry(selected) ? selected : first?.name,
+  };
+}

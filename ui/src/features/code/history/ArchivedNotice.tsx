@@ -1,0 +1,24 @@
+import type { ReactNode } from "react";
+import { Button, Notice } from "../../../design";
+import type { Project } from "../../../host";
+import { archiveAction } from "./actions";
+
+type ArchivedNoticeProps = { project: Project; conversationId: string };
+
+export function ArchivedNotice({ project, conversationId }: ArchivedNoticeProps): ReactNode {
+  const conversation = project.conversations.find(({ id }) => id === conversationId);
+  if (!conversation?.archived) return null;
+  const { label, run } = archiveAction({ projectId: project.id, conversationId }, conversation);
+  return (
+    <Notice
+      className="mt-1.5 mr-14 ml-6"
+      action={
+        <Button size="sm" onClick={run}>
+          {label}
+        </Button>
+      }
+    >
+      这个对话已归档。内容都还在，也能被搜索到。
+    </Notice>
+  );
+}

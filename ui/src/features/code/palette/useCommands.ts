@@ -1,0 +1,96 @@
+import {
+  Cpu,
+  FileDiff,
+  Folder,
+  FolderOpen,
+  FolderPlus,
+  FolderTree,
+  LayoutGrid,
+  MessageSquarePlus,
+  Settings2,
+} from "lucide-react";
+import { useLocation } from "wouter";
+import type { ConversationSummary, Project } from "../../../host";
+import type { Action } from "../action";
+import { useNewConversation } from "../conversation/useNewConversation";
+import { archiveAction, exportActions, unreadAction } from "../history/actions";
+import { paths } from "../navigation/paths";
+import { shortcutLabel, shortcuts } from "../navigation/shortcuts";
+import type { ProjectSwitcherProps } from "../sidebar/ProjectSwitcher";
+
+/** `aliases` are other words that find it. */
+export type Command = Action & { note?: string; aliases?: string };
+
+export type Situation = ProjectSwitcherProps & {
+  project?: Project;
+  conversation?: ConversationSummary;
+  filesOpen: boolean;
+  onToggleFiles: () => void;
+};
+
+function conversationCommands(
+  projectId: string,
+  conversation: ConversationSummary,
+  showChanges: () => void,
+): Command[] {
+  const at = { projectId, conversationId: conversation.id };
+  return [
+    { label: "查看文件改动", icon: FileDiff, run: showChanges, aliases: "差异 修改 diff" },
+    ...exportActions(at, conversation).map((each) => ({ ...each, aliases: "保存 export" })),
+    unreadAction(at, conversation),
+    archiveAction(at, conversation),
+  ].map((command) => ({ ...command, note: "当前对话" }));
+}
+
+/** Everything that can be done from where the user is, the likeliest first. */
+export function useCommands(situation: Situation, showChanges: () => void): Command[] {
+  const { project, projects, current, conversation, add, filesOpen, onToggleFiles } = situation;
+  const [, navigate] = useLocation();
+  const { start } = useNewConversation(project?.id ?? "");
+  const go = (path: string) => () => navigate(path);
+
+  function projectCommands({ id, agents }: Project): Command[] {
+    const isCurrent = (agentId: string) => Number(agentId === conversation?.agentId);
+    return [
+      ...agents
+        .toSorted((a, b) => isCurrent(b.id) - isCurrent(a.id))
+        .map((agent) => ({
+          label: "新建对话",
+          note: agent.name,
+          icon: MessageSquarePlus,
+          run: () => start(agent.id),
+          aliases: "聊天 new chat",
+        })),
+      {
+        label: filesOpen ? "收起文件面板" : "打开文件面板",
+        note: shortcutLabel(shortcuts.files),
+        icon: FolderTree,
+        run: onToggleFiles,
+        aliases: "files",
+      },
+      ...(conversation ? conversationCommands(id, conversation, showChanges) : []),
+      {
+        label: "项目设置",
+        icon: Settings2,
+        run: go(paths.settings(id)),
+        aliases: "配置 智能体 技能 权限 settings",
+      },
+    ];
+  }
+
+  return [
+    ...(project ? projectCommands(project) : []),
+    { label: "模型账号", icon: Cpu, run: go(paths.models), aliases: "API 密钥 key model" },
+    ...projects
+      .filter(({ id }) => id !== current?.id)
+      .map(({ id, name, path }) => ({
+        label: `切换项目：${name}`,
+        note: path,
+        icon: Folder,
+        run: go(paths.project(id)),
+      })),
+    { label: "新建项目", icon: FolderPlus, run: add.create, aliases: "new project" },
+    { label: "打开文件夹", icon: FolderOpen, run: add.openFolder, aliases: "项目 open folder" },
+    { label: "返回首页", icon: LayoutGrid, run: go("~/"), aliases: "home" },
+  ];
+}

@@ -1,0 +1,32 @@
+import { clsx } from "clsx";
+import { Archive, ChevronRight } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { ConversationSummary } from "../../../host";
+import { ConversationList } from "./ConversationList";
+import { UnreadMark } from "./marks";
+import { iconSlotStyle, rowStyle } from "./NavRow";
+
+type ArchivedGroupProps = { projectId: string; conversations: ConversationSummary[] };
+
+export function ArchivedGroup({ projectId, conversations }: ArchivedGroupProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (conversations.length === 0) return null;
+  return (
+    <section aria-label="已归档" className="flex flex-col gap-px">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setOpen(!open)}
+        className={clsx(rowStyle, "text-ink-muted")}
+      >
+        <span className={iconSlotStyle}>
+          <Archive />
+        </span>
+        已归档（{conversations.length}）
+        <ChevronRight className={clsx("-ml-2 text-ink-faint transition", open && "rotate-90")} />
+        {!open && conversations.some(({ unread }) => unread) && <UnreadMark />}
+      </button>
+      {open && <ConversationList projectId={projectId} conversations={conversations} />}
+    </section>
+  );
+}
