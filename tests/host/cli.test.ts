@@ -56,6 +56,7 @@ test("the story's turn writes the page and prints only the conclusion", async ()
   const [first] = await model.requests();
   const system = first?.body?.messages[0] ?? assert.fail("nothing was sent");
   const tools = first?.body?.tools as { function: { name: string } }[];
+  // No `ask_user`: nobody is there to answer.
   assert.deepEqual(
     [first?.key, system.role, tools.map((tool) => tool.function.name)],
     [API_KEY, "system", ["read", "write", "edit", "bash"]],

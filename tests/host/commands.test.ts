@@ -94,6 +94,19 @@ test("started from the desktop, commands find the tools of the login profile", a
   ]);
 });
 
+test("commands see the user's Git configuration and SSH agent", async () => {
+  await using app = new App();
+  writeFileSync(join(app.computer.home, ".gitconfig"), "[user]\nname = 张三\n");
+  const socket = join(app.computer.home, "agent.sock");
+  await app.open({ SSH_AUTH_SOCK: socket });
+  const chat = await app.chat({ permission: "full" });
+  const command = "git config user.name; printenv SSH_AUTH_SOCK";
+  assert.deepEqual(await chat.turn("看看", use(bash(command)), say("完")), [
+    `bash ${command}: 张三\n${socket}`,
+    "text: 完",
+  ]);
+});
+
 test("an old Node first on the PATH runs the user's commands, but not the agent", async () => {
   await using app = new App();
   const old = app.folder("旧的 node");

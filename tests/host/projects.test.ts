@@ -17,6 +17,7 @@ import { lastSent } from "../e2e/support/fixtures.ts";
 import { sharedApp } from "./support/app.ts";
 import { type Agent, refusalOf, type TimelineNode } from "./support/bridge.ts";
 import { Chat } from "./support/chat.ts";
+import { contentsOf } from "./support/files.ts";
 import { MODEL_ID, say, use, write } from "./support/replies.ts";
 import { lineOf } from "./support/timeline.ts";
 
@@ -63,15 +64,6 @@ async function chooseModel(chat: Chat): Promise<void> {
   });
 }
 
-function contentsOf(folder: string): Record<string, string> {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
-  return Object.fromEntries(
-    files.map((file) => [file.slice(folder.length), readFileSync(file, "utf8")]),
-  );
-}
-
 test("a version 1 project opens unchanged, and its conversation goes on", async () => {
   const chat = await openCopy();
   const { agents, conversations, permission, problems } = await chat.project();
@@ -109,7 +101,7 @@ test("a torn last line costs only itself", async () => {
   const kept = [...LINES.slice(0, 5), "notice: 这里有一条记录已损坏，无法显示。其余内容不受影响。"];
   assert.deepEqual(await chat.lines(), [
     ...kept,
-    "error agentServer: 上一次回答没有完成，可能是 Makelore 中途退出了。可以让它继续。",
+    "error agentServer: 上一次回答没有完成，可以让它继续。",
   ]);
 
   await chooseModel(chat);

@@ -7,12 +7,12 @@ import { test } from "node:test";
 import type { Step } from "../doubles/model/index.ts";
 import { lastSent } from "../e2e/support/fixtures.ts";
 import { sharedApp } from "./support/app.ts";
+import { SKETCH } from "./support/files.ts";
 import { bash, edit, read, say, use, write } from "./support/replies.ts";
 
 const app = await sharedApp();
 
 const bytes = (text: string) => Buffer.from(text, "latin1");
-const SKETCH = bytes("// \xb5\xe3\xc1\xc1LED\r\ndelay(100);\r\n");
 
 /** Uses one tool in a project whose file `a` holds `before`. */
 function check(name: string, step: Step, before: Buffer, heard: string, after = before): void {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { type ModelDouble, type Reply, textOf } from "../../doubles/model/index.ts";
+import { type ModelDouble, type Reply, type Step, textOf } from "../../doubles/model/index.ts";
 import type {
   Agent,
   Answer,
@@ -18,7 +18,7 @@ import type {
   Project,
   Request,
 } from "./bridge.ts";
-import { stall } from "./replies.ts";
+import { say, stall, use } from "./replies.ts";
 import { lineOf, replay, type Timeline } from "./timeline.ts";
 
 export type Choice = Exclude<Answer["type"], "text">;
@@ -106,6 +106,16 @@ export class Chat {
   async systemPrompt(): Promise<string> {
     const system = (await this.model.requests()).at(-1)?.body?.messages[0];
     return textOf(system ?? assert.fail("nothing was sent"));
+  }
+
+  /** Returns once the model has used `step`, and then been steered by `text`. Gives both ids. */
+  async steered(step: Step, text: string): Promise<[string, string]> {
+    const first = await this.begin("动手", use({ gate: "steered" }, step), say("好"));
+    await this.until(({ state }) => state.run === "running");
+    const second = await this.send(text, { delivery: "steer" });
+    this.model.release("steered");
+    await this.linesAfter(second);
+    return [first, second];
   }
 
   /** All that a new subscriber is shown. */

@@ -24,3 +24,10 @@ export const bash = (command: string, timeout?: number): Step => ({
   tool: "bash",
   args: { command, timeout },
 });
+export const ask = (args: object): Step => ({ tool: "ask_user", args });
+
+/** A provider's refusal in Chinese, and then the summary that Pi asks for. */
+export const OVERFLOW: Reply[] = [
+  { error: { status: 400, body: { error: { message: "输入长度超过了模型的上下文限制" } } } },
+  say("前情提要"),
+];
