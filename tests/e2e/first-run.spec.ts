@@ -1,9 +1,10 @@
 // A new user's first hour, in the real window: from the launcher to a file that an agent wrote.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { textOf } from "../doubles/model/index.ts";
+import { held, picture } from "./conversations/chat.ts";
 import { API_KEY, lastSent } from "./support/fixtures.ts";
 import { isAgentServer } from "./support/processes.ts";
 import {
@@ -11,6 +12,7 @@ import {
   answered,
   button,
   composer,
+  dialog,
   field,
   fillAgent,
   fillCredentials,
@@ -145,6 +147,14 @@ test("an agent builds a web page, and it is all there after a restart", async ({
     expect(asked).toBe(WISH);
   });
 
+  await test.step("the changes open line by line", async () => {
+    await app.getByRole("button", { name: "本轮改动了 1 个文件" }).click();
+    const changes = dialog(app, "文件改动");
+    await changes.getByText("<title>贪吃蛇</title>").waitFor();
+    await app.screenshot("changes");
+    await submit(changes, "关闭");
+  });
+
   await test.step("the conversation is there after a restart", async () => {
     await app.restart();
     await signIn(app);
@@ -172,6 +182,36 @@ test("an agent builds a web page, and it is all there after a restart", async ({
       `assistant: ${OPENING}${CLOSING}`,
       "user: 怎么暂停？",
     ]);
+  });
+
+  await test.step("a picture is sent, and another goes into the project", async () => {
+    const path = join(computer.home, "小蛇.png");
+    writeFileSync(path, picture("小蛇.png", 200).buffer);
+    model.script([{ steps: [{ text: "收到图片了。" }] }]);
+    await app.chooseFile("选择图片", path);
+    await send(app, "照这个颜色画");
+    await answered(app, "收到图片了。");
+    await expect.poll(() => app.pictureWidth("[role=log]")).toBe(240);
+
+    await button(app, "文件").click();
+    await app.getByRole("treeitem", { name: "index.html" }).waitFor();
+    await app.chooseFile("图片或声音", path);
+    await expect.poll(() => app.pictureWidth("aside")).toBe(240);
+    expect(await composer(app).inputValue()).toBe("@assets/小蛇.png ");
+    await app.screenshot("pictures");
+  });
+
+  await test.step("a run that ends out of sight is announced", async () => {
+    const notifications = await computer.watchNotifications();
+    model.script([held("away", "正在加分数。", "加好了。")]);
+    await send(app, "加上分数");
+    await timeline(app).getByText("正在加分数。").waitFor();
+    await button(app, "新建对话").click();
+    await timeline(app).waitFor({ state: "hidden" });
+    model.release("away");
+    await app.getByRole("img", { name: "未读" }).waitFor();
+    await expect.poll(() => notifications.output).toContain(WISH);
+    await app.screenshot("unread");
   });
 
   await test.step("no file holds the key or the password", async () => {

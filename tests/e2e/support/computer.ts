@@ -41,8 +41,10 @@ export class Computer {
   readonly projectsDir = join(this.home, "Makelore");
   readonly programs: Program[] = [];
   readonly #runtimeDir = join(this.#root, "run");
+  readonly #binDir = join(this.#root, "bin");
+  readonly #openedLog = join(this.#root, "opened");
   readonly #env: Env = {
-    PATH: process.env.PATH ?? "",
+    PATH: `${this.#binDir}:${process.env.PATH}`,
     LANG: "C.UTF-8",
     HOME: this.home,
     XDG_RUNTIME_DIR: this.#runtimeDir,
@@ -55,6 +57,16 @@ export class Computer {
   constructor() {
     mkdirSync(this.home);
     mkdirSync(this.#runtimeDir, { mode: 0o700 });
+    // Stands in for the browser and the file manager.
+    mkdirSync(this.#binDir);
+    writeFileSync(this.#openedLog, "");
+    const opener = `#!/bin/sh\nprintf '%s\\n' "$1" >> '${this.#openedLog}'\n`;
+    writeFileSync(join(this.#binDir, "xdg-open"), opener, { mode: 0o755 });
+  }
+
+  /** The addresses and folders that the app has asked the system to open. */
+  opened(): string[] {
+    return readFileSync(this.#openedLog, "utf8").split("\n").slice(0, -1);
   }
 
   start(command: string, args: string[], env: Env = {}): Program {
@@ -81,6 +93,15 @@ export class Computer {
     keyring.child.stdin.end("login password");
     const wait = ["wait", "--session", "--timeout=60", "org.freedesktop.secrets"];
     await keyring.whileRunning(promisify(execFile)("gdbus", wait, { env: this.#env }));
+  }
+
+  /** Its output is what programs ask this computer's bus to show as notifications. */
+  async watchNotifications(): Promise<Program> {
+    const rule = "interface=org.freedesktop.Notifications,member=Notify";
+    const monitor = this.start("dbus-monitor", ["--session", rule]);
+    // The bus takes a client's name away once it has become a monitor.
+    await expect.poll(() => monitor.output).toContain("NameLost");
+    return monitor;
   }
 
   async startDisplay(): Promise<void> {

@@ -54,6 +54,22 @@ export class WindowApp extends WindowScope {
     }, text);
   }
 
+  /** Answers the file chooser of the hidden input with this label. */
+  async chooseFile(label: string, path: string): Promise<void> {
+    const search = { using: "css selector", value: `input[type=file][aria-label="${label}"]` };
+    const [id] = Object.values(await this.driver.post<object>("/element", search));
+    await this.driver.post(`/element/${id}/value`, { text: path });
+  }
+
+  /** The width of the last picture inside `selector`, once it is decoded. */
+  pictureWidth(selector: string): Promise<number | undefined> {
+    return this.driver.evaluate(
+      (scope) =>
+        [...document.querySelectorAll<HTMLImageElement>(`${scope} img`)].at(-1)?.naturalWidth,
+      selector,
+    );
+  }
+
   focusedText(): Promise<string | null | undefined> {
     return this.driver.evaluate(() => document.activeElement?.textContent);
   }

@@ -21,7 +21,7 @@ export function ModelFields({ value, onValueChange }: ModelFieldsProps): ReactNo
   }
 
   function hint(): string {
-    if (value && !offer) return `模型账号里已经没有 ${value.modelId} 了。请重新选择，或`;
+    if (value && !offer) return `找不到原来选的 ${value.modelId}，或它所在的账号。请重新选择，或`;
     return "新对话从它开始，之后可以单独切换。";
   }
 

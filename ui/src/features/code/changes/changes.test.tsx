@@ -29,7 +29,7 @@ test.each<[Commands["changes.diff"]["result"], string]>([
 ])("%j says what is not shown", async (diff, words) => {
   const counts = { added: 0, removed: 0 };
   const file = { ...counts, path: "a", kind: "modified", hasEarlier: false } as const;
-  const changes = { ...counts, turnId: "t", files: 1 };
+  const changes = { ...counts, turnId: "t", files: 1, at: 1 };
   startCode(
     {},
     {

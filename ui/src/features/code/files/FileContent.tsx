@@ -43,7 +43,7 @@ async function read(file: ProjectFile) {
 
 type FileContentProps = { file: ProjectFile; entry: Entry };
 
-/** A file as it is now: `entry` changes with it. Pages and drawings are shown as their source. */
+/** A file as it is now: `entry` changes with it. A page is only source, and an `img` runs no SVG script. */
 export function FileContent({ file, entry }: FileContentProps): ReactNode {
   const query = useQuery({
     queryKey: ["files.preview", file, entry],

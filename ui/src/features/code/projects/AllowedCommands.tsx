@@ -11,7 +11,7 @@ export function AllowedCommands({ project }: { project: Project }): ReactNode {
       title="始终允许的命令"
       description={
         allowedCommands.length > 0
-          ? "智能体运行一字不差的这些命令时不再问你。撤销会立即生效。"
+          ? "运行完全相同的命令时不再问你。撤销会立即生效。"
           : "还没有。智能体请求运行命令时选择“始终允许”，那条命令就会列在这里。"
       }
     >

@@ -35,7 +35,7 @@ export function Source({ path, lines }: { path: string; lines: SourceLine[] }): 
     <div className="font-mono text-xs leading-5 [tab-size:4]">
       {shown.map(({ numbers, text, kind }, index) => (
         <div key={numbers.join()} className={clsx("flex", kind && looks[kind].style)}>
-          <span aria-hidden className="shrink-0 select-none whitespace-pre text-ink-faint">
+          <span aria-hidden className="shrink-0 select-none whitespace-pre text-ink-muted">
             {numbers.map((number) => String(number ?? "").padStart(kind ? 6 : 4)).join("")}
           </span>
           <span className={clsx("shrink-0 select-none text-center", kind ? "w-7" : "w-3")}>
