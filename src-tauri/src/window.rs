@@ -14,7 +14,8 @@ pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
         .title("Makelore")
         .inner_size(1280.0, 800.0)
         .min_inner_size(960.0, 600.0)
-        .prevent_overflow()
+        // Room for a title bar, whose height Linux does not know before the window is shown.
+        .prevent_overflow_with_margin(0.0, 40.0)
         .center()
         .background_color(Color(255, 255, 255, 255))
         .data_directory(profile)

@@ -30,7 +30,7 @@ export function fitCompaction(session: AgentSession, contextWindow: number): voi
 /** Estimated tokens in the newest quarter of the messages before the failed answer. */
 function newestQuarter(messages: AgentMessage[]): number {
   const said = messages.slice(0, -1).filter((message) => message.role !== "system");
-  return said
-    .slice(-Math.ceil(said.length / 4))
-    .reduce((sum, message) => sum + estimateTokens(message), 0);
+  // With the user's newest message alone, Pi cuts after it and the model gets only a paraphrase.
+  const count = Math.max(Math.ceil(said.length / 4), said.length >= 3 ? 2 : 1);
+  return said.slice(-count).reduce((sum, message) => sum + estimateTokens(message), 0);
 }

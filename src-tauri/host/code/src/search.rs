@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::project::registry::name_of;
 use crate::project::{Listing, ProjectFolder, catalog};
-use crate::runtime::{Content, Entry, StoredMessage};
+use crate::runtime::{Content, Entry, StopReason, StoredMessage};
 use crate::timeline::history;
 
 const MOST_HITS: usize = 50;
@@ -114,6 +114,8 @@ fn catch_up(
                 turn_id = makelore.map(|tag| tag.id);
                 content.into_text()
             }
+            // A failed answer is usually retried, and then not shown.
+            StoredMessage::Assistant { stop_reason: StopReason::Error, .. } => continue,
             StoredMessage::Assistant { content, .. } => Content::Blocks(content).into_text(),
             StoredMessage::ToolResult { .. } | StoredMessage::Other => continue,
         };

@@ -57,6 +57,11 @@ impl Database {
         self.with(move |connection| Ok(connection.prepare_cached(sql)?.execute(params).map(drop)?)).await
     }
 
+    /// Makes what has been deleted leave the disk: until a checkpoint it lingers in the write-ahead log.
+    pub async fn purge(&self) -> Result<()> {
+        self.with(|connection| Ok(connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)).await
+    }
+
     pub async fn with<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Connection) -> Result<T> + Send + 'static,
@@ -69,7 +74,7 @@ impl Database {
 fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open(path)?;
     connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;
          CREATE TABLE IF NOT EXISTS schema_versions (feature TEXT PRIMARY KEY, version INTEGER NOT NULL);",
     )?;
     Ok(connection)

@@ -12,10 +12,12 @@ const MOST_FILES: usize = 20_000;
 /// FAT, as on a USB stick, counts time in steps of two seconds.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
+    /// Unlike `modified`, `cp -p` cannot set this back. Unix only.
+    status_changed: (i64, i64),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +30,14 @@ pub enum Content {
 
 impl Stamp {
     fn of(metadata: &Metadata) -> Self {
-        Self { size: metadata.len(), modified: metadata.modified().ok() }
+        #[cfg(unix)]
+        let status_changed = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let status_changed = (0, 0);
+        Self { size: metadata.len(), modified: metadata.modified().ok(), status_changed }
     }
 }
 
@@ -101,7 +110,7 @@ impl Scan {
                 Some((_, before)) => before.clone(),
                 // It may have been there all along, unseen.
                 None if may_have_missed && self.was_there(&root.join(path)) => continue,
-                None if self.is_partial => Content::NotKept(Stamp { size: 0, modified: None }),
+                None if self.is_partial => Content::NotKept(Stamp::default()),
                 None => Content::Missing,
             };
             let after = if matches!(after, Content::NotKept(_)) {

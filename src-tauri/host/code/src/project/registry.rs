@@ -141,7 +141,8 @@ impl Registry {
     }
 
     pub async fn forget(&self, id: Id) -> Result<()> {
-        self.change("DELETE FROM projects WHERE id = ?1", [id]).await
+        self.change("DELETE FROM projects WHERE id = ?1", [id]).await?;
+        self.database.purge().await
     }
 
     pub async fn save_trust(&self, id: Id, trust: Trust) -> Result<()> {
@@ -157,7 +158,8 @@ impl Registry {
             .await?;
         self.database
             .execute("DELETE FROM searched_histories WHERE project_id = ?1 AND conversation_id = ?2", ids)
-            .await
+            .await?;
+        self.database.purge().await
     }
 
     pub async fn draft(&self, project: Id, conversation: Id) -> Result<String> {

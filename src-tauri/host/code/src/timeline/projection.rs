@@ -108,7 +108,7 @@ impl Projection {
                     id,
                     at,
                     status: NodeStatus::Done,
-                    text: summary,
+                    text: without_scaffolding(&summary),
                     kind: NodeKind::Compaction,
                 });
             }
@@ -320,6 +320,19 @@ impl Projection {
         self.last_id += 1;
         format!("{}.{}", self.id_prefix, self.last_id)
     }
+}
+
+/// Pi joins a summary's parts with fixed English words and tags, which are for the model.
+fn without_scaffolding(summary: &str) -> String {
+    const WORDING: [(&str, &str); 6] = [
+        ("No prior history.\n\n---\n\n", ""),
+        ("**Turn Context (split turn):**", "这一轮的前半段："),
+        ("<read-files>", "读过的文件："),
+        ("\n</read-files>", ""),
+        ("<modified-files>", "改过的文件："),
+        ("\n</modified-files>", ""),
+    ];
+    WORDING.into_iter().fold(summary.to_owned(), |text, (english, chinese)| text.replace(english, chinese))
 }
 
 /// What happened, without the advice that follows it.
