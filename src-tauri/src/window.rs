@@ -5,7 +5,8 @@ use makelore_kernel::bridge::Subscriptions;
 use tauri::webview::{NewWindowResponse, PageLoadEvent};
 use tauri::window::Color;
 use tauri::{
-    AppHandle, DragDropEvent, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, WindowEvent,
+    AppHandle, DragDropEvent, LogicalSize, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder,
+    WindowEvent,
 };
 
 /// `profile` holds what the web view stores, so that it moves with the rest of the user's data.
@@ -15,7 +16,7 @@ pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
         .inner_size(1280.0, 800.0)
         .min_inner_size(960.0, 600.0)
         // Room for a title bar, whose height Linux does not know before the window is shown.
-        .prevent_overflow_with_margin(0.0, 40.0)
+        .prevent_overflow_with_margin(LogicalSize::new(0.0, 40.0))
         .center()
         .background_color(Color(255, 255, 255, 255))
         .data_directory(profile)
