@@ -133,6 +133,7 @@ test("deleting leaves the agent's work, and no word of the conversation", async 
       found: await bridge.call("conversations.search", { query }),
       draft: await bridge.call("conversations.draft", chat.at),
       data: dataOf(chat),
+      traces: app.computer.filesHolding(query),
       work: readFileSync(chat.path("a.txt"), "utf8"),
     },
     {
@@ -142,6 +143,7 @@ test("deleting leaves the agent's work, and no word of the conversation", async 
       found: [],
       draft: "",
       data: BARE,
+      traces: [],
       work: "a",
     },
   );

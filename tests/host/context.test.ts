@@ -60,6 +60,14 @@ test("an overflow in Chinese compacts, and a follow-up waits for the answer", as
   assert.equal((await chat.reopen()).state.usage.contextTokens, 120);
 });
 
+test("an early overflow keeps the user's newest words, and shows no English of Pi's", async () => {
+  const chat = await app.chat();
+  await chat.turn("一", say("1"));
+  const lines = await chat.turn("二", ...OVERFLOW, say("好"), say("好"));
+  assert.equal((await lastSent(chat.model)).at(-1), "user: 二");
+  assert.match(lines[0] ?? "", /^compaction: [^A-Za-z]*前情提要[^A-Za-z]*$/);
+});
+
 const THINKER = "deepseek-flash";
 const thoughtful = (reasoning: string) => [use({ reasoning }, read(".")), say("好")];
 

@@ -65,6 +65,12 @@ test("what is said after a search is found by the next, once for each turn", asy
   }
 });
 
+test("half an answer that was retried away is not found", async () => {
+  const chat = await app.chat();
+  await chat.turn("你好", use({ text: "半截话" }, { cut: true }), say("整句话"));
+  assert.deepEqual([await snippets("半截"), await snippets("整句")], [[], ["[整句]话"]]);
+});
+
 const exported = async ({ at }: Chat, format: ExportFormat) =>
   (await bridge.download("conversations.export", { ...at, format })).toString();
 
