@@ -1,100 +1,110 @@
-import { useMutation } from "@tanstack/react-query";
 import { ArrowUp, Square } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
-import { IconButton, TextArea, toast } from "../../../design";
-import { call, type ModelChoice, type PermissionMode } from "../../../host";
+import type { ReactNode } from "react";
+import { Button, IconButton, Tooltip } from "../../../design";
+import type { ModelChoice, PermissionMode } from "../../../host";
+import { ChangesBar } from "../changes";
 import { useConversation, useView } from "../conversation/context";
-import { useUnconfigured } from "../models/offers";
-import { Approval } from "./Approval";
-import { COMPOSER_ID, focusComposer } from "./focus";
+import { useAbort } from "../conversation/RunControls";
+import { type Delivery, hasContent, isBusy } from "../conversation/store";
+import { findOffer } from "../models/choice";
+import { useOffers, useUnconfigured } from "../models/offers";
+import { focusComposer } from "./focus";
+import { Input } from "./Input";
 import { ModelMenu } from "./ModelMenu";
-import { ModelNotice, Problems } from "./Notices";
+import { ModelNotice, Problems, RuntimeNotice } from "./Notices";
 import { PermissionMenu } from "./PermissionMenu";
+import { DraftPictures, PickPictures } from "./Pictures";
 import { Queue } from "./Queue";
+import { Requests } from "./Requests";
+import { Usage } from "./Usage";
 
-function Input({ busy, onSubmit }: { busy: boolean; onSubmit: () => void }): ReactNode {
-  const { setDraft, saveDraft } = useConversation();
-  const draft = useView((view) => view.draft);
+const COMMAND_KEY = /Mac/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
-  useEffect(() => {
-    focusComposer();
-    addEventListener("pagehide", saveDraft);
-    return () => removeEventListener("pagehide", saveDraft);
-  }, [saveDraft]);
+type SendProps = { busy: boolean; blocked: boolean; onSend: (delivery: Delivery) => void };
 
+function SendButtons({ busy, blocked, onSend }: SendProps): ReactNode {
+  const ready = useView(hasContent) && !blocked;
+  const abort = useAbort();
+  if (!busy) {
+    return (
+      <IconButton
+        icon={ArrowUp}
+        label="发送"
+        variant="primary"
+        disabled={!ready}
+        onClick={() => onSend("followUp")}
+      />
+    );
+  }
   return (
-    <TextArea
-      id={COMPOSER_ID}
-      aria-label="消息"
-      placeholder={busy ? "接着说，会排在这一轮之后" : "说说你想做什么，Shift + Enter 换行"}
-      bare
-      maxRows={8}
-      value={draft}
-      onValueChange={setDraft}
-      onSubmit={onSubmit}
-      onBlur={saveDraft}
-      className="px-4 pt-3.5"
-    />
+    <>
+      {ready && (
+        <>
+          <Tooltip content={`当前这一步做完就告诉它（${COMMAND_KEY} + Enter）`}>
+            <Button size="sm" onClick={() => onSend("steer")}>
+              引导
+            </Button>
+          </Tooltip>
+          <Tooltip content="等这一轮结束再发送（Enter）">
+            <Button size="sm" variant="primary" onClick={() => onSend("followUp")}>
+              排队
+            </Button>
+          </Tooltip>
+        </>
+      )}
+      <IconButton
+        icon={Square}
+        label="中止"
+        variant="secondary"
+        className="[&_svg]:size-3 [&_svg]:fill-current"
+        {...abort}
+      />
+    </>
   );
 }
 
-function AbortButton(): ReactNode {
+function Changes(): ReactNode {
   const { ref } = useConversation();
-  const stopping = useView((view) => view.transcript?.state.run === "stopping");
-  const abort = useMutation({
-    mutationFn: () => call("conversations.abort", ref),
-    onMutate: focusComposer,
-    onError: toast.error,
-  });
-  return (
-    <IconButton
-      icon={Square}
-      label="中止"
-      variant="secondary"
-      className="[&_svg]:size-3 [&_svg]:fill-current"
-      disabled={stopping}
-      onClick={() => abort.mutate()}
-    />
-  );
+  const summary = useView((view) => view.transcript?.state.changes ?? null);
+  return <ChangesBar at={ref} summary={summary} />;
 }
 
 type ComposerProps = { model: ModelChoice | null; permission: PermissionMode };
 
 export function Composer({ model, permission }: ComposerProps): ReactNode {
-  const { store, send } = useConversation();
-  const request = useView((view) => view.transcript?.state.request);
-  const busy = useView((view) => (view.transcript?.state.run ?? "idle") !== "idle");
-  const hasText = useView((view) => view.draft.trim() !== "");
+  const { submit } = useConversation();
+  const busy = useView(isBusy);
+  const unconfirmed = useView((view) => view.transcript?.state.unconfirmed ?? false);
   const unconfigured = useUnconfigured(model);
+  const abilities = findOffer(useOffers() ?? [], model)?.model;
+  const blocked = unconfigured || unconfirmed;
 
-  function submit(): void {
-    if (!unconfigured) void send(store.getState().draft);
+  function send(delivery: Delivery): void {
+    if (!blocked) void submit(delivery);
     focusComposer();
   }
 
   return (
-    <div className="flex max-h-[75%] shrink-0 flex-col px-6 pb-5">
-      <div className="mx-auto flex min-h-0 w-full max-w-3xl flex-col gap-2">
+    <div className="flex max-h-[85%] shrink-0 flex-col px-6 pb-5">
+      <div className="@container mx-auto flex min-h-0 w-full max-w-3xl flex-col gap-2">
         <Problems />
-        {unconfigured && <ModelNotice model={model} />}
+        {unconfigured ? <ModelNotice model={model} /> : <RuntimeNotice />}
+        <Changes />
         <Queue busy={busy} />
-        {request && <Approval key={request.id} request={request} />}
-        <div className="shrink-0 rounded-2xl border border-line-strong bg-canvas shadow-raised transition-colors has-[textarea:focus]:border-brand-mid">
-          <Input busy={busy} onSubmit={submit} />
-          <div className="flex items-center gap-1.5 p-2">
-            <PermissionMenu mode={permission} />
-            <div className="flex-1" />
-            <ModelMenu choice={model} />
-            {busy && <AbortButton />}
-            {(!busy || hasText) && (
-              <IconButton
-                icon={ArrowUp}
-                label="发送"
-                variant="primary"
-                disabled={!hasText || unconfigured}
-                onClick={submit}
-              />
-            )}
+        <Requests />
+        <div className="relative shrink-0 rounded-2xl border border-line-strong bg-canvas shadow-raised transition-colors has-[textarea:focus]:border-brand-mid">
+          <DraftPictures blind={abilities?.vision === false} />
+          <Input busy={busy} onSubmit={send} />
+          <div className="flex flex-wrap items-center justify-end gap-1.5 p-2">
+            <div className="flex flex-1 items-center">
+              <PickPictures />
+              <PermissionMenu mode={permission} />
+            </div>
+            <div className="flex items-center">
+              <Usage contextWindow={abilities?.contextWindow} />
+              <ModelMenu choice={model} />
+            </div>
+            <SendButtons busy={busy} blocked={blocked} onSend={send} />
           </div>
         </div>
       </div>

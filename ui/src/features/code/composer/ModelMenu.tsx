@@ -65,7 +65,9 @@ export function ModelMenu({ choice }: { choice: ModelChoice | null }): ReactNode
   const trigger = (
     <Button variant="ghost" size="sm" className="font-normal">
       <span className="sr-only">模型：</span>
-      <span className={unconfigured ? "text-warning" : "max-w-56 truncate"}>{name}</span>
+      <span className={unconfigured ? "text-warning" : "max-w-32 truncate @2xl:max-w-56"}>
+        {name}
+      </span>
       {level && (
         <span className="ml-1 flex items-center gap-1 text-ink-muted">
           <Brain />

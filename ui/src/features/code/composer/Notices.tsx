@@ -1,6 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, ErrorNotice, IconButton, Menu, Notice } from "../../../design";
+import { Button, ErrorDetail, ErrorNotice, IconButton, Menu, Notice } from "../../../design";
 import type { ModelChoice } from "../../../host";
 import { AddModelAccountDialog } from "../../models";
 import { useConversation, useView } from "../conversation/context";
@@ -43,6 +43,30 @@ export function Problems(): ReactNode {
   );
 }
 
+/** How the runtime stands, when that is something other than ready. */
+export function RuntimeNotice(): ReactNode {
+  const unconfirmed = useView((view) => view.transcript?.state.unconfirmed);
+  const reconnecting = useView((view) => view.transcript?.state.reconnecting);
+  // A refused message says the same thing more urgently.
+  const error = useView((view) => (view.sendError ? null : view.prepareError));
+
+  if (unconfirmed) {
+    return (
+      <Notice tone="warning">
+        智能体还没有确认收到这条消息。它不会被重复发送；你可以再等一等，或者中止后重发。
+      </Notice>
+    );
+  }
+  if (reconnecting) return <Notice>正在重新连接本地智能体，已输入的内容会保留。</Notice>;
+  if (!error) return null;
+  return (
+    <Notice tone="warning" action={<FixAccountButton code={error.code} />}>
+      <p className="whitespace-pre-line">智能体还没准备好：{error.message}</p>
+      {error.detail && <ErrorDetail detail={error.detail} />}
+    </Notice>
+  );
+}
+
 /** Explains 待配置 and offers the way out of it. */
 export function ModelNotice({ model }: { model: ModelChoice | null }): ReactNode {
   const offers = useOffers();
@@ -60,7 +84,7 @@ export function ModelNotice({ model }: { model: ModelChoice | null }): ReactNode
   return (
     <>
       <Notice tone="warning" action={action}>
-        {model ? `模型账号里已经没有 ${model.modelId} 了` : "这个对话还没有模型"}
+        {model ? `找不到 ${model.modelId} 所在的模型账号，或它已被移除` : "这个对话还没有模型"}
         ，选好模型才能开始。已输入的内容会保留。
       </Notice>
       <AddModelAccountDialog

@@ -4,11 +4,13 @@ import { Redirect } from "wouter";
 import { Button, EmptyState, ErrorDetail, Loading } from "../../../design";
 import type { HostError, Project } from "../../../host";
 import { Composer } from "../composer/Composer";
+import { PictureDrop } from "../composer/Pictures";
 import { rememberConversation } from "../navigation/lastPlace";
 import { paths } from "../navigation/paths";
 import { PageHeader } from "../PageHeader";
 import { Timeline } from "../timeline/Timeline";
 import { OpenConversation, useConversation, useView } from "./context";
+import { RunControls } from "./RunControls";
 import { Welcome } from "./Welcome";
 
 type Props = { project: Project; conversationId: string };
@@ -34,11 +36,12 @@ function Unopened({ error }: { error: HostError }): ReactNode {
 function Content({ project, conversationId }: Props): ReactNode {
   const summary = project.conversations.find(({ id }) => id === conversationId);
   const error = useView((view) => (view.transcript ? null : view.watchError));
+  const gone = useView((view) => view.watchError?.code === "notFound");
   const loaded = useView((view) => view.transcript !== null);
   const empty = useView((view) => !view.transcript?.turns.length && view.outgoing.length === 0);
 
   if (!summary) {
-    if (error?.code === "notFound") return <Redirect to={paths.project(project.id)} replace />;
+    if (gone) return <Redirect to={paths.project(project.id)} replace />;
     // A conversation that was just created can be opened before the project reports it.
     return error ? <Unopened error={error} /> : <Loading />;
   }
@@ -52,9 +55,13 @@ function Content({ project, conversationId }: Props): ReactNode {
 
   return (
     <>
-      <PageHeader title={summary.title} />
-      <div className="flex min-h-0 flex-1 flex-col">{body()}</div>
-      <Composer model={summary.model} permission={project.permission} />
+      <PageHeader title={summary.title}>
+        <RunControls model={summary.model} />
+      </PageHeader>
+      <PictureDrop>
+        <div className="flex min-h-0 flex-1 flex-col">{body()}</div>
+        <Composer model={summary.model} permission={project.permission} />
+      </PictureDrop>
     </>
   );
 }

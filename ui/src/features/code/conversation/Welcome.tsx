@@ -9,7 +9,7 @@ const IDEAS = ["做一个课堂随机点名器", "写一个打砖块小游戏", 
 
 /** What a conversation shows before its first message. */
 export function Welcome({ agent }: { agent: Agent | undefined }): ReactNode {
-  const { setDraft } = useConversation();
+  const { ref, setDraft } = useConversation();
   const typing = useView((view) => view.draft !== "");
 
   function suggest(idea: string): void {
@@ -19,7 +19,7 @@ export function Welcome({ agent }: { agent: Agent | undefined }): ReactNode {
 
   return (
     <div className="flex min-h-0 flex-1 flex-col items-center justify-center overflow-hidden px-8 text-center">
-      {agent && <AgentAvatar avatar={agent.avatar} size="lg" />}
+      {agent && <AgentAvatar projectId={ref.projectId} agent={agent} size="lg" />}
       <h2 className="mt-4 font-semibold text-xl">今天想做点什么？</h2>
       {agent && (
         <p className="wrap-anywhere mt-1.5 line-clamp-2 max-w-md text-ink-muted">

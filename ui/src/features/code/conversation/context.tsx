@@ -1,15 +1,15 @@
-import { createContext, type ReactNode, use, useEffect, useState } from "react";
+import { createContext, type ReactNode, use, useEffect } from "react";
 import { useStore } from "zustand";
 import type { ConversationRef, TimelineNode } from "../../../host";
-import { type Conversation, createConversation, type View } from "./store";
+import type { Conversation, View } from "./store";
+import { conversationAt, forgetConversations } from "./visited";
 
-const Visited = createContext<Map<string, Conversation> | null>(null);
 const Current = createContext<Conversation | null>(null);
 
-/** Keeps visited conversations, so that a send in flight survives switching to another. */
+/** Bounds the life of visited conversations, which the next user must not find. */
 export function Conversations({ children }: { children: ReactNode }): ReactNode {
-  const [visited] = useState(() => new Map<string, Conversation>());
-  return <Visited value={visited}>{children}</Visited>;
+  useEffect(() => forgetConversations, []);
+  return children;
 }
 
 /** Follows one conversation and offers it to the hooks below. */
@@ -17,14 +17,10 @@ export function OpenConversation({
   children,
   ...ref
 }: ConversationRef & { children: ReactNode }): ReactNode {
-  const visited = use(Visited);
-  if (!visited) throw new Error("OpenConversation is outside Conversations");
-  const key = `${ref.projectId}/${ref.conversationId}`;
-  const conversation = visited.get(key) ?? createConversation(ref);
-  visited.set(key, conversation);
+  const conversation = conversationAt(ref);
   useEffect(() => conversation.open(), [conversation]);
   return (
-    <Current key={key} value={conversation}>
+    <Current key={`${ref.projectId}/${ref.conversationId}`} value={conversation}>
       {children}
     </Current>
   );

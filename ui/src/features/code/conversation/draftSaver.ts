@@ -1,41 +1,23 @@
-const PAUSE_MS = 400;
-
-export type DraftSaver = {
-  /** Saves once typing pauses. */
-  schedule: () => void;
-  flush: () => void;
-};
-
 /**
- * Keeps the host's copy of a draft up to date. Writes go one at a time, so an old text cannot
- * overtake a newer one, and none starts before `stored`, the host's copy, has been read.
+ * Keeps the host's copy of a draft up to date: call the result after every change. It never waits
+ * for a pause in typing, because a closing window gives no time to save. Writes go one at a time, so
+ * an old text cannot overtake a newer one, and none starts before `stored` has been read.
  */
 export function createDraftSaver(
   stored: Promise<string>,
   read: () => string,
   write: (text: string) => Promise<unknown>,
-): DraftSaver {
+): () => void {
   let saved = stored;
-  let timer: ReturnType<typeof setTimeout> | undefined;
-
-  function flush(): void {
-    clearTimeout(timer);
+  return () => {
     saved = saved.then((previous) => {
       const text = read();
       if (text === previous) return previous;
-      // After a failure the text is still on screen, and the next flush tries again.
+      // After a failure the text is still on screen, and the next change tries again.
       return write(text).then(
         () => text,
         () => previous,
       );
     });
-  }
-
-  return {
-    flush,
-    schedule() {
-      clearTimeout(timer);
-      timer = setTimeout(flush, PAUSE_MS);
-    },
   };
 }

@@ -33,7 +33,8 @@ function applyPatch(working: Working, patch: Patch): boolean {
     case "put": {
       const { node } = patch;
       if (typeof node?.id !== "string" || typeof node.text !== "string") return false;
-      if (node.kind === "tool" && !node.tool) return false;
+      if (node.kind === "tool" && !Array.isArray(node.tool?.attachments)) return false;
+      if (node.kind === "user" && !Array.isArray(node.attachments)) return false;
       nodes.set(node.id, node);
       working.target = node.id;
       return true;

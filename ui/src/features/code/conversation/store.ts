@@ -4,20 +4,32 @@ import {
   call,
   type HostError,
   type Message,
+  type QueuedMessage,
   toHostError,
 } from "../../../host";
+import { distinct, MAX_PICTURES, type Picture, uploadAll } from "../attachments/pictures";
 import { createDraftSaver } from "./draftSaver";
 import { follow } from "./follow";
 import { prepend, type Transcript } from "./reducer";
 
+export type Delivery = QueuedMessage["delivery"];
+
+/** What a message says, before or after its images are uploaded. */
+export type Content = { text: string; attachments: Picture[] };
+
 /** A message that was sent and has not come back in the transcript yet. */
-export type Outgoing = Message & { queued: boolean };
+export type Outgoing = Content & { id: string; delivery: Delivery; queued: boolean };
 
 export type View = {
   transcript: Transcript | null;
   /** Why the transcript is no longer being followed. */
   watchError: HostError | null;
+  /** Why the runtime could not be made ready ahead of a message. */
+  prepareError: HostError | null;
   draft: string;
+  /** Whether the draft was edited during this visit. */
+  typed: boolean;
+  pictures: Picture[];
   outgoing: Outgoing[];
   sendError: HostError | null;
 };
@@ -28,10 +40,15 @@ export type Conversation = {
   /** Follows the host until the result is called. The draft and sends outlive that. */
   open: () => () => void;
   reconnect: () => void;
+  /** Makes the runtime ready. Never rejects. */
+  prepare: () => Promise<void>;
   setDraft: (text: string) => void;
-  saveDraft: () => void;
-  /** Sends `text`, and empties the composer if that is what it holds. Never rejects. */
-  send: (text: string) => Promise<void>;
+  /** Sends what the composer holds. Never rejects. */
+  submit: (delivery: Delivery) => Promise<void>;
+  /** Sends something else, and empties the composer if that is what it holds. Never rejects. */
+  send: (content: Content) => Promise<void>;
+  /** Stops the run, and returns to the composer whatever has not reached the host. */
+  abort: () => Promise<void>;
   /** Takes a message out of the queue and back into the composer. */
   withdraw: (message: Message) => Promise<void>;
   loadEarlier: () => Promise<void>;
@@ -39,6 +56,15 @@ export type Conversation = {
 
 function joinDrafts(...texts: string[]): string {
   return texts.filter((text) => text !== "").join("\n\n");
+}
+
+export function hasContent({ draft, pictures }: View): boolean {
+  return draft.trim() !== "" || pictures.length > 0;
+}
+
+/** Whether a message sent now would have to wait. */
+export function isBusy({ transcript, outgoing }: View): boolean {
+  return outgoing.length > 0 || (transcript?.state.run ?? "idle") !== "idle";
 }
 
 function holds({ nodes, state }: Transcript, id: string): boolean {
@@ -49,7 +75,10 @@ export function createConversation(ref: ConversationRef): Conversation {
   const store = createStore<View>(() => ({
     transcript: null,
     watchError: null,
+    prepareError: null,
     draft: "",
+    typed: false,
+    pictures: [],
     outgoing: [],
     sendError: null,
   }));
@@ -59,7 +88,9 @@ export function createConversation(ref: ConversationRef): Conversation {
   /** Messages sent from here whose turn could still fail with nothing to show. */
   const unanswered = new Set<string>();
   let unfollow: (() => void) | undefined;
-  let warmed = false;
+  /** Sends take turns, or a short message would overtake one whose images are still uploading. */
+  let lastSend: Promise<unknown> = Promise.resolve();
+  let sends = new AbortController();
 
   const stored = call("conversations.draft", ref)
     .catch(() => "")
@@ -67,15 +98,16 @@ export function createConversation(ref: ConversationRef): Conversation {
       set({ draft: joinDrafts(text, get().draft) });
       return text;
     });
-  const saver = createDraftSaver(
+  const save = createDraftSaver(
     stored,
     () => joinDrafts(...unconfirmed.values(), get().draft),
     (text) => call("conversations.saveDraft", { ...ref, text }),
   );
 
-  function giveBack(text: string): void {
-    set({ draft: joinDrafts(text, get().draft) });
-    saver.flush();
+  function giveBack({ text, attachments }: Content): void {
+    const { draft, pictures } = get();
+    set({ draft: joinDrafts(text, draft), pictures: distinct([...attachments, ...pictures]) });
+    save();
   }
 
   function giveBackIfFailed({ turns, nodes }: Transcript): void {
@@ -83,7 +115,8 @@ export function createConversation(ref: ConversationRef): Conversation {
       const turn = turns.findLast((turn) => turn.id === id);
       if (!turn || (!turn.produced && turn.errors.length === 0)) continue;
       unanswered.delete(id);
-      if (!turn.produced && get().draft.trim() === "") giveBack(nodes.get(id)?.text ?? "");
+      const asked = nodes.get(id);
+      if (!turn.produced && asked?.kind === "user" && !hasContent(get())) giveBack(asked);
     }
   }
 
@@ -107,41 +140,44 @@ export function createConversation(ref: ConversationRef): Conversation {
     });
   }
 
-  async function send(typed: string): Promise<void> {
-    const message = { id: crypto.randomUUID(), text: typed.trim() };
-    if (message.text === "") return;
-    const { transcript, outgoing, draft } = get();
-    const queued = outgoing.length > 0 || (transcript?.state.run ?? "idle") !== "idle";
-    unconfirmed.set(message.id, message.text);
-    unanswered.add(message.id);
-    set({
-      outgoing: [...outgoing, { ...message, queued }],
-      draft: draft.trim() === message.text ? "" : draft,
-      sendError: null,
-    });
-    saver.flush();
+  async function deliver(outgoing: Outgoing, signal: AbortSignal): Promise<void> {
+    const { id, text, delivery } = outgoing;
     try {
-      await call("conversations.send", { ...ref, message });
+      const attachments = await uploadAll(ref.projectId, outgoing.attachments, signal);
+      await call("conversations.send", { ...ref, message: { id, text, attachments }, delivery });
+      set({ prepareError: null });
     } catch (thrown) {
       const error = toHostError(thrown);
-      unanswered.delete(message.id);
-      set({
-        outgoing: get().outgoing.filter(({ id }) => id !== message.id),
-        draft: joinDrafts(message.text, get().draft),
-        // Someone who pressed 中止 needs no error to say so.
-        sendError: error.code === "cancelled" ? null : error,
-      });
+      const { transcript } = get();
+      // Only the host's answer was lost. Back in the composer, the message would be sent twice.
+      if (error.code === "unreachable" && transcript && holds(transcript, id)) return;
+      unanswered.delete(id);
+      set({ outgoing: get().outgoing.filter((other) => other !== outgoing) });
+      // Someone who pressed 中止 needs no error to say so.
+      if (!signal.aborted && error.code !== "cancelled") set({ sendError: error });
+      giveBack(outgoing);
+    } finally {
+      unconfirmed.delete(id);
+      save();
     }
-    unconfirmed.delete(message.id);
-    saver.flush();
+  }
+
+  async function post({ text, attachments }: Content, delivery: Delivery): Promise<void> {
+    const id = crypto.randomUUID();
+    const outgoing = { id, text, attachments, delivery, queued: isBusy(get()) };
+    unconfirmed.set(id, text);
+    unanswered.add(id);
+    set({ outgoing: [...get().outgoing, outgoing], sendError: null });
+    save();
+    const { signal } = sends;
+    lastSend = lastSend.then(() => deliver(outgoing, signal));
+    await lastSend;
   }
 
   return {
     ref,
     store,
     reconnect,
-    send,
-    saveDraft: saver.flush,
 
     open() {
       // A conversation can only be opened once its project's folder has been found again.
@@ -149,25 +185,53 @@ export function createConversation(ref: ConversationRef): Conversation {
       reconnect();
       return () => {
         unfollow?.();
-        saver.flush();
-        warmed = false;
-        set({ transcript: null, watchError: null });
+        save();
+        set({ transcript: null, watchError: null, prepareError: null, typed: false });
       };
     },
 
-    setDraft(draft) {
-      set({ draft });
-      saver.schedule();
-      if (warmed) return;
-      warmed = true;
-      // Only a head start: whatever fails here fails again, visibly, on sending.
-      call("conversations.prepare", ref).catch(() => {});
+    async prepare() {
+      try {
+        await call("conversations.prepare", ref);
+        set({ prepareError: null });
+      } catch (thrown) {
+        const error = toHostError(thrown);
+        set({ prepareError: error.code === "cancelled" ? null : error });
+      }
     },
 
-    async withdraw({ id, text }) {
-      await call("conversations.withdraw", { ...ref, messageId: id });
-      unanswered.delete(id);
-      giveBack(text);
+    setDraft(draft) {
+      set({ draft, typed: true });
+      save();
+    },
+
+    async submit(delivery) {
+      const { draft, pictures } = get();
+      if (!hasContent(get())) return;
+      // Messages that came back to the composer can add up to more than one may carry.
+      set({ draft: "", pictures: pictures.slice(MAX_PICTURES) });
+      await post({ text: draft.trim(), attachments: pictures.slice(0, MAX_PICTURES) }, delivery);
+    },
+
+    send(content) {
+      const { draft, pictures } = get();
+      if (draft.trim() === content.text) {
+        const sent = new Set(content.attachments.map(({ id }) => id));
+        set({ draft: "", pictures: pictures.filter(({ id }) => !sent.has(id)) });
+      }
+      return post(content, "followUp");
+    },
+
+    async abort() {
+      sends.abort();
+      sends = new AbortController();
+      await call("conversations.abort", ref);
+    },
+
+    async withdraw(message) {
+      await call("conversations.withdraw", { ...ref, messageId: message.id });
+      unanswered.delete(message.id);
+      giveBack(message);
     },
 
     async loadEarlier() {

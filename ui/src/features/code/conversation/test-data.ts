@@ -1,6 +1,14 @@
 import type { ConversationEvent, ConversationState, Patch, TimelineNode } from "../../../host";
 
-export const idle: ConversationState = { run: "idle", request: null, queue: [] };
+export const idle: ConversationState = {
+  run: "idle",
+  request: null,
+  queue: [],
+  unconfirmed: false,
+  reconnecting: false,
+  usage: { inputTokens: 0, outputTokens: 0, contextTokens: null },
+  changes: null,
+};
 export const running: ConversationState = { ...idle, run: "running" };
 
 /** A finished node whose kind is the start of its id, such as `user1` or `tool2`. */
@@ -8,8 +16,16 @@ export function node(id: string, rest: Partial<TimelineNode> = {}): TimelineNode
   const kind = id.replace(/\d+$/, "");
   const extras: Record<string, object> = {
     tool: {
-      tool: { name: "write", label: "写入文件", subject: "a.html", input: "", phase: "finished" },
+      tool: {
+        name: "write",
+        label: "写入文件",
+        subject: "a.html",
+        input: "",
+        phase: "finished",
+        attachments: [],
+      },
     },
+    user: { attachments: [] },
     error: { code: "modelFailed", detail: null },
   };
   return { id, kind, at: 1, status: "done", text: "", ...extras[kind], ...rest } as TimelineNode;

@@ -11,7 +11,7 @@ class InlineWorker {
 }
 
 function show(text: string): HTMLElement {
-  return render(<Markdown text={text} streaming={false} />).container;
+  return render(<Markdown projectId="p" text={text} streaming={false} />).container;
 }
 
 test.each([
@@ -19,13 +19,13 @@ test.each([
   ["含**「重点」**内容", "「重点」"],
   ["**一**、**two** and **三（3）**号", "一"],
 ])("%s shows no asterisk at any point of the stream", (source, bold) => {
-  const { container, rerender } = render(<Markdown text="" streaming />);
+  const { container, rerender } = render(<Markdown projectId="p" text="" streaming />);
   for (let length = 1; length <= source.length; length++) {
     const text = source.slice(0, length);
-    rerender(<Markdown text={text} streaming />);
+    rerender(<Markdown projectId="p" text={text} streaming />);
     expect(container.textContent).toBe(text.replaceAll("*", "").trimEnd());
   }
-  rerender(<Markdown text={source} streaming={false} />);
+  rerender(<Markdown projectId="p" text={source} streaming={false} />);
   expect(container.querySelector("strong")?.textContent).toBe(bold);
 });
 
@@ -42,11 +42,11 @@ test.each([
 });
 
 test("unfinished code is not mistaken for unfinished bold", () => {
-  const { container } = render(<Markdown text={"```\n幂**(2"} streaming />);
+  const { container } = render(<Markdown projectId="p" text={"```\n幂**(2"} streaming />);
   expect(container.querySelector("code")?.textContent).toBe("幂**(2\n");
 });
 
-test("only web addresses become links, and no picture is loaded", () => {
+test("only web addresses and pages become links, and no picture is loaded", () => {
   const container = show(
     "[甲](javascript:alert(1)) [乙](file:///etc/hosts) [丙](#/login) ![丁](https://example.com/a.png)",
   );
@@ -69,9 +69,9 @@ test("code is coloured to its last line, as it grows and when it is replaced", {
   timeout: 30_000,
 }, async () => {
   vi.stubGlobal("Worker", InlineWorker);
-  const { container, rerender } = render(<Markdown text="" streaming />);
+  const { container, rerender } = render(<Markdown projectId="p" text="" streaming />);
   async function check(code: string, word: string, colour: string): Promise<void> {
-    rerender(<Markdown text={`\`\`\`py\n${code}\n\`\`\``} streaming />);
+    rerender(<Markdown projectId="p" text={`\`\`\`py\n${code}\n\`\`\``} streaming />);
     await waitFor(() => expect(screen.getByText(word).style.color).toContain(colour), {
       timeout: 30_000,
     });
@@ -90,3 +90,50 @@ test("a runaway table row is folded and the text before it still renders", () =>
   fireEvent.click(screen.getByRole("button", { name: "再展开一些" }));
   expect(container.textContent.length).toBeGreaterThan(20_000);
 });
+
+/** Each link as `text -> the address that it opens`. */
+function links(source: string): string[] {
+  return [...show(source).querySelectorAll("a")].map(
+    (link) => `${link.textContent} -> ${link.title}`,
+  );
+}
+
+test.each([
+  ["[玩](game/index.html#top)", ["玩 -> game/index.html"]],
+  ["[玩](/home/张 三/项目(1)/游戏.html)", ["玩 -> /home/张 三/项目(1)/游戏.html"]],
+  ["[玩](file:///home/a%20b/a.html)", ["玩 -> file:///home/a%20b/a.html"]],
+  ["[玩](C:\\作业\\a.html)", ["玩 -> C:/作业/a.html"]],
+  ["打开 `100%.html`", ["100%.html -> 100%.html"]],
+  ["请打开index.html看看", ["index.html -> index.html"]],
+  ["在 作品/贪吃蛇.html。", ["作品/贪吃蛇.html -> 作品/贪吃蛇.html"]],
+  [
+    "写到了 `/home/张 三/web/a.html`，[看看](./web/a.html)",
+    ["/home/张 三/web/a.html -> /home/张 三/web/a.html", "看看 -> /home/张 三/web/a.html"],
+  ],
+  ["/srv/data.html 和 a.html", ["/srv/data.html -> /srv/data.html", "a.html -> a.html"]],
+  ["https://example.com/a.html", ["https://example.com/a.html -> https://example.com/a.html"]],
+  ["[甲](a.js) 和 [乙](b.html)", ["乙 -> b.html"]],
+  ["`open a.html`、`*.html`、a.html.bak、.html 文件、[远](//example.com/a.html)", []],
+  ["```\nindex.html\n```", []],
+])("the links of %s", (source, expected) => {
+  expect(links(source)).toEqual(expected);
+});
+
+test("a page opens through the host, and its menu shows it in its folder", async () => {
+  const host = fakeHost({ "files.openPage": () => null, "files.reveal": () => null });
+  show("打开 `index.html`");
+  fireEvent.click(screen.getByRole("link"));
+  fireEvent.contextMenu(screen.getByRole("link"));
+  fireEvent.click(await screen.findByRole("menuitem", { name: "在文件夹中显示" }));
+  const file = { projectId: "p", path: "index.html" };
+  expect([host.calls("files.openPage"), host.calls("files.reveal")]).toEqual([[file], [file]]);
+});
+
+test("formulas are typeset, and one that is not TeX shows its source", async () => {
+  const container = show("面积 $S=\\pi r^2$，$\\nosuch$\n\n\\[ a^2 \\]");
+  await waitFor(() => expect(container.querySelectorAll(".katex")).toHaveLength(2), {
+    timeout: 30_000,
+  });
+  expect(container.querySelectorAll(".katex-display")).toHaveLength(1);
+  screen.getByText("\\nosuch");
+}, 30_000);

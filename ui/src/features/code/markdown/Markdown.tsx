@@ -1,17 +1,25 @@
 import "./markdown.css";
-import { Component, type ReactNode } from "react";
+import { Component, type ReactNode, useMemo } from "react";
+import remarkMath from "remark-math";
 // Unlike the package's main entry, this one has no HTML parser: raw HTML stays text.
-import { Streamdown, type StreamdownProps } from "streamdown/core";
+import { defaultRemarkPlugins, Streamdown, type StreamdownProps } from "streamdown/core";
 import { chinese, closeBold } from "./chinese";
 import { elements } from "./elements";
 import { splitForParsing } from "./fold";
+import { Reply } from "./Link";
 import { LongText } from "./LongText";
+import { normaliseMaths } from "./maths";
+import { bracketPageLinks, fullPagePaths, linkPages } from "./pages";
 
 const options = {
   plugins: { cjk: chinese },
   components: elements,
   // The defaults filter links and images, which `elements` does more strictly.
-  rehypePlugins: [],
+  rehypePlugins: [linkPages],
+  remarkPlugins: [
+    ...Object.values(defaultRemarkPlugins),
+    [remarkMath, { singleDollarTextMath: false }],
+  ],
   remarkRehypeOptions: { footnoteLabel: "注释" },
   remend: {
     linkMode: "text-only",
@@ -37,20 +45,28 @@ class SourceOnError extends Component<FallbackProps, { failed: boolean }> {
   }
 }
 
+type MarkdownProps = { projectId: string; text: string; streaming: boolean };
+
 /** A model's words, which are untrusted and can be of any length. */
-export function Markdown({ text, streaming }: { text: string; streaming: boolean }): ReactNode {
+export function Markdown({ projectId, text, streaming }: MarkdownProps): ReactNode {
   const { head, rest } = splitForParsing(text);
+  const source = bracketPageLinks(normaliseMaths(head));
+  // As one string, so that links redraw only when the list changes.
+  const pages = fullPagePaths(source).join("\n");
+  const reply = useMemo(() => ({ projectId, pages: pages.split("\n") }), [projectId, pages]);
   return (
     <SourceOnError text={text}>
-      <Streamdown
-        {...options}
-        className="markdown"
-        isAnimating={streaming}
-        parseIncompleteMarkdown={streaming}
-      >
-        {/* Trailing asterisks would show until the next character says what they are. */}
-        {streaming ? head.replace(/\*{1,3}$/, "") : head}
-      </Streamdown>
+      <Reply value={reply}>
+        <Streamdown
+          {...options}
+          className="markdown"
+          isAnimating={streaming}
+          parseIncompleteMarkdown={streaming}
+        >
+          {/* Trailing asterisks would show until the next character says what they are. */}
+          {streaming ? source.replace(/\*{1,3}$/, "") : source}
+        </Streamdown>
+      </Reply>
       {rest && <LongText text={rest} initial={300} className="mt-3" />}
     </SourceOnError>
   );

@@ -1,32 +1,17 @@
 import { Image } from "lucide-react";
-import type { ComponentProps, MouseEvent, ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import type { Components, ExtraProps } from "streamdown/core";
-import { toast } from "../../../design";
-import { call } from "../../../host";
 import { CodeBlock } from "./CodeBlock";
-
-/** Web addresses open in the user's browser. Any other address is left as its text. */
-function WebLink({ href, children }: ComponentProps<"a">): ReactNode {
-  if (!href || !/^https?:\/\//i.test(href)) return children;
-  const open = (event: MouseEvent) => {
-    event.preventDefault();
-    // The right button also counts as an auxiliary click.
-    if (event.button !== 2) call("app.openUrl", { url: href }).catch(toast.error);
-  };
-  return (
-    <a href={href} title={href} draggable={false} className="link" onClick={open} onAuxClick={open}>
-      {children}
-    </a>
-  );
-}
+import { Formula } from "./Formula";
+import { Link } from "./Link";
 
 /** Never loaded: fetching an address that a model wrote could leak what it has read. */
 function Picture({ src, alt }: ComponentProps<"img">): ReactNode {
   return (
-    <WebLink href={src}>
+    <Link href={src}>
       <Image className="mr-1 inline align-[-0.2em]" />
       {alt || "图片"}
-    </WebLink>
+    </Link>
   );
 }
 
@@ -35,7 +20,14 @@ function Fence({ node }: ExtraProps): ReactNode {
   if (code?.type !== "element") return null;
   const text = code.children[0];
   const tag = /language-([^\s,]+)/.exec(String(code.properties.className))?.[1] ?? "";
-  return <CodeBlock key={tag} tag={tag} code={text?.type === "text" ? text.value : ""} />;
+  const source = text?.type === "text" ? text.value : "";
+  if (tag === "math") return <Formula tex={source} display />;
+  return <CodeBlock key={tag} tag={tag} code={source} />;
+}
+
+function InlineCode({ className, children }: ComponentProps<"code">): ReactNode {
+  if (className?.includes("math-inline")) return <Formula tex={String(children)} display={false} />;
+  return <code>{children}</code>;
 }
 
 function Table({ children }: ComponentProps<"table">): ReactNode {
@@ -47,12 +39,13 @@ function Table({ children }: ComponentProps<"table">): ReactNode {
 }
 
 const PLAIN =
-  "p h1 h2 h3 h4 h5 h6 ul ol li hr strong blockquote code thead tbody tr th td sup sub section";
+  "p h1 h2 h3 h4 h5 h6 ul ol li hr strong blockquote thead tbody tr th td sup sub section";
 
 /** Replaces all of Streamdown's styled elements: `markdown.css` does the styling. */
 export const elements = {
   ...Object.fromEntries(PLAIN.split(" ").map((tag) => [tag, tag])),
-  a: WebLink,
+  a: Link,
+  code: InlineCode,
   img: Picture,
   pre: Fence,
   table: Table,

@@ -46,7 +46,7 @@ export type TokenReply = {
 type Progress = { source: string; lineCount: number; state?: GrammarState };
 
 const START: Progress = { source: "", lineCount: 0 };
-/** Its colours are the `--shiki-*` variables in `markdown.css`. */
+/** Its colours are the `--shiki-*` variables in `theme.css`. */
 const THEME = "makelore";
 /** A long block is answered in parts, so that the page never draws much of it at once. */
 const LINES_PER_REPLY = 40;

@@ -19,9 +19,9 @@ export function ErrorNode({ id, turn, current }: ErrorNodeProps): ReactNode {
   if (node?.kind !== "error") return null;
 
   // Once work has been done, asking again would have it done twice.
-  const again = !turn.produced && asked?.kind === "user" ? asked.text : null;
+  const again = !turn.produced && asked?.kind === "user" ? asked : null;
   function retry(): void {
-    void send(again ?? "继续");
+    void send(again ?? { text: "继续", attachments: [] });
     focusComposer();
   }
 

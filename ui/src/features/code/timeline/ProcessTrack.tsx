@@ -1,10 +1,11 @@
 import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { Spinner } from "../../../design";
+import { Button, Spinner } from "../../../design";
 import type { Turn } from "../conversation/turns";
 import { effort, formatDuration } from "./format";
 import { Step } from "./Step";
+import { PAGE_NODES, WINDOW_NODES } from "./window";
 
 const headStyle = "flex h-6 w-fit select-none items-center gap-1.5 text-ink-muted text-sm";
 const headings = { done: "已处理", aborted: "已中止", failed: "未完成" };
@@ -33,6 +34,26 @@ export function Starting(): ReactNode {
     <div className={headStyle}>
       <Working />
     </div>
+  );
+}
+
+/** One turn can outgrow the whole timeline's window, so it has a window of its own. */
+function Steps({ ids }: { ids: string[] }): ReactNode {
+  const [limit, setLimit] = useState(WINDOW_NODES);
+  const hidden = ids.length - limit;
+  return (
+    <ol className="mt-1 ml-1.75 border-l pl-2">
+      {hidden > 0 && (
+        <li>
+          <Button variant="ghost" size="sm" onClick={() => setLimit(limit + PAGE_NODES)}>
+            显示更早的 {Math.min(hidden, PAGE_NODES)} 个步骤
+          </Button>
+        </li>
+      )}
+      {ids.slice(-limit).map((id) => (
+        <Step key={id} id={id} />
+      ))}
+    </ol>
   );
 }
 
@@ -68,13 +89,7 @@ export function ProcessTrack({ turn, live }: { turn: Turn; live: boolean }): Rea
         {head}
         <ChevronRight className={clsx("transition-transform", open && "rotate-90")} />
       </button>
-      {open && (
-        <ol className="mt-1 ml-1.75 border-l pl-2">
-          {turn.process.map((id) => (
-            <Step key={id} id={id} />
-          ))}
-        </ol>
-      )}
+      {open && <Steps ids={turn.process} />}
     </div>
   );
 }

@@ -2,7 +2,8 @@ import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import type { TimelineNode, ToolView } from "../../../host";
-import { useNode } from "../conversation/context";
+import { Gallery } from "../attachments/Thumbnail";
+import { useConversation, useNode } from "../conversation/context";
 import { LongText } from "../markdown/LongText";
 import { Markdown } from "../markdown/Markdown";
 import { summarize } from "./summary";
@@ -16,14 +17,16 @@ function ToolDetail({ text, tool }: { text: string; tool: ToolView }): ReactNode
       {clipped && <ToolText text={tool.subject} />}
       <ToolText text={tool.input} diff={tool.name === "edit"} />
       <ToolText text={text} label={tool.phase === "preparing" ? undefined : "输出"} />
+      <Gallery pictures={tool.attachments} className="p-3" />
     </div>
   );
 }
 
 function Detail({ node }: { node: TimelineNode }): ReactNode {
+  const { projectId } = useConversation().ref;
   if (node.kind === "tool") return <ToolDetail text={node.text} tool={node.tool} />;
   if (node.kind === "text")
-    return <Markdown text={node.text} streaming={node.status === "active"} />;
+    return <Markdown projectId={projectId} text={node.text} streaming={node.status === "active"} />;
   return <LongText text={node.text.trim()} className="text-ink-muted text-sm" />;
 }
 
@@ -33,9 +36,10 @@ export const Step = memo(function Step({ id }: { id: string }): ReactNode {
   const [open, setOpen] = useState(false);
   if (!node) return null;
 
-  const { icon: Icon, label, subject, preview, note } = summarize(node);
+  const { icon: Icon, label, subject, preview, tail, note } = summarize(node);
   const spoken = node.kind === "text";
   const active = node.status === "active";
+  const failed = node.status === "failed";
   const shimmer = active && !spoken && !note && "shimmer";
   if (!label && !preview) return null;
 
@@ -47,17 +51,28 @@ export const Step = memo(function Step({ id }: { id: string }): ReactNode {
         onClick={() => setOpen(!open)}
         className="group/step flex h-7 w-full items-center gap-2 whitespace-nowrap rounded-md px-1.5 text-left text-ink-muted text-sm -outline-offset-2 hover:bg-surface"
       >
-        <Icon className={clsx(node.status === "failed" && "text-danger")} />
-        {label && <span className={clsx("shrink-0", shimmer)}>{label}</span>}
+        <Icon className={clsx(failed && "text-danger")} />
+        {label && (
+          <span className={clsx("shrink-0", shimmer, failed && "text-danger")}>{label}</span>
+        )}
         {subject && (
-          <span className={clsx("truncate font-mono text-xs", preview && "max-w-1/2 shrink-0")}>
+          <span
+            className={clsx("truncate font-mono text-xs", preview && "max-w-1/2 shrink-0", shimmer)}
+          >
             {subject}
           </span>
         )}
         {preview && (
           // Aligned to the end, a line that outgrows its box shows its newest words.
-          <span className={clsx("flex min-w-0 overflow-hidden", active && "justify-end")}>
-            <span className={clsx(active ? "shrink-0" : "truncate", spoken && "text-ink", shimmer)}>
+          <span className={clsx("flex min-w-0 overflow-hidden", tail && "justify-end")}>
+            <span
+              className={clsx(
+                tail ? "shrink-0" : "truncate",
+                spoken && "text-ink",
+                failed && !spoken && "text-danger",
+                shimmer,
+              )}
+            >
               {preview}
             </span>
           </span>
@@ -66,7 +81,7 @@ export const Step = memo(function Step({ id }: { id: string }): ReactNode {
           <span
             className={clsx(
               "shrink-0 rounded-sm px-1.5 text-xs",
-              node.status === "failed" ? "bg-danger-soft text-danger" : "bg-hover",
+              failed ? "bg-danger-soft text-danger" : "bg-hover",
             )}
           >
             {note}

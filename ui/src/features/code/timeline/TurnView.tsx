@@ -1,32 +1,23 @@
 import { memo, type ReactNode } from "react";
 import { CopyButton } from "../../../design";
-import { useNode, useView } from "../conversation/context";
+import { useConversation, useNode, useView } from "../conversation/context";
+import type { Content } from "../conversation/store";
 import type { Turn } from "../conversation/turns";
-import { LongText } from "../markdown/LongText";
 import { Markdown } from "../markdown/Markdown";
 import { ErrorNode } from "./ErrorNode";
 import { ProcessTrack, Starting } from "./ProcessTrack";
+import { Bubble, UserMessage } from "./UserMessage";
 
-const turnStyle = "group/turn flex flex-col gap-3";
-
-function Bubble({ text }: { text: string }): ReactNode {
-  return (
-    <div className="mb-1 max-w-[85%] self-end rounded-2xl bg-hover px-4 py-2.5">
-      <LongText text={text} initial={1500} />
-    </div>
-  );
-}
-
-function UserMessage({ id }: { id: string }): ReactNode {
-  return <Bubble text={useNode(id)?.text ?? ""} />;
-}
+const turnStyle =
+  "group/turn flex scroll-mt-6 flex-col gap-3 rounded-xl aria-[current]:bg-warning-soft aria-[current]:ring-12 aria-[current]:ring-warning-soft";
 
 function Conclusion({ id }: { id: string }): ReactNode {
+  const { projectId } = useConversation().ref;
   const node = useNode(id);
   if (!node) return null;
   return (
     <div>
-      <Markdown text={node.text} streaming={node.status === "active"} />
+      <Markdown projectId={projectId} text={node.text} streaming={node.status === "active"} />
     </div>
   );
 }
@@ -42,12 +33,17 @@ function CopyConclusion({ ids }: { ids: string[] }): ReactNode {
   );
 }
 
-type TurnViewProps = { turn: Turn; live: boolean; latest: boolean };
+type TurnViewProps = { turn: Turn; live: boolean; latest: boolean; found: boolean };
 
-export const TurnView = memo(function TurnView({ turn, live, latest }: TurnViewProps): ReactNode {
+export const TurnView = memo(function TurnView({
+  turn,
+  live,
+  latest,
+  found,
+}: TurnViewProps): ReactNode {
   const { user, conclusion, errors } = turn;
   return (
-    <article className={turnStyle}>
+    <article className={turnStyle} aria-current={found || undefined}>
       {user !== null && <UserMessage id={user} />}
       <ProcessTrack turn={turn} live={live} />
       {conclusion.map((id) => (
@@ -62,10 +58,10 @@ export const TurnView = memo(function TurnView({ turn, live, latest }: TurnViewP
 });
 
 /** A message that the host has yet to confirm, laid out as it will be afterwards. */
-export function SendingTurn({ text }: { text: string }): ReactNode {
+export function SendingTurn({ content }: { content: Content }): ReactNode {
   return (
     <article className={turnStyle}>
-      <Bubble text={text} />
+      <Bubble content={content} />
       <Starting />
     </article>
   );

@@ -6,6 +6,7 @@ import {
   FoldVertical,
   Info,
   type LucideIcon,
+  MessageCircleQuestionMark,
   MessageSquare,
   RotateCw,
   Search,
@@ -21,6 +22,8 @@ export type Summary = {
   label?: string;
   subject?: string;
   preview: string;
+  /** Whether it is the end of the preview that shows when the line is too short for it. */
+  tail?: boolean;
   /** How it stands, when that is not simply going well. */
   note?: string;
 };
@@ -34,14 +37,16 @@ const toolIcons = new Map([
   ["grep", Search],
   ["find", Search],
   ["ls", Search],
+  ["ask_user", MessageCircleQuestionMark],
 ]);
 
 // A step is stopped by a crash as well as by the user, and the heading says which.
 const notes = { active: undefined, done: undefined, failed: "未成功", stopped: "未完成" };
 
-function toolNote(status: TimelineNode["status"], { phase }: ToolView): string | undefined {
+function toolNote(status: TimelineNode["status"], { name, phase }: ToolView): string | undefined {
   if (phase === "refused") return "已拒绝";
-  return status === "active" && phase === "waiting" ? "等待确认" : notes[status];
+  if (status !== "active" || phase !== "waiting") return notes[status];
+  return name === "ask_user" ? "等待回答" : "等待确认";
 }
 
 function summarizeTool({ status, text }: TimelineNode, tool: ToolView): Summary {
@@ -50,25 +55,35 @@ function summarizeTool({ status, text }: TimelineNode, tool: ToolView): Summary 
     label: tool.label,
     subject: firstLine(tool.subject),
     preview: status === "active" ? lastLine(text) : "",
+    tail: true,
     note: toolNote(status, tool),
   };
 }
 
+/** One line cannot show Markdown, so its commonest marks are left out. */
+function latestWords({ text }: TimelineNode): Pick<Summary, "preview" | "tail"> {
+  return { preview: lastLine(text).replace(/^#+ |\*\*|`/g, ""), tail: true };
+}
+
 export function summarize(node: TimelineNode): Summary {
-  const active = node.status === "active";
-  const preview = active ? lastLine(node.text) : firstLine(node.text);
+  const preview = firstLine(node.text);
   switch (node.kind) {
     case "tool":
       return summarizeTool(node, node.tool);
     case "thinking":
-      return { icon: Brain, label: "思考", preview };
+      return { icon: Brain, label: "思考", ...latestWords(node) };
     case "compaction":
-      return { icon: FoldVertical, label: "整理上下文", preview, note: notes[node.status] };
+      return {
+        icon: FoldVertical,
+        label: "整理上下文",
+        ...latestWords(node),
+        note: notes[node.status],
+      };
     case "retry":
       return { icon: RotateCw, preview };
     case "text":
     case "user":
-      return { icon: MessageSquare, preview };
+      return { icon: MessageSquare, ...latestWords(node) };
     case "notice":
     case "error":
       return { icon: Info, preview };

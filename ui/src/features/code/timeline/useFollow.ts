@@ -7,7 +7,8 @@ type Follow = {
   viewport: RefObject<HTMLDivElement | null>;
   content: RefObject<HTMLDivElement | null>;
   following: boolean;
-  toEnd: () => void;
+  /** Goes to the end and stays there, or stops staying there. */
+  setFollowing: (follow: boolean) => void;
 };
 
 /**
@@ -69,5 +70,5 @@ export function useFollow(start: unknown): Follow {
     settle(following);
   }, [start, settle]);
 
-  return { viewport, content, following, toEnd: useCallback(() => settle(true), [settle]) };
+  return { viewport, content, following, setFollowing: settle };
 }

@@ -1,0 +1,17 @@
+// Visited conversations are kept, so that their images and sends survive switching to another.
+
+import type { ConversationRef } from "../../../host";
+import { type Conversation, createConversation } from "./store";
+
+const visited = new Map<string, Conversation>();
+
+export function conversationAt({ projectId, conversationId }: ConversationRef): Conversation {
+  const key = `${projectId}/${conversationId}`;
+  const conversation = visited.get(key) ?? createConversation({ projectId, conversationId });
+  visited.set(key, conversation);
+  return conversation;
+}
+
+export function forgetConversations(): void {
+  visited.clear();
+}

@@ -1,0 +1,59 @@
+import { Copy, ExternalLink, FolderOpen } from "lucide-react";
+import { type ComponentProps, createContext, type MouseEvent, type ReactNode, use } from "react";
+import { ContextMenu, MenuItem, toast } from "../../../design";
+import { call } from "../../../host";
+import { pageAt, resolvePage } from "./pages";
+
+/** The reply that a link is in: its project, and the full paths of the pages that it names. */
+export const Reply = createContext({ projectId: "", pages: [] as string[] });
+
+function copy(address: string): void {
+  navigator.clipboard.writeText(address).then(() => toast.success("地址已复制"), toast.error);
+}
+
+/** Web addresses and local pages open in the user's browser. Any other is left as its text. */
+export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
+  const { projectId, pages } = use(Reply);
+  const page = pageAt(href);
+  if (!page && !/^https?:\/\//i.test(href)) return children;
+
+  const address = page ? resolvePage(page, pages) : href;
+  const file = { projectId, path: address };
+  function open(): void {
+    (page ? call("files.openPage", file) : call("app.openUrl", { url: href })).catch(toast.error);
+  }
+  function onClick(event: MouseEvent): void {
+    event.preventDefault();
+    // The right button also counts as an auxiliary click.
+    if (event.button !== 2) open();
+  }
+
+  const trigger = (
+    <a
+      // Should the webview ever follow it, a page's own address would load it inside the app.
+      href={page ? location.hash || "#" : href}
+      title={address}
+      draggable={false}
+      className="link"
+      onClick={onClick}
+      onAuxClick={onClick}
+    >
+      {children}
+    </a>
+  );
+  return (
+    <ContextMenu trigger={trigger}>
+      <MenuItem icon={ExternalLink} onClick={open}>
+        在浏览器中打开
+      </MenuItem>
+      <MenuItem icon={Copy} onClick={() => copy(address)}>
+        复制地址
+      </MenuItem>
+      {page && (
+        <MenuItem icon={FolderOpen} onClick={() => call("files.reveal", file).catch(toast.error)}>
+          在文件夹中显示
+        </MenuItem>
+      )}
+    </ContextMenu>
+  );
+}
