@@ -123,7 +123,7 @@ impl AgentServer {
         let (pipes, routes) = (lease("agent server pipes"), Arc::<Mutex<Routes>>::default());
         let shared_routes = routes.clone();
         pipes.spawn(async move {
-            let ended = carry(tree, outgoing, &routes).await.unwrap_or_default();
+            let Some(ended) = carry(tree, outgoing, &routes).await else { return };
             tracing::warn!(ended, "the agent server ended");
             routes.lock().end(ended);
         });
@@ -131,7 +131,7 @@ impl AgentServer {
     }
 }
 
-/// Carries lines both ways until the process ends, and says how it did.
+/// Carries lines both ways until the process ends, and says how it did. `None` when we let it go.
 async fn carry(
     mut tree: ProcessTree,
     mut outgoing: UnboundedReceiver<Vec<u8>>,
@@ -173,7 +173,14 @@ async fn carry(
         ended = futures::future::join(read, last_words) => ended,
         () = write => return None,
     };
-    Some(format!("{}\n{last_words}", tree.wait().await.ok()?).trim_end().to_owned())
+    Some(
+        format!(
+            "{}\n{last_words}",
+            tree.wait().await.map_or_else(|cause| cause.to_string(), |status| status.to_string())
+        )
+        .trim_end()
+        .to_owned(),
+    )
 }
 
 /// One conversation's line to its session. Dropping it closes the session.
