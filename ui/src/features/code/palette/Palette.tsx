@@ -1,4 +1,4 @@
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { BareDialog } from "../../../design";
 import { ChangesDialog } from "../changes";
 import { Finder } from "./Finder";
@@ -11,6 +11,10 @@ export function Palette({ open, onOpenChange, ...situation }: PaletteProps): Rea
   const [changesOpen, setChangesOpen] = useState(false);
   const commands = useCommands(situation, () => setChangesOpen(true));
   const chosen = useRef<() => void>(null);
+  // Reopened before it had closed: the abandoned choice must not run at the next Esc.
+  useEffect(() => {
+    if (open) chosen.current = null;
+  }, [open]);
 
   function choose(run: () => void): void {
     chosen.current = run;
