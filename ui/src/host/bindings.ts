@@ -7,56 +7,36 @@ export type AccountRef = { accountId: Id, };
 export type Activity = "idle" | "running" | "asking";
 
 export type Agent = { 
-/**
- * Made by the interface, and never changed.
- */
+/** Made by the interface, and never changed. */
 id: Id, name: string, role: string, 
-/**
- * The name of one of the interface's presets.
- */
+/** The name of one of the interface's presets. */
 avatar: string, 
-/**
- * The user's own picture, which takes the preset's place.
- */
+/** The user's own picture, which takes the preset's place. */
 avatarImage: AttachmentId | null, 
-/**
- * One that this version does not have is kept, and has no effect.
- */
+/** One that this version does not have is kept, and has no effect. */
 skillIds: Array<string>, instructions: string, 
-/**
- * Only the first value for its new conversations.
- */
+/** Only the first value for its new conversations. */
 model: ModelChoice | null, };
 
-/**
- * Names only the agents that changed, so that it cannot undo an edit made elsewhere to another.
- */
+/** Names only the agents that changed, so that it cannot undo an edit made elsewhere to another. */
 export type AgentChanges = { save: Array<Agent>, remove: Array<Id>, projectId: Id, };
 
-/**
- * `allow` and `deny` are also the yes and no of a `confirm`.
- */
+/** `allow` and `deny` are also the yes and no of a `confirm`. */
 export type Answer = { "type": "allow" } | { "type": "allowAlways" } | { "type": "deny" } | { "type": "text", text: string, } | { "type": "cancel" };
 
 export type Answering = { requestId: Id, answer: Answer, projectId: Id, conversationId: Id, };
 
 export type AppInfo = { version: string, 
-/**
- * The modules in this build.
- */
+/** The modules in this build. */
 modules: Array<Module>, 
-/**
- * False in a browser, where paths are typed instead of picked.
- */
+/** False in a browser, where paths are typed instead of picked. */
 dialogs: boolean, };
 
 export type Archiving = { archived: boolean, projectId: Id, conversationId: Id, };
 
 export type Attachment = { id: AttachmentId, name: string, mime: string, };
 
-/**
- * A hash of the picture, and its extension. So uploading twice stores it once.
- */
+/** A hash of the picture, and its extension. So uploading twice stores it once. */
 export type AttachmentId = string;
 
 export type AttachmentImport = { attachment: Attachment, projectId: Id, };
@@ -68,83 +48,53 @@ export type AttachmentUpload = { name: string, projectId: Id, };
 export type ChangeKind = "added" | "modified" | "deleted";
 
 export type ChangeSummary = { 
-/**
- * The id of the user's message.
- */
+/** The id of the user's message. */
 turnId: Id, 
-/**
- * When a file last changed. It moves even if the counts do not.
- */
+/** When a file last changed. It moves even if the counts do not. */
 at: number, files: number, added: number, removed: number, };
 
 export type ChangedFile = { turnId: Id, path: string, projectId: Id, conversationId: Id, };
 
 export type Connection = { 
-/**
- * Made by the interface, so that saving twice saves one account.
- */
+/** Made by the interface, so that saving twice saves one account. */
 accountId: Id, provider: Provider, baseUrl: string, 
-/**
- * `null` means the saved key, and `""` none.
- */
+/** `null` means the saved key, and `""` none. */
 apiKey: Secret | null, };
 
 export type ConnectionReport = { 
-/**
- * The address that worked.
- */
+/** The address that worked. */
 baseUrl: string, 
-/**
- * The full URL that was called.
- */
+/** The full URL that was called. */
 url: string, 
-/**
- * False when only the list of models was asked for.
- */
+/** False when only the list of models was asked for. */
 chatted: boolean, };
 
 export type ConnectionTest = { connection: Connection, modelId: string | null, };
 
-/**
- * A batch's `seq` is the previous event's plus one. After a gap, subscribe again.
- */
+/** A batch's `seq` is the previous event's plus one. After a gap, subscribe again. */
 export type ConversationEvent = { "type": "snapshot", generation: number, seq: number, nodes: Array<TimelineNode>, earlier: number | null, state: ConversationState, } | { "type": "patch-batch", generation: number, seq: number, patches: Array<Patch>, };
 
 export type ConversationRef = { projectId: Id, conversationId: Id, };
 
 export type ConversationState = { run: RunPhase, 
-/**
- * The agent server has not confirmed the prompt for 10 s. Until it does, only an abort is taken.
- */
+/** The agent server has not confirmed the prompt for 10 s. Until it does, only an abort is taken. */
 unconfirmed: boolean, 
-/**
- * A dead agent server is being replaced.
- */
+/** A dead agent server is being replaced. */
 reconnecting: boolean, request: Request | null, 
-/**
- * In the order of delivery.
- */
+/** In the order of delivery. */
 queue: Array<QueuedMessage>, usage: Usage, 
-/**
- * What the latest turn did to the project's files.
- */
+/** What the latest turn did to the project's files. */
 changes: ChangeSummary | null, };
 
 export type ConversationSummary = { activity: Activity, id: Id, 
-/**
- * May name no agent: one that was removed, or the command line's default one.
- */
+/** May name no agent: one that was removed, or the command line's default one. */
 agentId: Id, 
-/**
- * Stored empty until the first message, and shown as 新对话.
- */
+/** Stored empty until the first message, and shown as 新对话. */
 title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, unread: boolean, usage: Usage, };
 
 export type Credentials = { username: string, password: Secret, };
 
-/**
- * What becomes of a message that is sent during a run.
- */
+/** What becomes of a message that is sent during a run. */
 export type Delivery = "steer" | "followUp";
 
 export type DiffLine = { kind: LineKind, text: string, };
@@ -157,9 +107,7 @@ export type DroppedFile = { id: Id, name: string, };
 
 export type DroppedFileRef = { id: Id, };
 
-/**
- * What went wrong, for code to branch on.
- */
+/** What went wrong, for code to branch on. */
 export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "contextFull" | "agentServer" | "stuck" | "cancelled" | "internal";
 
 export type ExportFormat = "markdown" | "html";
@@ -170,9 +118,7 @@ export type FileChange = { path: string, kind: ChangeKind, added: number, remove
 
 export type FileDiff = { "kind": "text", hunks: Array<Hunk>, truncated: boolean, } | { "kind": "binary" } | { "kind": "tooLarge" };
 
-/**
- * The position is in CSS pixels. Only a `drop` has files.
- */
+/** The position is in CSS pixels. Only a `drop` has files. */
 export type FileDrop = { phase: DropPhase, x: number, y: number, files: Array<DroppedFile>, };
 
 export type FileImport = { folder: string | null, name: string, projectId: Id, };
@@ -186,9 +132,7 @@ export type FileQuery = { query: string, projectId: Id, };
 export type FolderEntry = { name: string, isFolder: boolean, size: number, modifiedAt: number, };
 
 export type FolderListing = { folder: string, 
-/**
- * Folders first. Empty for a folder that is gone.
- */
+/** Folders first. Empty for a folder that is gone. */
 entries: Array<FolderEntry>, truncated: boolean, };
 
 export type FolderPath = { path: string, };
@@ -196,32 +140,22 @@ export type FolderPath = { path: string, };
 export type Forking = { messageId: Id, newId: Id, projectId: Id, conversationId: Id, };
 
 export type HistoryPage = { nodes: Array<TimelineNode>, 
-/**
- * The cursor for the nodes before these, if there are any.
- */
+/** The cursor for the nodes before these, if there are any. */
 earlier: number | null, };
 
-/**
- * `message` says in Chinese what happened and what to do next. `detail` is technical, and holds no secret.
- */
+/** `message` says in Chinese what happened and what to do next. `detail` is technical, and holds no secret. */
 export type HostError = { code: ErrorCode, message: string, detail: string | null, };
 
 export type Hunk = { 
-/**
- * Counted from 1.
- */
+/** Counted from 1. */
 oldStart: number, newStart: number, lines: Array<DiffLine>, };
 
-/**
- * Letters, digits, `-` and `_`. Ids come from untrusted files, and this makes them safe in a path.
- */
+/** Letters, digits, `-` and `_`. Ids come from untrusted files, and this makes them safe in a path. */
 export type Id = string;
 
 export type KeyState = "none" | "saved" | "lost";
 
-/**
- * Where the key that seals secrets is kept. With `memory`, secrets are lost at exit.
- */
+/** Where the key that seals secrets is kept. With `memory`, secrets are lost at exit. */
 export type KeyStorage = "keyring" | "keyFile" | "memory";
 
 export type LineKind = "same" | "added" | "removed";
@@ -231,56 +165,38 @@ export type Link = { url: string, };
 export type Marking = { unread: boolean, projectId: Id, conversationId: Id, };
 
 export type Message = { 
-/**
- * Made by the sender. Sending the same id again adds nothing.
- */
+/** Made by the sender. Sending the same id again adds nothing. */
 id: Id, text: string, attachments: Array<Attachment>, };
 
 export type Model = { settings: ModelSettings, vision: boolean, contextWindow: number, 
-/**
- * `["off"]` when thinking cannot be adjusted, and `["off", "medium"]` for a plain switch.
- */
+/** `["off"]` when thinking cannot be adjusted, and `["off", "medium"]` for a plain switch. */
 thinkingLevels: Array<ThinkingLevel>, defaultThinkingLevel: ThinkingLevel, };
 
 export type ModelAccount = { id: Id, name: string, provider: Provider, baseUrl: string, key: KeyState, models: Array<Model>, };
 
 export type ModelChange = { model: ModelChoice, projectId: Id, conversationId: Id, };
 
-/**
- * An exact choice. If any part of it is gone, nothing is used in its place. Stored in project files.
- */
+/** An exact choice. If any part of it is gone, nothing is used in its place. Stored in project files. */
 export type ModelChoice = { accountId: Id, modelId: string, thinkingLevel: ThinkingLevel, };
 
 export type ModelList = { 
-/**
- * The address that worked.
- */
+/** The address that worked. */
 baseUrl: string, 
-/**
- * The full URL that was called.
- */
+/** The full URL that was called. */
 url: string, models: Array<string>, };
 
-/**
- * What the user says about a model. A `null` field is worked out from the id.
- */
+/** What the user says about a model. A `null` field is worked out from the id. */
 export type ModelSettings = { id: string, vision: boolean | null, contextWindow: number | null, };
 
-/**
- * One of the four workspaces on the launcher.
- */
+/** One of the four workspaces on the launcher. */
 export type Module = "code" | "canvas" | "robot" | "learning";
 
 export type NewConversation = { agentId: Id, projectId: Id, conversationId: Id, };
 
 export type NewProject = { 
-/**
- * Made by the interface, so that repeating the call creates one project.
- */
+/** Made by the interface, so that repeating the call creates one project. */
 projectId: Id, name: string, 
-/**
- * `null` for the default folder.
- */
+/** `null` for the default folder. */
 parent: string | null, };
 
 export type NodeStatus = "active" | "done" | "failed" | "stopped";
@@ -293,34 +209,22 @@ export type Patch = { "op": "put", node: TimelineNode, } | { "op": "append", id?
 
 export type PermissionChange = { mode: PermissionMode, projectId: Id, };
 
-/**
- * Kept outside the project, so that a folder from someone else cannot choose it.
- */
+/** Kept outside the project, so that a folder from someone else cannot choose it. */
 export type PermissionMode = "plan" | "ask" | "edit" | "full";
 
-/**
- * Where the user is.
- */
+/** Where the user is. */
 export type Presence = { module: Module | null, visible: boolean, };
 
 export type Preset = { provider: Provider, name: string, 
-/**
- * Empty when the user must supply it.
- */
+/** Empty when the user must supply it. */
 baseUrl: string, needsKey: boolean, 
-/**
- * The page where a key is made.
- */
+/** The page where a key is made. */
 keyUrl: string | null, suggestedModels: Array<string>, };
 
 export type Project = { id: Id, name: string, path: string, permission: PermissionMode, allowedCommands: Array<string>, agents: Array<Agent>, 
-/**
- * Newest first.
- */
+/** Newest first. */
 conversations: Array<ConversationSummary>, 
-/**
- * What could not be read, and was left untouched.
- */
+/** What could not be read, and was left untouched. */
 problems: Array<HostError>, };
 
 export type ProjectFile = { path: string, projectId: Id, };
@@ -332,22 +236,16 @@ export type ProjectSummary = { id: Id, name: string, path: string, missing: bool
 export type Provider = "deepseek" | "dashscope" | "zhipu" | "kimi" | "ark" | "siliconflow" | "openrouter" | "openai" | "anthropic" | "ollama" | "lmstudio" | "school" | "custom";
 
 export type QueuedMessage = { delivery: Delivery, 
-/**
- * After an abort, a failure or a restart, it waits until it is sent again.
- */
+/** After an abort, a failure or a restart, it waits until it is sent again. */
 held: boolean, 
-/**
- * Made by the sender. Sending the same id again adds nothing.
- */
+/** Made by the sender. Sending the same id again adds nothing. */
 id: Id, text: string, attachments: Array<Attachment>, };
 
 export type Relocation = { path: string, projectId: Id, };
 
 export type Renaming = { title: string, projectId: Id, conversationId: Id, };
 
-/**
- * Something that the run waits for the user to answer.
- */
+/** Something that the run waits for the user to answer. */
 export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, } | { "kind": "select", title: string, options: Array<string>, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, });
 
 export type Revocation = { command: string, projectId: Id, };
@@ -355,16 +253,12 @@ export type Revocation = { command: string, projectId: Id, };
 export type RunPhase = "idle" | "starting" | "running" | "stopping";
 
 export type SearchHit = { projectId: Id, projectName: string, conversationId: Id, title: string, archived: boolean, at: number, 
-/**
- * The user node that begins the turn. `null` when it is the title that matches.
- */
+/** The user node that begins the turn. `null` when it is the title that matches. */
 turnId: string | null, before: string, matched: string, after: string, };
 
 export type SearchQuery = { query: string, };
 
-/**
- * Text that is neither printed nor serialised: sending it anywhere takes a call to `expose`.
- */
+/** Text that is neither printed nor serialised: sending it anywhere takes a call to `expose`. */
 export type Secret = string;
 
 export type Sending = { message: Message, delivery: Delivery, projectId: Id, conversationId: Id, };
@@ -374,19 +268,13 @@ export type ServerStatus = { needsFirstAccount: boolean, };
 export type Session = { "state": "signedOut" } | { "state": "signedIn", user: User, };
 
 export type Skill = { 
-/**
- * Its folder's name.
- */
+/** Its folder's name. */
 id: string, name: string, description: string, 
-/**
- * Whether a new agent starts with it.
- */
+/** Whether a new agent starts with it. */
 byDefault: boolean, };
 
 export type SkillContents = { files: Array<string>, 
-/**
- * `SKILL.md`, as it is.
- */
+/** `SKILL.md`, as it is. */
 text: string, };
 
 export type SkillRef = { skillId: string, };
@@ -394,58 +282,36 @@ export type SkillRef = { skillId: string, };
 export type ThinkingLevel = "off" | "low" | "medium" | "high" | "max";
 
 export type TimelineNode = { 
-/**
- * For a user node, its message's id.
- */
+/** For a user node, its message's id. */
 id: string, 
-/**
- * When its status last changed, in milliseconds.
- */
+/** When its status last changed, in milliseconds. */
 at: number, status: NodeStatus, 
-/**
- * A tool's input while it is `preparing`, then its output. An error's message. A compaction's summary.
- */
+/** A tool's input while it is `preparing`, then its output. An error's message. A compaction's summary. */
 text: string, } & ({ "kind": "user", attachments: Array<Attachment>, } | { "kind": "text" } | { "kind": "thinking" } | { "kind": "tool", tool: ToolView, } | { "kind": "retry" } | { "kind": "compaction" } | { "kind": "notice" } | { "kind": "error", code: ErrorCode, detail: string | null, });
 
 export type ToolPhase = "preparing" | "waiting" | "running" | "finished" | "refused";
 
 export type ToolView = { name: string, 
-/**
- * What it does, in Chinese.
- */
+/** What it does, in Chinese. */
 label: string, 
-/**
- * A path or a command.
- */
+/** A path or a command. */
 subject: string, 
-/**
- * The content to write, or an edit as `-` and `+` lines.
- */
+/** The content to write, or an edit as `-` and `+` lines. */
 input: string, phase: ToolPhase, 
-/**
- * Pictures that it gave the model.
- */
+/** Pictures that it gave the model. */
 attachments: Array<Attachment>, };
 
 export type TurnChanges = { turnId: Id, title: string, at: number, 
-/**
- * Whether there may be more than these, because the project or the change was too large.
- */
+/** Whether there may be more than these, because the project or the change was too large. */
 incomplete: boolean, files: Array<FileChange>, };
 
-/**
- * Tokens as the provider reported them. Stored in `conversations.json`.
- */
+/** Tokens as the provider reported them. Stored in `conversations.json`. */
 export type Usage = { inputTokens: number, outputTokens: number, 
-/**
- * The size of the last request with its answer. `null` before one, and after a compaction.
- */
+/** The size of the last request with its answer. `null` before one, and after a compaction. */
 contextTokens: number | null, };
 
 export type User = { id: Id, username: string, admin: boolean, 
-/**
- * The modules that the server lets this user open.
- */
+/** The modules that the server lets this user open. */
 modules: Array<Module>, };
 
 export type Withdrawal = { messageId: Id, projectId: Id, conversationId: Id, };

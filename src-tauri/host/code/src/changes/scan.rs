@@ -9,15 +9,17 @@ use std::time::{Duration, SystemTime};
 const LARGEST_FILE: u64 = 4 << 20;
 const MOST_BYTES: u64 = 48 << 20;
 const MOST_FILES: usize = 20_000;
-/// FAT, as on a USB stick, counts time in steps of two seconds.
+/// File times come from a coarse clock, which lags by a few milliseconds.
+const CLOCK_LAG: Duration = Duration::from_millis(20);
+/// FAT, as on a USB stick, counts in steps of two seconds: a newer file may change again under the same stamp.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stamp {
     size: u64,
     modified: Option<SystemTime>,
-    /// Unlike `modified`, `cp -p` cannot set this back. Unix only.
-    status_changed: (i64, i64),
+    /// When it was last written, moved or, on Windows, created. `cp -p` and `unzip` cannot set this back.
+    touched: Option<SystemTime>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,13 +33,15 @@ pub enum Content {
 impl Stamp {
     fn of(metadata: &Metadata) -> Self {
         #[cfg(unix)]
-        let status_changed = {
+        let touched = {
             use std::os::unix::fs::MetadataExt;
-            (metadata.ctime(), metadata.ctime_nsec())
+            let since_epoch =
+                Duration::new(metadata.ctime().max(0).cast_unsigned(), metadata.ctime_nsec() as u32);
+            SystemTime::UNIX_EPOCH.checked_add(since_epoch)
         };
         #[cfg(not(unix))]
-        let status_changed = (0, 0);
-        Self { size: metadata.len(), modified: metadata.modified().ok(), status_changed }
+        let touched = metadata.created().ok().max(metadata.modified().ok());
+        Self { size: metadata.len(), modified: metadata.modified().ok(), touched }
     }
 }
 
@@ -69,8 +73,10 @@ impl Scan {
         let mut total = 0;
         let with_content = |(path, stamp): (String, Stamp)| {
             total += stamp.size;
-            let known =
-                self.files.get(&path).filter(|(earlier, _)| *earlier == stamp && self.is_older(stamp));
+            let known = self
+                .files
+                .get(&path)
+                .filter(|(earlier, _)| *earlier == stamp && self.is_older(stamp, CLOCK_STEP));
             let content = match known {
                 Some((_, content)) => content.clone(),
                 None if total <= MOST_BYTES => Content::read(&root.join(&path)),
@@ -81,16 +87,9 @@ impl Scan {
         Self { files: found.into_iter().map(with_content).collect(), started, is_partial }
     }
 
-    /// Whether the file was written clearly before this scan. If not, it may change again under the same stamp.
-    fn is_older(&self, stamp: Stamp) -> bool {
-        stamp.modified.zip(self.started).is_some_and(|(modified, started)| modified + CLOCK_STEP < started)
-    }
-
-    /// By birth time where there is one, since `cp -p` and `unzip` give a new file an old date.
-    fn was_there(&self, path: &Path) -> bool {
-        let born = path.metadata().and_then(|file| file.created().or_else(|_| file.modified())).ok();
-        // File times come from a coarser clock, which lags by a few milliseconds.
-        born.zip(self.started).is_some_and(|(born, started)| born + Duration::from_millis(20) < started)
+    /// Whether the file was last touched more than `margin` before this scan.
+    fn is_older(&self, stamp: Stamp, margin: Duration) -> bool {
+        stamp.touched.zip(self.started).is_some_and(|(touched, started)| touched + margin < started)
     }
 
     /// Each file that differs in `later`, with its content before and after.
@@ -109,7 +108,7 @@ impl Scan {
                 Some((earlier, _)) if earlier == stamp && matches!(after, Content::NotKept(_)) => continue,
                 Some((_, before)) => before.clone(),
                 // It may have been there all along, unseen.
-                None if may_have_missed && self.was_there(&root.join(path)) => continue,
+                None if may_have_missed && self.is_older(*stamp, CLOCK_LAG) => continue,
                 None if self.is_partial => Content::NotKept(Stamp::default()),
                 None => Content::Missing,
             };

@@ -95,6 +95,8 @@ impl TypeVisitor for Bindings {
             let name = T::ident(&self.config);
             let declaration =
                 format!("{}export {}\n\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+            // ts-rs spreads even a short comment over three lines.
+            let declaration = declaration.replace("/**\n * ", "/** ").replace("\n */", " */");
             let earlier = self.types.insert(name.clone(), declaration.clone());
             assert!(earlier.is_none_or(|earlier| earlier == declaration), "two types are named {name}");
         }
