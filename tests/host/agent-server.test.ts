@@ -108,7 +108,7 @@ test("a turn that a power cut ended says so, and can be continued", async () => 
   assert.deepEqual((await chat.reopen()).nodes.map(lineOf), [
     "user: 跑吧",
     "bash touch a.txt (stopped): ",
-    "error agentServer: 上一次回答没有完成，可以让它继续。",
+    "error agentServer: 上一次回答没有完成。",
   ]);
   assert.deepEqual(await chat.turn("继续", say("好")), ["text: 好"]);
 });

@@ -92,7 +92,7 @@ test("a fork at a message that steered says only that the answer is unfinished",
   assert.deepEqual(await fork.lines(), [
     "user: 动手",
     "read .: （空）",
-    "error agentServer: 上一次回答没有完成，可以让它继续。",
+    "error agentServer: 上一次回答没有完成。",
   ]);
   assert.deepEqual(await fork.turn("继续", say("好")), ["text: 好"]);
 });

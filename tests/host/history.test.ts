@@ -102,6 +102,6 @@ test("an export during a run ends with what has been stored", async () => {
   await chat.beginStalled("你好");
   assert.equal(
     await exported(chat, "markdown"),
-    "# 你好\n\n## 我\n\n你好\n\n## 智能体\n\n> 上一次回答没有完成，可以让它继续。\n",
+    "# 你好\n\n## 我\n\n你好\n\n## 智能体\n\n> 上一次回答没有完成。\n",
   );
 });

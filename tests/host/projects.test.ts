@@ -101,7 +101,7 @@ test("a torn last line costs only itself", async () => {
   const kept = [...LINES.slice(0, 5), "notice: 这里有一条记录已损坏，无法显示。其余内容不受影响。"];
   assert.deepEqual(await chat.lines(), [
     ...kept,
-    "error agentServer: 上一次回答没有完成，可以让它继续。",
+    "error agentServer: 上一次回答没有完成。",
   ]);
 
   await chooseModel(chat);

@@ -66,7 +66,7 @@ fn read(file: File, before: Option<u64>) -> io::Result<HistoryPage> {
             ),
         }
     }
-    let cut_short = Error::new(ErrorCode::AgentServer, "上一次回答没有完成，可以让它继续。");
+    let cut_short = Error::new(ErrorCode::AgentServer, "上一次回答没有完成。");
     let error =
         (before.is_none() && projection.awaits_answer() && !projection.is_stuck()).then_some(cut_short);
     projection.end_turn(&mut timeline, error, projection.at);

@@ -93,7 +93,7 @@ fn damage_costs_only_its_own_line() {
             "user Done b",
             "tool Stopped ",
             "notice Done 这里有一条记录已损坏",
-            "error Failed 上一次回答没有完成",
+            "error Failed 上一次回答没有完成。",
         ],
     );
 }
