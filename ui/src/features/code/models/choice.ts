@@ -27,7 +27,7 @@ export function choose({ account, model }: Offer, wanted?: ThinkingLevel): Model
   };
 }
 
-const levelNames = { off: "关闭", low: "低", medium: "中", high: "高", max: "最高" };
+const levelNames = { off: "不思考", low: "低", medium: "中", high: "高", max: "最高" };
 
 /** The levels to offer: none when thinking cannot be adjusted. */
 export function thinkingOptions(model: Model): { value: ThinkingLevel; label: string }[] {
@@ -36,6 +36,6 @@ export function thinkingOptions(model: Model): { value: ThinkingLevel; label: st
   const isSwitch = levels.length === 2 && levels.includes("off");
   return levels.map((value) => ({
     value,
-    label: isSwitch && value !== "off" ? "开启" : levelNames[value],
+    label: isSwitch && value !== "off" ? "思考" : levelNames[value],
   }));
 }
