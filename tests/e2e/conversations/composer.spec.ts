@@ -10,6 +10,7 @@ import {
   answered,
   button,
   field,
+  openCode,
   PROJECT,
   send,
   setUpConversation,
@@ -94,12 +95,15 @@ test("images are chosen, pasted, dropped, sent, reused and missed", async ({
     expect(readFileSync(join(project, "assets/小猫.png"))).toEqual(cat.buffer);
   });
 
-  await test.step("sixteen at most, and they survive switching", async () => {
+  await test.step("sixteen at most, and they survive switching and leaving Code", async () => {
     await chooser.setInputFiles(Array.from({ length: 17 }, (_, n) => picture(`${n}.png`, n * 15)));
     await page.getByText("每条消息最多 16 张图片").waitFor();
     await startConversation(page);
     await expect(waiting).toHaveCount(0);
     await openConversation(page, "照这几张图");
+    await expect(waiting).toHaveCount(16);
+    await page.getByRole("link", { name: "返回首页" }).click();
+    await openCode(page);
     await expect(waiting).toHaveCount(16);
     await page.keyboard.type("当主角");
     await expect(draft(page)).toHaveValue("@assets/小猫.png 当主角");

@@ -1,2 +1,2 @@
 export { LoginPage } from "./LoginPage";
-export { SessionProvider, useSession, useUser } from "./session";
+export { onSignOut, SessionProvider, useSession, useUser } from "./session";

@@ -1,7 +1,6 @@
 // The Code workspace: projects, their agents, and conversations with them.
 
 import type { ReactNode } from "react";
-import { Conversations } from "./conversation/context";
 import { Layout } from "./Layout";
 import { OffersProvider } from "./models/offers";
 import { LeaveGuard } from "./navigation/LeaveGuard";
@@ -10,9 +9,7 @@ export default function Code(): ReactNode {
   return (
     <LeaveGuard>
       <OffersProvider>
-        <Conversations>
-          <Layout />
-        </Conversations>
+        <Layout />
       </OffersProvider>
     </LeaveGuard>
   );

@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import type { ConversationState, Request } from "../../../host";
 import { type FakeHost, type Handlers, refuse } from "../../../test-host";
 import { idle, node, running, snapshot } from "../conversation/test-data";
+import { conversationAt } from "../conversation/visited";
 import { press, startCode } from "../test-app";
 
 const composer = () => screen.findByLabelText<HTMLTextAreaElement>("消息");
@@ -109,6 +110,14 @@ test("an unconfirmed prompt is explained, and holds back the next one", async ()
   expect([(await composer()).value, host.calls("conversations.send")]).toEqual(["还在吗", []]);
 });
 
+test("reconnecting is announced only while it lasts, and the draft stays editable", async () => {
+  const host = await open({ reconnecting: true });
+  screen.getByText(/正在重新连接本地智能体/);
+  await userEvent.type(await composer(), "还在吗");
+  host.emit("conversations.watch", snapshot([node("user1")]));
+  expect([(await composer()).value, screen.queryByText(/正在重新连接/)]).toEqual(["还在吗", null]);
+});
+
 test("a runtime that could not be prepared leaves the draft editable and offers 恢复", async () => {
   const prepare = vi.fn(() => Promise.resolve(null));
   prepare.mockImplementationOnce(() => refuse("agentServer", "没能启动"));
@@ -119,6 +128,17 @@ test("a runtime that could not be prepared leaves the draft editable and offers 
   await press("恢复");
   await waitFor(() => expect(screen.queryByText(/没能启动/)).toBeNull());
   expect((await composer()).value).toBe("你好");
+});
+
+test("unsent images are forgotten at sign-out", async () => {
+  vi.spyOn(URL, "createObjectURL").mockReturnValue("blob:picture");
+  const host = await open({});
+  const file = new File([""], "小猫.png", { type: "image/png" });
+  await userEvent.upload(screen.getByLabelText("选择图片"), file);
+  const waiting = () => conversationAt({ projectId: "p", conversationId: "c" }).store.getState();
+  expect(waiting().pictures).toMatchObject([{ name: "小猫.png" }]);
+  host.emit("account.session", { state: "signedOut" });
+  expect(waiting().pictures).toEqual([]);
 });
 
 test("a paste that carries nothing asks the host for an image, and text does not", async () => {

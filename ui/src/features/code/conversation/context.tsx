@@ -2,15 +2,9 @@ import { createContext, type ReactNode, use, useEffect } from "react";
 import { useStore } from "zustand";
 import type { ConversationRef, TimelineNode } from "../../../host";
 import type { Conversation, View } from "./store";
-import { conversationAt, forgetConversations } from "./visited";
+import { conversationAt } from "./visited";
 
 const Current = createContext<Conversation | null>(null);
-
-/** Bounds the life of visited conversations, which the next user must not find. */
-export function Conversations({ children }: { children: ReactNode }): ReactNode {
-  useEffect(() => forgetConversations, []);
-  return children;
-}
 
 /** Follows one conversation and offers it to the hooks below. */
 export function OpenConversation({
