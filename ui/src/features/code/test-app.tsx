@@ -67,12 +67,8 @@ export const project: Project = {
   problems: [],
 };
 
-export function startCode(
-  changes: Partial<Project> = {},
-  handlers: Handlers = {},
-  streams: Values = {},
-): FakeHost {
-  history.replaceState(null, "", "/#/");
+/** The test environment lays nothing out. */
+export function stubLayout(): void {
   Element.prototype.scrollIntoView = vi.fn();
   vi.stubGlobal(
     "ResizeObserver",
@@ -82,6 +78,15 @@ export function startCode(
       disconnect() {}
     },
   );
+}
+
+export function startCode(
+  changes: Partial<Project> = {},
+  handlers: Handlers = {},
+  streams: Values = {},
+): FakeHost {
+  history.replaceState(null, "", "/#/");
+  stubLayout();
   const host = fakeHost(
     {
       "conversations.prepare": () => null,

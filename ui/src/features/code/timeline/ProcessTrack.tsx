@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button, Spinner } from "../../../design";
+import { useView } from "../conversation/context";
 import type { Turn } from "../conversation/turns";
 import { effort, formatDuration } from "./format";
 import { Step } from "./Step";
@@ -11,10 +12,11 @@ const headStyle = "flex h-6 w-fit select-none items-center gap-1.5 text-ink-mute
 const headings = { done: "已处理", aborted: "已中止", failed: "未完成" };
 
 function Working(): ReactNode {
+  const stopping = useView((view) => view.transcript?.state.run === "stopping");
   return (
     <>
       <Spinner />
-      <span className="shimmer">处理中</span>
+      <span className="shimmer">{stopping ? "正在中止" : "处理中"}</span>
     </>
   );
 }

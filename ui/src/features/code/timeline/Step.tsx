@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
+import { memo, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { TimelineNode, ToolView } from "../../../host";
 import { Gallery } from "../attachments/Thumbnail";
 import { useConversation, useNode } from "../conversation/context";
@@ -9,14 +9,22 @@ import { Markdown } from "../markdown/Markdown";
 import { summarize } from "./summary";
 import { ToolText } from "./ToolText";
 
-function ToolDetail({ text, tool }: { text: string; tool: ToolView }): ReactNode {
+type ToolDetailProps = { text: string; tool: ToolView; active: boolean };
+
+function ToolDetail({ text, tool, active }: ToolDetailProps): ReactNode {
   // A short subject is already in the line above, unless there is nothing else to show.
   const clipped = tool.subject.length > 40 || tool.subject.includes("\n") || !(tool.input || text);
+  // Once shown from its end, the output stays so: it must not jump when the tool finishes.
+  const [fromEnd] = useState(active);
   return (
     <div className="divide-y overflow-hidden rounded-lg border bg-surface">
       {clipped && <ToolText text={tool.subject} />}
       <ToolText text={tool.input} diff={tool.name === "edit"} />
-      <ToolText text={text} label={tool.phase === "preparing" ? undefined : "输出"} />
+      <ToolText
+        text={text}
+        fromEnd={fromEnd}
+        label={tool.phase === "preparing" ? undefined : "输出"}
+      />
       <Gallery pictures={tool.attachments} className="p-3" />
     </div>
   );
@@ -24,9 +32,10 @@ function ToolDetail({ text, tool }: { text: string; tool: ToolView }): ReactNode
 
 function Detail({ node }: { node: TimelineNode }): ReactNode {
   const { projectId } = useConversation().ref;
-  if (node.kind === "tool") return <ToolDetail text={node.text} tool={node.tool} />;
+  const active = node.status === "active";
+  if (node.kind === "tool") return <ToolDetail text={node.text} tool={node.tool} active={active} />;
   if (node.kind === "text")
-    return <Markdown projectId={projectId} text={node.text} streaming={node.status === "active"} />;
+    return <Markdown projectId={projectId} text={node.text} streaming={active} />;
   return <LongText text={node.text.trim()} className="text-ink-muted text-sm" />;
 }
 
@@ -34,6 +43,11 @@ function Detail({ node }: { node: TimelineNode }): ReactNode {
 export const Step = memo(function Step({ id }: { id: string }): ReactNode {
   const node = useNode(id);
   const [open, setOpen] = useState(false);
+  const item = useRef<HTMLLIElement>(null);
+  // The newest step is at the lower edge, where it would unfold out of sight.
+  useLayoutEffect(() => {
+    if (open) item.current?.scrollIntoView({ block: "nearest" });
+  }, [open]);
   if (!node) return null;
 
   const { icon: Icon, label, subject, preview, tail, note } = summarize(node);
@@ -44,10 +58,11 @@ export const Step = memo(function Step({ id }: { id: string }): ReactNode {
   if (!label && !preview) return null;
 
   return (
-    <li>
+    <li ref={item} className="scroll-my-3">
       <button
         type="button"
         aria-expanded={open}
+        data-live={active || undefined}
         onClick={() => setOpen(!open)}
         className="group/step flex h-7 w-full items-center gap-2 whitespace-nowrap rounded-md px-1.5 text-left text-ink-muted text-sm -outline-offset-2 hover:bg-surface"
       >

@@ -126,6 +126,21 @@ test.each([
   expect(host.calls("conversations.send")).toMatchObject([{ message: { text } }]);
 });
 
+test("a run that is being stopped says so", async () => {
+  const host = await openEmpty();
+  host.emit("conversations.watch", snapshot([node("user1")], { ...running, run: "stopping" }));
+  expect(screen.getByRole("log").textContent).toContain("正在中止");
+});
+
+test.each([
+  [node("text1", { text: "计划：\n- **先**画棋盘" }), "先画棋盘"],
+  [node("compaction1", { text: "摘要\na.js" }), "整理上下文较早的内容已整理成摘要"],
+])("the line for %j is %s", async (step, line) => {
+  const host = await openEmpty();
+  host.emit("conversations.watch", snapshot([node("user1"), step, node("tool1")], running));
+  expect(within(screen.getByRole("log")).getAllByRole("listitem")[0]?.textContent).toBe(line);
+});
+
 const refused = {
   name: "bash",
   label: "运行命令",

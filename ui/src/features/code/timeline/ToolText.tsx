@@ -23,11 +23,14 @@ type ToolTextProps = {
   label?: string;
   /** Colours the lines that start with + or -. */
   diff?: boolean;
+  /** Starts at its end, and stays there as the text grows. */
+  fromEnd?: boolean;
   className?: string;
 };
 
 /** A tool's input or output, in a box of bounded height. */
-export function ToolText({ text, label, diff, className = "max-h-64" }: ToolTextProps): ReactNode {
+export function ToolText(props: ToolTextProps): ReactNode {
+  const { text, label, diff, fromEnd, className = "max-h-64" } = props;
   if (text.trim() === "") return null;
   return (
     <div
@@ -35,15 +38,18 @@ export function ToolText({ text, label, diff, className = "max-h-64" }: ToolText
       tabIndex={0}
       className={clsx(
         "overflow-y-auto px-3 py-2 text-ink-soft text-xs -outline-offset-2",
+        fromEnd && "flex flex-col-reverse",
         className,
       )}
     >
-      {label && <div className="mb-1 select-none text-ink-muted">{label}</div>}
-      <LongText
-        text={text.trimEnd()}
-        className="font-mono"
-        render={diff ? colourChanges : undefined}
-      />
+      <div>
+        {label && <div className="mb-1 select-none text-ink-muted">{label}</div>}
+        <LongText
+          text={text.trimEnd()}
+          className="font-mono"
+          render={diff ? colourChanges : undefined}
+        />
+      </div>
     </div>
   );
 }

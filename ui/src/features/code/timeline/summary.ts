@@ -62,7 +62,7 @@ function summarizeTool({ status, text }: TimelineNode, tool: ToolView): Summary 
 
 /** One line cannot show Markdown, so its commonest marks are left out. */
 function latestWords({ text }: TimelineNode): Pick<Summary, "preview" | "tail"> {
-  return { preview: lastLine(text).replace(/^#+ |\*\*|`/g, ""), tail: true };
+  return { preview: lastLine(text).replace(/^(#+|[-*>]) |\*\*|`/g, ""), tail: true };
 }
 
 export function summarize(node: TimelineNode): Summary {
@@ -76,7 +76,8 @@ export function summarize(node: TimelineNode): Summary {
       return {
         icon: FoldVertical,
         label: "整理上下文",
-        ...latestWords(node),
+        // A summary ends with lists of files, which say nothing of what happened.
+        preview: node.status === "done" ? "较早的内容已整理成摘要" : preview,
         note: notes[node.status],
       };
     case "retry":

@@ -35,13 +35,15 @@ export function useFollow(start: unknown): Follow {
     const gap = () => area.scrollHeight - area.scrollTop - area.clientHeight;
 
     const onScroll = () => {
+      const { following, top } = place.current;
       // Shrinking content also lowers `scrollTop`, but leaves no gap.
-      if (area.scrollTop < place.current.top) settle(gap() < 1);
-      else if (area.scrollTop > place.current.top) settle(gap() < SLACK_PX);
+      if (area.scrollTop < top) settle(gap() < 1);
+      // The browser moves down by itself when a request takes back the room that the last one left.
+      else if (area.scrollTop > top) settle(following || gap() < SLACK_PX);
     };
-    // Someone who unfolds a step wants to read it from its top.
+    // Someone who unfolds a step wants to read it from its top, unless it is still being written.
     const onClick = ({ target }: Event) => {
-      if (target instanceof Element && target.closest("[aria-expanded=false]")) {
+      if (target instanceof Element && target.closest("[aria-expanded=false]:not([data-live])")) {
         place.current.following = false;
       }
     };
