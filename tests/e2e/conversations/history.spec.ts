@@ -13,7 +13,7 @@ import {
   signIn,
   submit,
 } from "../support/steps.ts";
-import { held, log, openConversation, startConversation, test } from "./chat.ts";
+import { draft, held, log, openConversation, startConversation, test } from "./chat.ts";
 
 const row = (page: Page, title: string) =>
   page.getByRole("navigation").getByRole("group", { name: title });
@@ -89,6 +89,7 @@ test("conversations are renamed, marked, exported, archived and deleted", async 
   await test.step("the archive lasts through a restart, and gives back", async () => {
     await pick(page, "做一个画板", "归档");
     await page.getByText("这个对话已归档").waitFor();
+    await expect(draft(page)).toBeFocused();
     await app.restart();
     await signIn(page);
     await log(page).getByText("时钟做好了。").waitFor();

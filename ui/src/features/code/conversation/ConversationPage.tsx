@@ -5,6 +5,7 @@ import { Button, EmptyState, ErrorDetail, Loading } from "../../../design";
 import type { HostError, Project } from "../../../host";
 import { Composer } from "../composer/Composer";
 import { PictureDrop } from "../composer/Pictures";
+import { ArchivedNotice } from "../history/ArchivedNotice";
 import { rememberConversation } from "../navigation/lastPlace";
 import { paths } from "../navigation/paths";
 import { PageHeader } from "../PageHeader";
@@ -58,6 +59,7 @@ function Content({ project, conversationId }: Props): ReactNode {
       <PageHeader title={summary.title}>
         <RunControls model={summary.model} />
       </PageHeader>
+      <ArchivedNotice project={project} conversationId={conversationId} />
       <PictureDrop>
         <div className="flex min-h-0 flex-1 flex-col">{body()}</div>
         <Composer model={summary.model} permission={project.permission} />

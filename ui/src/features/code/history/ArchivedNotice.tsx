@@ -11,7 +11,7 @@ export function ArchivedNotice({ project, conversationId }: ArchivedNoticeProps)
   const { label, run } = archiveAction({ projectId: project.id, conversationId }, conversation);
   return (
     <Notice
-      className="mt-1.5 mr-14 ml-6"
+      className="mx-6 mb-2"
       action={
         <Button size="sm" onClick={run}>
           {label}

@@ -10,9 +10,12 @@ import {
   saveFile,
 } from "../../../host";
 import { type Action, action } from "../action";
+import { focusComposer } from "../composer/focus";
 
 export function archiveAction(at: ConversationRef, { archived }: ConversationSummary): Action {
-  const toggle = () => call("conversations.setArchived", { ...at, archived: !archived });
+  // Whatever was pressed goes away, and the keyboard needs somewhere to go on from.
+  const toggle = () =>
+    call("conversations.setArchived", { ...at, archived: !archived }).then(focusComposer);
   return archived ? action("恢复", ArchiveRestore, toggle) : action("归档", Archive, toggle);
 }
 

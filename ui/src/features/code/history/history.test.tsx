@@ -2,7 +2,7 @@ import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { refuse } from "../../../test-host";
-import { composer, press, startCode } from "../test-app";
+import { composer, press, startCode, summary } from "../test-app";
 import { formatWhen } from "./when";
 
 const at = { projectId: "p", conversationId: "c" };
@@ -38,6 +38,12 @@ test("a refused name stays in the field", async () => {
   await userEvent.keyboard("{Enter}");
   expect(host.calls("conversations.rename")).toHaveLength(1);
   expect([input.isConnected, input.value]).toEqual([true, "俄罗斯方块"]);
+});
+
+test("the closed archive shows that one of its conversations is asking", async () => {
+  const asking = { ...summary, id: "d", archived: true, activity: "asking" } as const;
+  startCode({ conversations: [summary, asking] });
+  expect((await screen.findByRole("button", { name: /已归档/ })).textContent).toContain("待确认");
 });
 
 test("a conversation is being viewed only while it is on screen in a focused window", async () => {

@@ -3,7 +3,6 @@ import { Route, Switch } from "wouter";
 import { LoadFailed, Loading } from "../../../design";
 import type { Project, ProjectSummary, StreamState } from "../../../host";
 import { ConversationPage } from "../conversation/ConversationPage";
-import { ArchivedNotice } from "../history/ArchivedNotice";
 import { paths } from "../navigation/paths";
 import { ProjectHome } from "./ProjectHome";
 import { ProjectProblems } from "./ProjectProblems";
@@ -27,12 +26,7 @@ export function ProjectPages({ summary, watch }: ProjectPagesProps): ReactNode {
           <SettingsPage project={project} />
         </Route>
         <Route<{ id: string }> path={paths.conversation(":projectId", ":id")}>
-          {({ id }) => (
-            <>
-              <ArchivedNotice project={project} conversationId={id} />
-              <ConversationPage project={project} conversationId={id} />
-            </>
-          )}
+          {({ id }) => <ConversationPage project={project} conversationId={id} />}
         </Route>
         <Route>
           <ProjectHome project={project} />
