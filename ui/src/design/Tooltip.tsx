@@ -12,7 +12,8 @@ type TooltipProps = {
 
 export function Tooltip({ content, side = "top", children }: TooltipProps): ReactNode {
   return (
-    <Base.Root disableHoverablePopup>
+    // Esc must still reach the dialog around a button whose tooltip shows.
+    <Base.Root disableHoverablePopup onOpenChange={(_, details) => details.allowPropagation()}>
       <Base.Trigger render={children} />
       <Base.Portal>
         <Base.Positioner side={side} sideOffset={6}>
