@@ -15,7 +15,7 @@ export function ChangesBar({ at, summary }: ChangesBarProps): ReactNode {
         <button
           type="button"
           onClick={() => setOpen(true)}
-          className="flex h-9 w-full shrink-0 select-none items-center gap-2 rounded-xl border bg-surface pr-2 pl-3 text-sm transition-colors hover:bg-hover"
+          className="flex h-9 w-full shrink-0 select-none items-center gap-2 rounded-xl border bg-surface pr-2 pl-3 text-sm -outline-offset-2 transition-colors hover:bg-hover"
         >
           <FileDiff className="text-ink-muted" />
           本轮改动了 {summary.files} 个文件

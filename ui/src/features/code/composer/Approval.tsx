@@ -26,7 +26,7 @@ export function Approval({ request, onAnswer }: RequestProps<"approval">): React
   );
   return (
     <RequestCard label="等待确认" icon={Hand} title={title} warning={reason} footer={footer}>
-      <div className="flex min-h-0 flex-col divide-y overflow-hidden rounded-lg border bg-surface empty:hidden">
+      <div className="flex min-h-9 flex-col divide-y overflow-hidden rounded-lg border bg-surface empty:hidden">
         <ToolText text={subject} className="max-h-28 shrink-0" />
         <ToolText text={preview} diff={/^[-+]/.test(preview)} className="max-h-36" />
       </div>

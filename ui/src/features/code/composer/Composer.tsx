@@ -89,8 +89,11 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
       <div className="@container mx-auto flex min-h-0 w-full max-w-3xl flex-col gap-2">
         <Problems />
         {unconfigured ? <ModelNotice model={model} /> : <RuntimeNotice />}
-        <Changes />
-        <Queue busy={busy} />
+        {/* In a small window these give way to the request that the run is waiting on. */}
+        <div className="flex shrink-1000 flex-col gap-2 overflow-y-auto empty:hidden">
+          <Changes />
+          <Queue busy={busy} />
+        </div>
         <Requests />
         <div className="relative shrink-0 rounded-2xl border border-line-strong bg-canvas shadow-raised transition-colors has-[textarea:focus]:border-brand-mid">
           <DraftPictures blind={abilities?.vision === false} />
@@ -100,11 +103,13 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
               <PickPictures />
               <PermissionMenu mode={permission} />
             </div>
-            <div className="flex items-center">
-              <Usage contextWindow={abilities?.contextWindow} />
-              <ModelMenu choice={model} />
+            <div className="flex flex-wrap items-center justify-end gap-1.5">
+              <div className="flex items-center">
+                <Usage contextWindow={abilities?.contextWindow} />
+                <ModelMenu choice={model} />
+              </div>
+              <SendButtons busy={busy} blocked={blocked} onSend={send} />
             </div>
-            <SendButtons busy={busy} blocked={blocked} onSend={send} />
           </div>
         </div>
       </div>

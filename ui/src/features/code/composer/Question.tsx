@@ -5,7 +5,7 @@ import { RequestCard, type RequestProps } from "./RequestCard";
 
 function Options(props: { options: string[]; onPick: (option: string) => void }): ReactNode {
   return (
-    <div className="flex min-h-0 flex-col gap-1 overflow-y-auto">
+    <div className="flex min-h-9 flex-col gap-1 overflow-y-auto">
       {[...new Set(props.options)].map((option) => (
         <button
           key={option}

@@ -24,7 +24,7 @@ export function RequestCard(props: RequestCardProps): ReactNode {
       aria-label={label}
       // The next request can appear under the second half of a double click.
       onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
-      className="flex min-h-0 animate-appear flex-col gap-2.5 rounded-2xl border border-brand-pale bg-canvas p-3.5 shadow-raised"
+      className="flex animate-appear flex-col gap-2.5 overflow-y-auto rounded-2xl border border-brand-pale bg-canvas p-3.5 shadow-raised"
     >
       <div role="alert" className="flex max-h-32 shrink-0 items-start gap-2 overflow-y-auto">
         <Icon className="mt-0.75 text-spark" />
