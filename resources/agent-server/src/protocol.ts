@@ -20,7 +20,10 @@ export interface UserInput {
 }
 
 /** Stored on each user message, as `makelore`. */
-export type UserTag = Pick<UserInput, "id" | "attachments">;
+export type UserTag = Pick<UserInput, "id" | "attachments"> & {
+  /** Set when it entered an answer under way, so the lack of a conclusion before it is no fault. */
+  steers?: true;
+};
 
 export interface ToolSpec {
   name: string;

@@ -112,7 +112,7 @@ function toUserMessage(input: UserInput): TaggedUserMessage {
     role: "user",
     content: [{ type: "text", text: input.text }],
     timestamp: Date.now(),
-    makelore: toTag(input),
+    makelore: { ...toTag(input), steers: true },
   };
 }
 

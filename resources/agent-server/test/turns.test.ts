@@ -182,7 +182,7 @@ test("steering enters once after the tool call, and a withdrawn message never", 
     "assistant: ",
     "tool: written",
   ]);
-  assert.partialDeepStrictEqual(channel.messages[3], { makelore: { id: kept.id } });
+  assert.partialDeepStrictEqual(channel.messages[3], { makelore: { id: kept.id, steers: true } });
 });
 
 test("steering is dropped by an abort and ignored when idle", async (t) => {

@@ -61,6 +61,9 @@ pub struct UserTag {
     pub id: String,
     #[serde(default)]
     pub attachments: Vec<Attachment>,
+    /// Whether it entered an answer under way.
+    #[serde(default)]
+    pub steers: bool,
 }
 
 /// As the provider counted them. `input` leaves out what was cached.

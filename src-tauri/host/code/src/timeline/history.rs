@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
-use makelore_kernel::{Error, ErrorCode, Result};
+use makelore_kernel::{Error, Result};
 
 use super::{HistoryPage, Projection, Timeline};
 use crate::runtime::{Entry, StoredMessage, parse_line};
@@ -66,9 +66,7 @@ fn read(file: File, before: Option<u64>) -> io::Result<HistoryPage> {
             ),
         }
     }
-    let cut_short = Error::new(ErrorCode::AgentServer, "上一次回答没有完成。");
-    let error =
-        (before.is_none() && projection.awaits_answer() && !projection.is_stuck()).then_some(cut_short);
+    let error = projection.unfinished().filter(|_| before.is_none());
     projection.end_turn(&mut timeline, error, projection.at);
     Ok(HistoryPage { earlier, ..timeline.page })
 }

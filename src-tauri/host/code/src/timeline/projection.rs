@@ -13,6 +13,7 @@ use crate::runtime::{Block, DeltaKind, Entry, StopReason, StoredMessage};
 use crate::tools;
 
 const STOPPED: &str = "已中止。";
+const RETRIED: &str = "，已自动重试";
 /// Pi's result for a tool call that was under way, or still to come, at an abort.
 const PI_ABORTED: &str = "Operation aborted";
 
@@ -55,6 +56,12 @@ impl Projection {
 
     pub fn is_stuck(&self) -> bool {
         self.is_stuck
+    }
+
+    /// The error for a turn that goes no further than what has been read.
+    pub fn unfinished(&self) -> Option<Error> {
+        (self.awaits_answer && !self.is_stuck)
+            .then(|| Error::new(ErrorCode::AgentServer, "上一次回答没有完成。"))
     }
 
     pub fn awaits_answer(&self) -> bool {
@@ -120,7 +127,8 @@ impl Projection {
         self.is_stuck |= self.repeats.is_stuck_after(&message);
         match message {
             StoredMessage::User { content, makelore } => {
-                self.end_turn(timeline, None, self.at);
+                let steers = makelore.as_ref().is_some_and(|tag| tag.steers);
+                self.end_turn(timeline, self.unfinished().filter(|_| !steers), self.at);
                 let (id, attachments) = makelore.map(|tag| (tag.id, tag.attachments)).unzip();
                 let attachments = attachments.unwrap_or_default();
                 let id = id.filter(|id| timeline.node(id).is_none()).unwrap_or_else(|| self.new_id());
@@ -239,9 +247,16 @@ impl Projection {
     }
 
     pub fn end_interlude(&mut self, timeline: &mut Timeline, status: NodeStatus, at: u64) {
-        if let Some(id) = self.interlude.take() {
-            timeline.finish(&id, status, at);
-        }
+        let Some(node) = self.interlude.take().and_then(|id| timeline.node(&id).cloned()) else { return };
+        // A countdown makes no sense afterwards.
+        let text = match node.text.rsplit_once('，') {
+            Some((cause, _)) if node.kind == NodeKind::Retry && status == NodeStatus::Done => {
+                format!("{cause}{RETRIED}")
+            }
+            Some((cause, _)) if node.kind == NodeKind::Retry => cause.to_owned(),
+            _ => node.text.clone(),
+        };
+        timeline.put(Node { status, at, text, ..node });
     }
 
     pub fn notice(&mut self, timeline: &mut Timeline, text: &str, at: u64) {
@@ -291,7 +306,7 @@ impl Projection {
                 timeline,
                 NodeKind::Retry,
                 NodeStatus::Done,
-                format!("{}，已自动重试", first_sentence(&error)),
+                format!("{}{RETRIED}", first_sentence(&error)),
                 at,
             );
         }

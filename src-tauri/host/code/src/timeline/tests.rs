@@ -76,6 +76,24 @@ fn a_history_shows_what_happened() {
 }
 
 #[test]
+fn a_turn_with_no_answer_is_marked_unless_the_next_message_steered_it() {
+    let steer = message(json!({ "role": "user", "content": "c", "makelore": { "id": "c", "steers": true } }));
+    check_history(
+        &[user("a"), user("b"), steer, says("好", "stop", "")],
+        &["user Done a", "error Failed 上一次回答没有完成。", "user Done b", "user Done c", "text Done 好"],
+    );
+}
+
+#[test]
+fn a_retry_stops_counting_down_once_the_answer_resumes() {
+    let (mut timeline, mut projection) = (Timeline::default(), Projection::new("n".into()));
+    projection.retrying(&mut timeline, 1, 3, 2000, 0);
+    assert_eq!(timeline.nodes()[0].text, "请求失败，2 秒后重试（第 1/3 次）");
+    projection.delta(&mut timeline, 0, DeltaKind::Text, "好".into(), "", 1);
+    assert_eq!(timeline.nodes()[0].text, "请求失败，已自动重试");
+}
+
+#[test]
 fn damage_costs_only_its_own_line() {
     check_history(
         &[

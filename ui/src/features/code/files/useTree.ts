@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import { type FolderListing, type StreamState, useStream } from "../../../host";
 import { ancestorsOf, folderOf, nameOf } from "./names";
 
@@ -17,6 +17,17 @@ export type Tree = Pick<StreamState<unknown>, "error" | "retry"> & {
   tabStop: string | undefined;
 };
 
+const collator = new Intl.Collator("zh-CN", { numeric: true });
+
+/** Folders first, then by pinyin, with 2 before 10. The host knows no collation. */
+export function inReadingOrder(listing: FolderListing): FolderListing {
+  const entries = [...listing.entries].sort(
+    (one, other) =>
+      Number(other.isFolder) - Number(one.isFolder) || collator.compare(one.name, other.name),
+  );
+  return { ...listing, entries };
+}
+
 /** The project's files, followed only as far as they are on screen. */
 export function useTree(projectId: string): Tree {
   const [opened, setOpened] = useState<string[]>([]);
@@ -26,8 +37,9 @@ export function useTree(projectId: string): Tree {
   const folders = [...new Set(["", ...opened.filter(inSight), folderOf(selected ?? "")])].sort();
   const { data, error, retry } = useStream("files.watch", { projectId, folders });
   // Opening a folder starts another stream, and the tree must not blink meanwhile.
-  const [listings, setListings] = useState(data);
-  if (data && data !== listings) setListings(data);
+  const [latest, setLatest] = useState(data);
+  if (data && data !== latest) setLatest(data);
+  const listings = useMemo(() => latest?.map(inReadingOrder), [latest]);
 
   const listing = (folder: string) => listings?.find((each) => each.folder === folder);
   const entry = (path: string) =>

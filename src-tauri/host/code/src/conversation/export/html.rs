@@ -59,7 +59,8 @@ fn from_markdown(markdown: &str) -> String {
     let extension = &mut options.extension;
     (extension.table, extension.tasklist, extension.math_dollars, extension.cjk_friendly_emphasis) =
         (true, true, true, true);
-    options.render.escape = true;
+    extension.math_latex = true;
+    (options.render.escape, options.render.hardbreaks) = (true, true);
     let arena = Arena::new();
     let document = comrak::parse_document(&arena, markdown, &options);
     for node in document.descendants() {

@@ -62,7 +62,11 @@ fn exchanges(nodes: impl Iterator<Item = Node>) -> Vec<Exchange> {
             (NodeKind::Tool { tool }, Some(Exchange { answer, steps, .. })) => {
                 // Words that a step follows were part of the work, not its conclusion.
                 steps.extend(Some(one_line(&std::mem::take(answer))).filter(|words| !words.is_empty()));
-                let outcome = if status == NodeStatus::Done { "" } else { "（未完成）" };
+                let outcome = match status {
+                    NodeStatus::Done => "",
+                    NodeStatus::Failed => "（未成功）",
+                    NodeStatus::Active | NodeStatus::Stopped => "（未完成）",
+                };
                 steps.push(format!("{} {}{outcome}", tool.label, one_line(&tool.subject)));
             }
             (NodeKind::Error { .. } | NodeKind::Notice, Some(exchange)) => {
