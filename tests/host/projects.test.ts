@@ -98,8 +98,12 @@ test("a version 1 project opens unchanged, and its conversation goes on", async 
 test("a torn last line costs only itself", async () => {
   const whole = readFileSync(join(VERSION_1, HISTORY));
   const chat = await openCopy((data) => truncateSync(join(data, HISTORY), whole.length - 50));
-  const kept = [...LINES.slice(0, 5), "notice: 这里有一条记录已损坏，无法显示。其余内容不受影响。"];
-  assert.deepEqual(await chat.lines(), [...kept, "error agentServer: 上一次回答没有完成。"]);
+  const kept = [
+    ...LINES.slice(0, 5),
+    "notice: 这里有一条记录已损坏，无法显示。其余内容不受影响。",
+    "error agentServer: 上一次回答没有完成。",
+  ];
+  assert.deepEqual(await chat.lines(), kept);
 
   await chooseModel(chat);
   await chat.linesAfter(await chat.begin("继续", say("好")));

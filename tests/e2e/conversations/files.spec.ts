@@ -59,7 +59,7 @@ test("the panel follows the folder, previews it and takes pictures and sounds", 
     writeFileSync(inProject("index.html"), PAGE);
     writeFileSync(inProject("素材/图标.svg"), DRAWING);
     writeFileSync(inProject("存档.bin"), Buffer.alloc(2048));
-    await expect(panel.getByRole("treeitem")).toHaveText(["素材", "index.html", "存档.bin"]);
+    await expect(panel.getByRole("treeitem")).toHaveText(["素材", "存档.bin", "index.html"]);
   });
 
   await test.step("pages and drawings do not run, and the keyboard reaches them", async () => {
