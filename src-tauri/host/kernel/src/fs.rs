@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
@@ -55,9 +55,25 @@ pub fn remove(path: &Path) -> Result<()> {
     removed.map_err(|cause| Error::io("删除", path, &cause))
 }
 
+/// Whether some system refuses `letter` in a file's name.
+pub fn is_forbidden_in_names(letter: char) -> bool {
+    letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
+}
+
+/// Where `~` or `~/…` leads. `None` for any other path.
+pub fn from_home(typed: &str) -> Option<PathBuf> {
+    let rest = typed.strip_prefix("~/").or((typed == "~").then_some(""))?;
+    Some(std::env::home_dir()?.join(rest))
+}
+
+/// The path that a `file:` URL names. `None` for any other text.
+pub fn from_file_url(typed: &str) -> Option<PathBuf> {
+    url::Url::parse(typed).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+}
+
 /// `name` as a file name that every system accepts.
 pub fn portable_name(name: &str) -> String {
-    let name = name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_");
+    let name = name.replace(is_forbidden_in_names, "_");
     let name = name.trim_matches(['.', ' ']);
     // The end is kept, for the extension.
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use makelore_kernel::{Error, Result};
+use makelore_kernel::{Error, Result, fs};
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -11,10 +11,8 @@ use crate::tools::Location;
 
 /// The existing file or folder that `link` names, relative or absolute, as a path or a `file:` URL.
 pub fn target(root: &Path, link: &str) -> Result<PathBuf> {
-    let from_url =
-        Url::parse(link).ok().filter(|url| url.scheme() == "file").and_then(|url| url.to_file_path().ok());
     let without_query = link.split(['?', '#']).next().unwrap_or(link);
-    let spellings = match from_url {
+    let spellings = match fs::from_file_url(link) {
         Some(path) => vec![path.to_string_lossy().into_owned()],
         None => vec![link.to_owned(), percent_decode_str(without_query).decode_utf8_lossy().into_owned()],
     };

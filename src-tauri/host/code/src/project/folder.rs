@@ -86,7 +86,7 @@ pub fn valid_folder_name(typed: &str) -> Result<String> {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     let is_device = ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
         || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
-    if name.contains(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter)) {
+    if name.contains(fs::is_forbidden_in_names) {
         Err(Error::invalid(r#"项目名称不能包含 / \ : * ? " < > | 这些符号。请去掉后重试。"#))
     } else if is_device || name.starts_with('.') || name.ends_with('.') {
         Err(Error::invalid("项目名称不能以句点开头或结尾，也不能是 CON、NUL 这样的系统保留名。请换一个。"))
@@ -98,13 +98,7 @@ pub fn valid_folder_name(typed: &str) -> Result<String> {
 /// A folder as people paste it: quoted, with `~`, or as a `file:` URL.
 pub fn typed_path(typed: &str) -> Result<PathBuf> {
     let typed = typed.trim().trim_matches(['"', '\'', '“', '”']);
-    let from_url = url::Url::parse(typed)
-        .ok()
-        .filter(|url| url.scheme() == "file")
-        .and_then(|url| url.to_file_path().ok());
-    let from_home =
-        || Some(std::env::home_dir()?.join(typed.strip_prefix("~/").or((typed == "~").then_some(""))?));
-    let path = from_url.or_else(from_home).unwrap_or_else(|| typed.into());
+    let path = fs::from_file_url(typed).or_else(|| fs::from_home(typed)).unwrap_or_else(|| typed.into());
     if path.is_absolute() {
         Ok(path)
     } else {

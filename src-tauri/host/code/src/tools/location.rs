@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use makelore_kernel::{Error, Result};
+use makelore_kernel::{Error, Result, fs};
 
 const MOST_LINKS: usize = 40;
 
@@ -26,11 +26,7 @@ pub struct Location {
 impl Location {
     /// `root` is canonical. Blocks.
     pub fn resolve(root: &Path, typed: &str) -> Result<Self> {
-        let home_relative = typed.strip_prefix("~/").or((typed == "~").then_some(""));
-        let path = match (home_relative, std::env::home_dir()) {
-            (Some(rest), Some(home)) => home.join(rest),
-            _ => root.join(typed),
-        };
+        let path = fs::from_home(typed).unwrap_or_else(|| root.join(typed));
         let path = follow_links(&path, &mut 0)
             .ok_or_else(|| Error::invalid(format!("“{typed}”里的链接形成了循环。请换一个路径。")))?;
         Ok(match path.strip_prefix(root) {
