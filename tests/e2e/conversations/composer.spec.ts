@@ -124,7 +124,7 @@ test("images are chosen, pasted, dropped, sent, reused and missed", async ({
   });
 });
 
-test("@ names a file, and a draft outlives a window that closes at once", async ({
+test("@ names a file, and a draft outlives a restart", async ({
   app,
   page,
   model,
@@ -142,7 +142,10 @@ test("@ names a file, and a draft outlives a window that closes at once", async 
   await draft(page).pressSequentially("吃蛇");
   await expect(page.getByRole("option")).toHaveCount(1);
   await draft(page).press("Enter");
+  // Unlike the window, a browser tab gives the page no time to finish a save before it goes.
+  const saved = page.waitForResponse((reply) => !!reply.request().postData()?.includes("的颜色"));
   await draft(page).pressSequentially("的颜色");
+  await saved;
   await app.restart();
   await signIn(page);
   await expect(draft(page)).toHaveValue("改一改@游戏/贪吃蛇.html 的颜色");
