@@ -8,10 +8,10 @@ import { afterEach, beforeEach, test } from "node:test";
 import { type Reply, textOf } from "../doubles/model/index.ts";
 import { lastSent } from "../e2e/support/fixtures.ts";
 import type { Program } from "../e2e/support/processes.ts";
+import { outcomeOf } from "../e2e/support/processes.ts";
 import { App } from "./support/app.ts";
 import { API_KEY, bash, MODEL_ID, say, stall, use, write } from "./support/replies.ts";
 import { lineOf, replay } from "./support/timeline.ts";
-import { outcomeOf } from "./support/user.ts";
 
 let app: App;
 beforeEach(() => {

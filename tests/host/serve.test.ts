@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { test } from "node:test";
 import { expectEnded } from "../e2e/support/computer.ts";
+import { outcomeOf } from "../e2e/support/processes.ts";
 import { App, CREDENTIALS, sharedApp } from "./support/app.ts";
 import { refusalOf } from "./support/bridge.ts";
 import { lineOf } from "./support/timeline.ts";
-import { outcomeOf } from "./support/user.ts";
 
 const shared = await sharedApp();
 const { origin, token } = shared.bridge;

@@ -1,7 +1,7 @@
 // The interface in Chromium, against the real host in `makelore-cli serve`.
 
 import { expect, type Page } from "@playwright/test";
-import { builtProgram, type Computer, expectEnded } from "./computer.ts";
+import { type Computer, expectEnded } from "./computer.ts";
 import { test as base, saveScreen } from "./fixtures.ts";
 import type { ProcessInfo, Program } from "./processes.ts";
 
@@ -20,7 +20,7 @@ export class BrowserApp {
 
   async start(): Promise<void> {
     const args = ["serve", "--listen", "127.0.0.1:0"];
-    this.#host = this.#computer.start(builtProgram("makelore-cli"), args);
+    this.#host = this.#computer.start(this.#computer.program("makelore-cli"), args);
     await this.#page.goto(await this.#host.firstLine());
   }
 

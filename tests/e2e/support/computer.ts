@@ -3,11 +3,13 @@
 import { execFile } from "node:child_process";
 import {
   existsSync,
+  linkSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -27,34 +29,45 @@ const BUS_CONFIG = `<busconfig>
   </policy>
 </busconfig>`;
 
-export function builtProgram(name: string): string {
-  const path = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug", name);
-  if (!existsSync(path)) throw new Error(`${path} is missing. Run \`cargo xtask build\`.`);
-  return path;
+const BUILD = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug");
+
+export interface ComputerOptions {
+  /** Runs the programs as an installer leaves them. Only then is a login kept. */
+  packaged?: boolean;
+  /** The name of the home folder. */
+  user?: string;
 }
 
 export class Computer {
   readonly #root = mkdtempSync(join(tmpdir(), "makelore-"));
-  readonly home = join(this.#root, "张 三");
-  readonly dataDir = join(this.home, "应用 数据");
+  readonly home: string;
+  readonly dataDir: string;
+  /** The folder of the embedded server, for `works-square user`. */
+  readonly serverDir: string;
   /** Where new projects go by default. */
-  readonly projectsDir = join(this.home, "Makelore");
+  readonly projectsDir: string;
   readonly programs: Program[] = [];
+  readonly #installDir: string;
   readonly #runtimeDir = join(this.#root, "run");
   readonly #binDir = join(this.#root, "bin");
   readonly #openedLog = join(this.#root, "opened");
   readonly #env: Env = {
     PATH: `${this.#binDir}:${process.env.PATH}`,
     LANG: "C.UTF-8",
-    HOME: this.home,
     XDG_RUNTIME_DIR: this.#runtimeDir,
-    // Until a bus is started nothing listens here. Left unset, clients would look for the real one.
+    // Until a bus is started nothing listens there. Left unset, clients would find the real ones.
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "bus")}`,
-    MAKELORE_DATA_DIR: this.dataDir,
+    DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "system-bus")}`,
     RUST_BACKTRACE: "1",
   };
 
-  constructor() {
+  constructor({ packaged = false, user = "张 三" }: ComputerOptions = {}) {
+    this.home = join(this.#root, user);
+    this.dataDir = join(this.home, "应用 数据");
+    this.serverDir = join(this.dataDir, "works-square");
+    this.projectsDir = join(this.home, "Makelore");
+    this.#installDir = packaged ? install() : BUILD;
+    this.setEnv({ HOME: this.home, MAKELORE_DATA_DIR: this.dataDir });
     mkdirSync(this.home);
     mkdirSync(this.#runtimeDir, { mode: 0o700 });
     // Stands in for the browser and the file manager.
@@ -62,6 +75,17 @@ export class Computer {
     writeFileSync(this.#openedLog, "");
     const opener = `#!/bin/sh\nprintf '%s\\n' "$1" >> '${this.#openedLog}'\n`;
     writeFileSync(join(this.#binDir, "xdg-open"), opener, { mode: 0o755 });
+  }
+
+  program(name: "makelore" | "makelore-cli" | "works-square"): string {
+    const path = join(this.#installDir, name);
+    if (!existsSync(path)) throw new Error(`${path} is missing. Run \`cargo xtask build\`.`);
+    return path;
+  }
+
+  /** For every program that starts from now on. */
+  setEnv(env: Env): void {
+    Object.assign(this.#env, env);
   }
 
   /** The addresses and folders that the app has asked the system to open. */
@@ -124,7 +148,24 @@ export class Computer {
       await program.killAll();
     }
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
+    if (this.#installDir !== BUILD) rmSync(this.#installDir, { recursive: true });
   }
+}
+
+/** The programs are hard links, as they resolve a symbolic one. Those need the build's own disk. */
+function install(): string {
+  const parent = join(BUILD, "../tmp");
+  mkdirSync(parent, { recursive: true });
+  const folder = mkdtempSync(join(parent, "packaged-"));
+  for (const name of ["makelore", "makelore-cli", "works-square"]) {
+    if (existsSync(join(BUILD, name))) linkSync(join(BUILD, name), join(folder, name));
+  }
+  mkdirSync(join(folder, "resources"));
+  for (const name of readdirSync(join(BUILD, "resources"))) {
+    symlinkSync(join(BUILD, "resources", name), join(folder, "resources", name));
+  }
+  writeFileSync(join(folder, "resources/packaged"), "", { flag: "wx" });
+  return folder;
 }
 
 /** Fails if any of them outlives the app, and then ends it. */

@@ -14,18 +14,34 @@ import { type AddressInfo, connect, createServer } from "node:net";
 import { basename, join, relative, sep } from "node:path";
 import { test as base } from "@playwright/test";
 import { type ModelDouble, startModelDouble, textOf } from "../../doubles/model/index.ts";
+import { type ProxyDouble, type ProxyLogin, startProxyDouble } from "../../doubles/proxy/index.ts";
+import { type SmsDouble, startSmsDouble } from "../../doubles/sms/index.ts";
 import { Computer, REPOSITORY } from "./computer.ts";
+import { School } from "./school.ts";
 
 /** The one key that the `model` fixture accepts. */
 export const API_KEY = "sk-journey-0123456789abcdef";
 
-type Fixtures = { keyring: boolean; computer: Computer; model: ModelDouble; deadUrl: string };
+interface Fixtures {
+  keyring: boolean;
+  packaged: boolean;
+  proxyLogin: ProxyLogin | undefined;
+  computer: Computer;
+  model: ModelDouble;
+  sms: SmsDouble;
+  /** It has no accounts yet, and sends its codes through `sms`. */
+  school: School;
+  httpProxy: ProxyDouble;
+  deadUrl: string;
+}
 
 export const test = base.extend<Fixtures>({
   keyring: [true, { option: true }],
+  packaged: [false, { option: true }],
+  proxyLogin: [undefined, { option: true }],
 
-  computer: async ({ keyring }, use, info) => {
-    const computer = new Computer();
+  computer: async ({ keyring, packaged }, use, info) => {
+    const computer = new Computer({ packaged });
     try {
       if (keyring) await computer.startKeyring();
       await use(computer);
@@ -40,6 +56,25 @@ export const test = base.extend<Fixtures>({
     const model = await startModelDouble({ keys: [API_KEY], requireReasoningReplay: true });
     await use(model);
     await model.close();
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  sms: async ({}, use) => {
+    const sms = await startSmsDouble();
+    await use(sms);
+    await sms.close();
+  },
+
+  school: async ({ sms }, use) => {
+    const school = await School.start({ sms });
+    await use(school);
+    await school.close();
+  },
+
+  httpProxy: async ({ proxyLogin }, use) => {
+    const proxy = await startProxyDouble(proxyLogin);
+    await use(proxy);
+    await proxy.close();
   },
 
   // The near end of a connection refuses callers and, unlike a free port, no other program takes it.

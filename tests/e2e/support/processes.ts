@@ -1,6 +1,7 @@
 // Programs that a journey starts, and the processes that those start.
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
@@ -69,6 +70,24 @@ export class Program {
   readonly #killGroup = (): void => {
     if (this.child.pid !== undefined) kill(-this.child.pid);
   };
+}
+
+export interface Outcome {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Call it as soon as the program has been started. */
+export async function outcomeOf({ child }: Program): Promise<Outcome> {
+  const said = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].on("data", (text: string) => {
+      said[stream] += text;
+    });
+  }
+  const [code] = await once(child, "close");
+  return { code, ...said };
 }
 
 export interface ProcessInfo {

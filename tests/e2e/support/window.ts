@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { expect } from "@playwright/test";
-import { builtProgram, expectEnded } from "./computer.ts";
+import { type Computer, expectEnded } from "./computer.ts";
 import { test as base, saveScreen } from "./fixtures.ts";
 import { recordProblems, settle } from "./in-page.ts";
 import { WindowScope } from "./locator.ts";
@@ -15,8 +15,15 @@ const TESTING_LIBRARY = createRequire(import.meta.url).resolve(
 );
 
 export class WindowApp extends WindowScope {
+  readonly #computer: Computer;
+
+  constructor(driver: WebDriver, computer: Computer) {
+    super(driver);
+    this.#computer = computer;
+  }
+
   async start(): Promise<void> {
-    await this.driver.open(builtProgram("makelore"));
+    await this.driver.open(this.#computer.program("makelore"));
     const isLoaded = () => location.href !== "about:blank" && document.readyState === "complete";
     await expect.poll(() => this.driver.evaluate(isLoaded), "the page loads").toBe(true);
     await this.driver.evaluate(recordProblems);
@@ -88,7 +95,7 @@ export const test = base.extend<{ app: WindowApp }>({
   app: async ({ computer }, use, info) => {
     await computer.startDisplay();
     const driver = await WebDriver.start(computer);
-    const app = new WindowApp(driver);
+    const app = new WindowApp(driver, computer);
     await app.start();
     await use(app);
     if (info.status !== info.expectedStatus && driver.isOpen) {

@@ -1,6 +1,5 @@
-// One user's computer, with the model services they use and the command line.
+// One user's computer, with the services they use and the command line.
 
-import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -8,23 +7,34 @@ import {
   type ModelDoubleOptions,
   startModelDouble,
 } from "../../doubles/model/index.ts";
-import { builtProgram, Computer } from "../../e2e/support/computer.ts";
+import { type ProxyDouble, type ProxyLogin, startProxyDouble } from "../../doubles/proxy/index.ts";
+import { type SmsDouble, startSmsDouble } from "../../doubles/sms/index.ts";
+import { Computer, type ComputerOptions } from "../../e2e/support/computer.ts";
 import type { Env, Program } from "../../e2e/support/processes.ts";
-
-export interface Outcome {
-  code: number | null;
-  stdout: string;
-  stderr: string;
-}
+import { School, type SchoolConfig } from "../../e2e/support/school.ts";
 
 export class User {
-  readonly computer = new Computer();
-  readonly #models: ModelDouble[] = [];
+  readonly computer: Computer;
+  readonly #services: { close(): Promise<void> }[] = [];
+
+  constructor(options?: ComputerOptions) {
+    this.computer = new Computer(options);
+  }
 
   async startModel(options?: ModelDoubleOptions): Promise<ModelDouble> {
-    const model = await startModelDouble(options);
-    this.#models.push(model);
-    return model;
+    return this.#own(await startModelDouble(options));
+  }
+
+  async startProxy(login?: ProxyLogin): Promise<ProxyDouble> {
+    return this.#own(await startProxyDouble(login));
+  }
+
+  async startSms(): Promise<SmsDouble> {
+    return this.#own(await startSmsDouble());
+  }
+
+  async startSchool(config?: SchoolConfig): Promise<School> {
+    return this.#own(await School.start(config));
   }
 
   /** Creates it in the home folder. */
@@ -36,23 +46,16 @@ export class User {
 
   /** Starts `makelore-cli` with no terminal. */
   start(args: string[], env?: Env): Program {
-    return this.computer.start(builtProgram("makelore-cli"), args, env);
+    return this.computer.start(this.computer.program("makelore-cli"), args, env);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.computer.dispose();
-    await Promise.all(this.#models.map((model) => model.close()));
+    await Promise.all(this.#services.map((service) => service.close()));
   }
-}
 
-/** Call it as soon as the program has been started. */
-export async function outcomeOf({ child }: Program): Promise<Outcome> {
-  const said = { stdout: "", stderr: "" };
-  for (const stream of ["stdout", "stderr"] as const) {
-    child[stream].on("data", (text: string) => {
-      said[stream] += text;
-    });
+  #own<Service extends { close(): Promise<void> }>(service: Service): Service {
+    this.#services.push(service);
+    return service;
   }
-  const [code] = await once(child, "close");
-  return { code, ...said };
 }

@@ -1,0 +1,154 @@
+// A school's Works Square: the real program, on a computer of its own.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { Loopback, splice } from "../../doubles/loopback.ts";
+import type { SmsAccount } from "../../doubles/sms/index.ts";
+import { Computer } from "./computer.ts";
+import { outcomeOf, type Program } from "./processes.ts";
+
+type Module = "code" | "canvas" | "robot" | "learning";
+
+export interface SchoolConfig {
+  modules?: Partial<Record<Module, boolean>>;
+  /** An SMS double will do. */
+  sms?: { account: SmsAccount; endpoint: string };
+}
+
+export interface Pupil {
+  name: string;
+  password: string;
+  phone?: string;
+  role?: "admin" | "teacher" | "student";
+  class?: string;
+}
+
+export class School {
+  readonly computer = new Computer();
+  readonly #door: Loopback;
+  #running: { program: Program; port: number } | undefined;
+  #generation = 0;
+
+  /** It listens behind a relay, so that nothing else can take its address while it is stopped. */
+  static async start(config: SchoolConfig = {}): Promise<School> {
+    const relay = createServer();
+    const school = new School(await Loopback.listen(relay));
+    relay.on("connection", (near) => {
+      if (school.#running) splice(near, connect(school.#running.port, "127.0.0.1"));
+      else near.resetAndDestroy();
+    });
+    try {
+      await school.restart(config);
+    } catch (error) {
+      await school.close();
+      throw error;
+    }
+    return school;
+  }
+
+  private constructor(door: Loopback) {
+    this.#door = door;
+  }
+
+  /** `http://127.0.0.1:PORT`, the same for as long as the test runs. */
+  get address(): string {
+    return this.#door.origin;
+  }
+
+  get dataDir(): string {
+    return join(this.computer.home, `服务器 ${this.#generation}`);
+  }
+
+  /** Starts it, whether or not it runs. Without `config`, the config file stays as it is. */
+  async restart(config?: SchoolConfig): Promise<void> {
+    await this.stop();
+    mkdirSync(this.dataDir, { recursive: true });
+    if (config) writeFileSync(join(this.dataDir, "works-square.toml"), tomlOf(config));
+    const args = ["serve", "--data-dir", this.dataDir, "--listen", "127.0.0.1:0"];
+    const program = this.computer.start(this.computer.program("works-square"), args);
+    this.#running = { program, port: Number(new URL(await program.firstLine()).port) };
+  }
+
+  /** As in a power cut: open connections break, and so do new ones. */
+  async stop(): Promise<void> {
+    const program = this.#running?.program;
+    this.#running = undefined;
+    await program?.stop("SIGKILL");
+  }
+
+  /** Puts another server, with no accounts, at the same address. */
+  async replace(): Promise<void> {
+    this.#generation++;
+    await this.restart();
+  }
+
+  addUser(pupil: Pupil): Promise<string> {
+    return addUser(this.computer, this.dataDir, pupil);
+  }
+
+  /** Runs `works-square user`, as in `user(["set", "小明", "--close", "code"])`. */
+  user(args: string[], input?: string): Promise<string> {
+    return userCommand(this.computer, this.dataDir, args, input);
+  }
+
+  /** Signs in to the server itself, and gives a way to GET its routes as that user. */
+  async readerFor({ name, password }: Pupil): Promise<<T>(path: string) => Promise<T>> {
+    const ask = async (path: string, init: RequestInit) => {
+      const response = await fetch(this.address + path, init);
+      if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
+      return response.json();
+    };
+    const { accessToken } = await ask("/api/auth/login", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ username: name, password }),
+    });
+    return (path) => ask(path, { headers: { authorization: `Bearer ${accessToken}` } });
+  }
+
+  async close(): Promise<void> {
+    await this.#door.close();
+    await this.computer.dispose();
+  }
+}
+
+/** Adds an account to the server whose folder is `dataDir`, which may be an embedded one's. */
+export function addUser(computer: Computer, dataDir: string, pupil: Pupil): Promise<string> {
+  const { name, password, ...options } = pupil;
+  const flags = Object.entries(options).flatMap(([flag, value]) => [`--${flag}`, value]);
+  return userCommand(computer, dataDir, ["add", name, ...flags], password);
+}
+
+/** Gives what `works-square user` prints, and fails if it does. `input` is one line of stdin. */
+export async function userCommand(
+  computer: Computer,
+  dataDir: string,
+  args: string[],
+  input = "",
+): Promise<string> {
+  const command = ["user", ...args, "--data-dir", dataDir];
+  const program = computer.start(computer.program("works-square"), command);
+  program.child.stdin.end(`${input}\n`);
+  const { code, stdout, stderr } = await outcomeOf(program);
+  if (code !== 0) throw new Error(`works-square ${command.join(" ")}: ${stderr}`);
+  return stdout;
+}
+
+function tomlOf({ modules, sms }: SchoolConfig): string {
+  const table = (name: string, values?: object) =>
+    values
+      ? [
+          `[${name}]`,
+          ...Object.entries(values).map(([key, to]) => `${key} = ${JSON.stringify(to)}`),
+        ]
+      : [];
+  const sender = sms && {
+    access_key_id: sms.account.accessKeyId,
+    access_key_secret: sms.account.accessKeySecret,
+    sign_name: sms.account.signName,
+    template_code: sms.account.templateCode,
+    endpoint: sms.endpoint,
+  };
+  return [...table("modules", modules), ...table("sms", sender), ""].join("\n");
+}
