@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 const tones = {
   plain: "bg-surface text-ink-muted ring-line",
   brand: "bg-brand-soft text-brand ring-brand/15",
+  success: "bg-success-soft text-success ring-success/15",
   warning: "bg-warning-soft text-warning ring-warning/15",
 };
 

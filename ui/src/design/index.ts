@@ -1,5 +1,5 @@
 // The shared components. Colours, type and shadows are the tokens in `theme.css`.
-export { Avatar } from "./Avatar";
+export { Avatar, type AvatarProps } from "./Avatar";
 export { Badge } from "./Badge";
 export { Button, type ButtonProps, IconButton, type IconButtonProps } from "./Button";
 export { Checkbox, Switch } from "./Checkbox";
@@ -13,7 +13,9 @@ export { ErrorDetail } from "./ErrorDetail";
 export { ErrorNotice } from "./ErrorNotice";
 export { Field } from "./Field";
 export { FileInput } from "./FileInput";
+export { type Fields, Form, type Problems, useFields } from "./Form";
 export { focusInvalid } from "./focus";
+export { formatDuration, formatSize, formatWhen } from "./format";
 export { Loaded } from "./Loaded";
 export { LoadFailed } from "./LoadFailed";
 export { Logo } from "./Logo";
@@ -27,8 +29,13 @@ export {
   MenuSeparator,
   Submenu,
 } from "./Menu";
+export { iconSlotStyle, NavRow, rowStyle } from "./NavRow";
 export { Notice } from "./Notice";
+export { Page } from "./Page";
+export { Progress } from "./Progress";
+export { Row, Rows, RowText } from "./Rows";
 export { SecretInput } from "./SecretInput";
+export { Section, type SectionProps } from "./Section";
 export { Select, type SelectOption } from "./Select";
 export { Loading, Spinner } from "./Spinner";
 export { matchesSearch } from "./search";
@@ -37,3 +44,4 @@ export { TextArea, type TextAreaProps } from "./TextArea";
 export { TextInput, type TextInputProps } from "./TextInput";
 export { Toaster, toast } from "./Toast";
 export { Tooltip } from "./Tooltip";
+export { useObjectUrl } from "./useObjectUrl";

@@ -1,6 +1,14 @@
 import { Cpu, FolderPlus, Plus } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
-import { Button, EmptyState, LoadFailed, Loading } from "../../design";
+import { type ComponentType, type ReactNode, useRef, useState } from "react";
+import {
+  Button,
+  EmptyState,
+  LoadFailed,
+  Loading,
+  Page,
+  Section,
+  type SectionProps,
+} from "../../design";
 import type { Provider } from "../../host";
 import { AccountCard } from "./AccountCard";
 import { AddModelAccountDialog } from "./AddModelAccountDialog";
@@ -13,8 +21,9 @@ type ModelAccountsPageProps = {
   onCreateProject?: () => void;
 };
 
-/** Fills the content area of a workspace, and scrolls by itself. */
-export function ModelAccountsPage({ onCreateProject }: ModelAccountsPageProps): ReactNode {
+type AccountsProps = ModelAccountsPageProps & { frame: ComponentType<SectionProps> };
+
+function Accounts({ frame: Frame, onCreateProject }: AccountsProps): ReactNode {
   const accounts = useModelAccounts();
   const presets = usePresets();
   const [adding, setAdding] = useState<{ open: boolean; startWith?: Provider }>({ open: false });
@@ -34,15 +43,12 @@ export function ModelAccountsPage({ onCreateProject }: ModelAccountsPageProps): 
   );
 
   return (
-    <div className="h-full min-w-0 flex-1 overflow-y-auto">
-      <div className="mx-auto flex max-w-3xl flex-col gap-5 px-6 py-10">
-        <header className="flex items-center justify-between gap-4">
-          <div>
-            <h1 className="font-semibold text-xl">模型账号</h1>
-            <p className="mt-1 text-ink-muted">在这里添加的模型，你的所有项目都能使用。</p>
-          </div>
-          {accounts.data && !empty && addButton}
-        </header>
+    <Frame
+      title="模型账号"
+      description="在这里添加的模型，你的所有项目都能使用。"
+      action={accounts.data && !empty && addButton}
+    >
+      <div className="flex flex-col gap-5">
         {accounts.error && <LoadFailed error={accounts.error} onRetry={accounts.retry} />}
         {presets.error && <LoadFailed error={presets.error} onRetry={presets.refetch} />}
         {!accounts.data && !accounts.error && <Loading />}
@@ -85,6 +91,16 @@ export function ModelAccountsPage({ onCreateProject }: ModelAccountsPageProps): 
         fallbackFocus={mainAction}
         onOpenChange={(open) => setAdding({ ...adding, open })}
       />
-    </div>
+    </Frame>
   );
+}
+
+/** The user's model accounts as a page of their own. */
+export function ModelAccountsPage(props: ModelAccountsPageProps): ReactNode {
+  return <Accounts {...props} frame={Page} />;
+}
+
+/** The same, as one part of a longer page. */
+export function ModelAccountsSection(): ReactNode {
+  return <Accounts frame={Section} />;
 }

@@ -5,8 +5,10 @@ import { call } from "../../host";
 
 const queryKey = ["app.vault"];
 
+type VaultNoticeProps = { className?: string; onRemedied?: () => void };
+
 /** Warns when keys would not survive a restart, and offers the remedy. Otherwise shows nothing. */
-export function VaultNotice({ className }: { className?: string }): ReactNode {
+export function VaultNotice({ className, onRemedied }: VaultNoticeProps): ReactNode {
   const queries = useQueryClient();
   const storage = useQuery({ queryKey, queryFn: () => call("app.vault", null) });
   const switching = useMutation({
@@ -14,6 +16,7 @@ export function VaultNotice({ className }: { className?: string }): ReactNode {
     onSuccess(next) {
       queries.setQueryData(queryKey, next);
       toast.success("已改用密钥文件，密钥不会再因退出而丢失。");
+      onRemedied?.();
     },
   });
 

@@ -1,4 +1,5 @@
 export { AddModelAccountDialog } from "./AddModelAccountDialog";
-export { ModelAccountsPage } from "./ModelAccountsPage";
+export { ModelAccountsPage, ModelAccountsSection } from "./ModelAccountsPage";
 export { ProviderIcon } from "./ProviderIcon";
 export { useModelAccounts, usePresets } from "./queries";
+export { VaultNotice } from "./VaultNotice";
