@@ -14,6 +14,8 @@ type ConfirmDialogProps = {
   description: ReactNode;
   confirmLabel: string;
   danger?: boolean;
+  /** A third choice: a `Button` that stands between the other two. */
+  alternative?: ReactNode;
   /** The dialog waits for a returned promise: it closes on success and shows a failure. */
   onConfirm: () => unknown;
 };
@@ -25,6 +27,7 @@ export function ConfirmDialog({
   description,
   confirmLabel,
   danger = false,
+  alternative,
   onConfirm,
 }: ConfirmDialogProps): ReactNode {
   const [pending, setPending] = useState(false);
@@ -57,6 +60,7 @@ export function ConfirmDialog({
           {error && <ErrorNotice error={error} className="mt-4" />}
           <div className="mt-6 flex justify-end gap-2">
             <Base.Close disabled={pending} render={<Button>取消</Button>} />
+            {alternative}
             <Button variant={danger ? "danger" : "primary"} loading={pending} onClick={confirm}>
               {confirmLabel}
             </Button>

@@ -45,7 +45,8 @@ export function DialogBody({ footer, onSubmit, children }: BodyProps): ReactNode
 
 type FrameProps = {
   open: boolean;
-  onOpenChange: (open: boolean) => void;
+  /** Without it the dialog cannot be dismissed: its own buttons are the only ways out. */
+  onOpenChange?: (open: boolean) => void;
   title: string;
   description?: ReactNode;
   /** Runs once the closing animation is over: the moment to reset what is shown. */
@@ -76,7 +77,7 @@ function Frame({
   return (
     <Base.Root
       open={open}
-      onOpenChange={(next) => onOpenChange(next)}
+      onOpenChange={(next) => onOpenChange?.(next)}
       onOpenChangeComplete={(isOpen) => !isOpen && onClosed?.()}
       disablePointerDismissal={holdsForm}
     >
@@ -100,9 +101,11 @@ function Frame({
           </div>
           {children}
           {/* Last in the order, so that focus starts in the content. */}
-          <Base.Close
-            render={<IconButton icon={X} label="关闭" className="absolute top-4 right-4" />}
-          />
+          {onOpenChange && (
+            <Base.Close
+              render={<IconButton icon={X} label="关闭" className="absolute top-4 right-4" />}
+            />
+          )}
         </Base.Popup>
       </Base.Portal>
     </Base.Root>
@@ -155,7 +158,7 @@ export function BareDialog({
   return (
     <Base.Root
       open={open}
-      onOpenChange={(next) => onOpenChange(next)}
+      onOpenChange={(next) => onOpenChange?.(next)}
       onOpenChangeComplete={(isOpen) => !isOpen && onClosed?.()}
     >
       <Base.Portal>

@@ -2,13 +2,12 @@ import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { FolderPlus, ImageOff } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { Button, Dialog, toast } from "../../../design";
+import { Button, Dialog, toast, useObjectUrl } from "../../../design";
 import { type Attachment, call } from "../../../host";
 import { insertIntoDraft, mention } from "../composer/insert";
 import { useConversation } from "../conversation/context";
 import { distinct, type Picture } from "./pictures";
 import { useAttachmentUrl } from "./useAttachmentUrl";
-import { useObjectUrl } from "./useObjectUrl";
 
 /** Whether the element has been on screen. */
 function useSeen(element: Element | null): boolean {

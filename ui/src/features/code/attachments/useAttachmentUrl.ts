@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
+import { useObjectUrl } from "../../../design";
 import { download } from "../../../host";
-import { useObjectUrl } from "./useObjectUrl";
 
 type AttachmentUrl = { url: string | undefined; missing: boolean };
 

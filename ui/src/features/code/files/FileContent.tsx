@@ -1,8 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Loaded, Notice } from "../../../design";
+import { Loaded, Notice, useObjectUrl } from "../../../design";
 import { call, download, type ProjectFile } from "../../../host";
-import { useObjectUrl } from "../attachments/useObjectUrl";
 import { SourceText } from "../source/Source";
 import { formatSize, nameOf } from "./names";
 import type { Entry } from "./useTree";
