@@ -1,11 +1,18 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { FileDiff } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Badge, DialogFrame, EmptyState, Loaded, Notice, Select } from "../../../design";
+import {
+  Badge,
+  DialogFrame,
+  EmptyState,
+  formatWhen,
+  Loaded,
+  Notice,
+  Select,
+} from "../../../design";
 import { call, type TurnChanges } from "../../../host";
 import { FileIcon } from "../files/FileIcon";
 import { folderOf, nameOf } from "../files/names";
-import { formatWhen } from "../history/when";
 import { FileChangeView, type Subject } from "./FileChangeView";
 import { LineCounts } from "./LineCounts";
 

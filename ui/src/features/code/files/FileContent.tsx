@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Loaded, Notice, useObjectUrl } from "../../../design";
+import { formatSize, Loaded, Notice, useObjectUrl } from "../../../design";
 import { call, download, type ProjectFile } from "../../../host";
 import { SourceText } from "../source/Source";
-import { formatSize, nameOf } from "./names";
+import { nameOf } from "./names";
 import type { Entry } from "./useTree";
 
 function Note({ children }: { children: ReactNode }): ReactNode {

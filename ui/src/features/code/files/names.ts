@@ -21,10 +21,3 @@ export function ancestorsOf(path: string): string[] {
 export function extensionOf(path: string): string {
   return /\.([^./]+)$/.exec(path)?.[1]?.toLowerCase() ?? "";
 }
-
-export function formatSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} 字节`;
-  return bytes < 1024 ** 2
-    ? `${Math.round(bytes / 1024)} KB`
-    : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
-}

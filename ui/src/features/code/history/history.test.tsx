@@ -3,7 +3,6 @@ import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { refuse } from "../../../test-host";
 import { composer, press, startCode, summary } from "../test-app";
-import { formatWhen } from "./when";
 
 const at = { projectId: "p", conversationId: "c" };
 
@@ -60,12 +59,4 @@ test("a conversation is being viewed only while it is on screen in a focused win
   await viewing(at);
   await press("项目设置", "link");
   await viewing(null);
-});
-
-test.each([
-  ["2026-03-05T09:07", "今天 09:07"],
-  ["2026-03-04T23:59", "3月4日 23:59"],
-  ["2025-03-05T09:07", "2025年3月5日"],
-])("%s is %s", (moment, text) => {
-  expect(formatWhen(Date.parse(moment), new Date("2026-03-05T12:00"))).toBe(text);
 });

@@ -1,8 +1,7 @@
 import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge } from "../../../design";
+import { Badge, formatWhen } from "../../../design";
 import type { SearchHit } from "../../../host";
-import { formatWhen } from "../history/when";
 import type { Command } from "./useCommands";
 
 const iconStyle = "mt-0.5 size-4 self-start text-ink-muted";

@@ -1,10 +1,9 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, ConfirmDialog } from "../../../design";
+import { Button, ConfirmDialog, Section } from "../../../design";
 import type { Agent, ConversationSummary } from "../../../host";
 import { AgentDialog } from "../agents/AgentDialog";
 import { AgentRow } from "../agents/AgentRow";
-import { SettingsSection } from "./SettingsSection";
 
 type AgentSettingsProps = {
   projectId: string;
@@ -34,7 +33,7 @@ export function AgentSettings({
   }
 
   return (
-    <SettingsSection
+    <Section
       title="智能体"
       description="每个智能体有自己的职责、默认模型和对话。"
       action={
@@ -74,6 +73,6 @@ export function AgentSettings({
         danger
         onConfirm={() => subject && onRemove(subject.id)}
       />
-    </SettingsSection>
+    </Section>
   );
 }

@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
-import { Button, toast } from "../../../design";
+import { Button, Section, toast } from "../../../design";
 import { call, type Project } from "../../../host";
-import { SettingsSection } from "./SettingsSection";
 
 /** Not part of the draft: taking a permission back should not wait for a save. */
 export function AllowedCommands({ project }: { project: Project }): ReactNode {
   const { id: projectId, allowedCommands } = project;
   return (
-    <SettingsSection
+    <Section
       title="始终允许的命令"
       description={
         allowedCommands.length > 0
@@ -36,6 +35,6 @@ export function AllowedCommands({ project }: { project: Project }): ReactNode {
           ))}
         </ul>
       )}
-    </SettingsSection>
+    </Section>
   );
 }

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { Button, ErrorNotice, toast } from "../../../design";
+import { Button, ErrorNotice, Section, toast } from "../../../design";
 import { call, type Project } from "../../../host";
 import { ModelsDrawer } from "../models/ModelsDrawer";
 import { useLeaveWarning } from "../navigation/LeaveGuard";
@@ -9,7 +9,6 @@ import { AgentSettings } from "./AgentSettings";
 import { AllowedCommands } from "./AllowedCommands";
 import { ForgetProject } from "./ForgetProject";
 import { PermissionPicker } from "./PermissionPicker";
-import { SettingsSection } from "./SettingsSection";
 import {
   type Changes,
   changes,
@@ -67,7 +66,7 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
             onSave={(agent) => setDraft((now) => withAgent(project, now, agent))}
             onRemove={(agentId) => setDraft((now) => withoutAgent(now, agentId))}
           />
-          <SettingsSection
+          <Section
             title="权限模式"
             description="决定智能体做哪些事之前要先问你。只保存在这台电脑上，不随文件夹传给别人。"
           >
@@ -75,9 +74,9 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
               value={permission}
               onValueChange={(permission) => setDraft({ ...draft, permission })}
             />
-          </SettingsSection>
+          </Section>
           <AllowedCommands project={project} />
-          <SettingsSection
+          <Section
             title="项目文件夹"
             description={project.path}
             action={<ForgetProject project={project} size="sm" />}

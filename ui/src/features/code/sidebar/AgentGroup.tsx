@@ -1,13 +1,13 @@
 import { clsx } from "clsx";
 import { ChevronRight, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { iconSlotStyle, rowStyle } from "../../../design";
 import type { Activity, Agent, ConversationSummary } from "../../../host";
 import { AgentAvatar } from "../agents/AgentAvatar";
 import { useNewConversation } from "../conversation/useNewConversation";
 import { UnconfiguredBadge } from "../models/UnconfiguredBadge";
 import { ConversationList } from "./ConversationList";
 import { ActivityMark, UnreadMark } from "./marks";
-import { iconSlotStyle, rowStyle } from "./NavRow";
 
 const BY_URGENCY: Activity[] = ["asking", "running"];
 

@@ -1,10 +1,10 @@
 import { clsx } from "clsx";
 import { Archive, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { iconSlotStyle, rowStyle } from "../../../design";
 import type { ConversationSummary } from "../../../host";
 import { ConversationList } from "./ConversationList";
 import { ActivityMark, UnreadMark } from "./marks";
-import { iconSlotStyle, rowStyle } from "./NavRow";
 
 type ArchivedGroupProps = { projectId: string; conversations: ConversationSummary[] };
 

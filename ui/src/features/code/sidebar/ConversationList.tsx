@@ -1,10 +1,10 @@
 import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
+import { rowStyle } from "../../../design";
 import type { ConversationSummary } from "../../../host";
 import { paths } from "../navigation/paths";
 import { ConversationRow } from "./ConversationRow";
-import { rowStyle } from "./NavRow";
 
 const FIRST_PAGE = 6;
 const PAGE = 30;

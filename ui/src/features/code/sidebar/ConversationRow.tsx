@@ -9,6 +9,7 @@ import {
   Menu,
   MenuItem,
   MenuSeparator,
+  NavRow,
 } from "../../../design";
 import { type ConversationSummary, call } from "../../../host";
 import { ActionItems } from "../action";
@@ -16,7 +17,6 @@ import { archiveAction, exportActions, unreadAction } from "../history/actions";
 import { UnconfiguredBadge } from "../models/UnconfiguredBadge";
 import { paths } from "../navigation/paths";
 import { ActivityMark, UnreadMark } from "./marks";
-import { NavRow } from "./NavRow";
 import { RenameField } from "./RenameField";
 
 type ConversationRowProps = { projectId: string; conversation: ConversationSummary };
@@ -89,7 +89,7 @@ export function ConversationRow({ projectId, conversation }: ConversationRowProp
         open={deleting}
         onOpenChange={setDeleting}
         title={`删除“${title}”？`}
-        description={`${activity === "idle" ? "" : "正在进行的任务会停止。"}这个对话的消息、草稿和改动记录会被永久删除，项目里的文件不受影响。只是想收起来的话，可以改用“归档”。`}
+        description={`${activity === "idle" ? "" : "正在进行的任务会停止。"}这个对话的消息、草稿和改动记录会被永久删除，项目里的文件不受影响，已经同步到服务器的问答也不会撤回。只是想收起来的话，可以改用“归档”。`}
         confirmLabel="删除"
         danger
         onConfirm={() => call("conversations.delete", at)}

@@ -2,11 +2,18 @@ import { clsx } from "clsx";
 import { ChevronsUpDown, Folder, FolderOpen, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
-import { Menu, MenuItem, MenuRadioGroup, MenuRadioItem, MenuSeparator } from "../../../design";
+import {
+  iconSlotStyle,
+  Menu,
+  MenuItem,
+  MenuRadioGroup,
+  MenuRadioItem,
+  MenuSeparator,
+  rowStyle,
+} from "../../../design";
 import type { ProjectSummary } from "../../../host";
 import { paths } from "../navigation/paths";
 import type { AddProject } from "../projects/useAddProject";
-import { iconSlotStyle, rowStyle } from "./NavRow";
 
 export type ProjectSwitcherProps = {
   projects: ProjectSummary[];

@@ -1,14 +1,15 @@
 import { Cpu, FolderTree, Search, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { iconSlotStyle, NavRow } from "../../../design";
 import type { Project } from "../../../host";
 import { AccountArea, ModuleHome } from "../../shell";
 import { useLeaveGuard } from "../navigation/LeaveGuard";
 import { paths } from "../navigation/paths";
 import { shortcuts } from "../navigation/shortcuts";
+import { ActionRow } from "./ActionRow";
 import { AgentGroup } from "./AgentGroup";
 import { ArchivedGroup } from "./ArchivedGroup";
 import { ConversationList } from "./ConversationList";
-import { ActionRow, iconSlotStyle, NavRow } from "./NavRow";
 import { ProjectSwitcher, type ProjectSwitcherProps } from "./ProjectSwitcher";
 
 const headingStyle = "select-none px-2 text-ink-muted text-xs";

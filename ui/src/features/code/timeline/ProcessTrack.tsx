@@ -1,10 +1,10 @@
 import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { Button, Spinner } from "../../../design";
+import { Button, formatDuration, Spinner } from "../../../design";
 import { useView } from "../conversation/context";
 import type { Turn } from "../conversation/turns";
-import { effort, formatDuration } from "./format";
+import { effort } from "./format";
 import { Step } from "./Step";
 import { PAGE_NODES, WINDOW_NODES } from "./window";
 

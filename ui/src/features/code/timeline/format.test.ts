@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstLine, formatDuration, lastLine } from "./format";
+import { firstLine, lastLine } from "./format";
 
 test.each([
   ["", "", ""],
@@ -8,12 +8,4 @@ test.each([
   [`a${"😀".repeat(200)}b`, `a${"😀".repeat(99)}`, `${"😀".repeat(99)}b`],
 ])("the first and last lines of case %#", (text, first, last) => {
   expect([firstLine(text), lastLine(text)]).toEqual([first, last]);
-});
-
-test.each([
-  [20, "1 秒"],
-  [59_600, "1 分 0 秒"],
-  [3_720_000, "1 小时 2 分"],
-])("%i ms reads %s", (ms, expected) => {
-  expect(formatDuration(ms)).toBe(expected);
 });

@@ -1,3 +1,4 @@
+import { formatDuration } from "../../../design";
 import type { Turn } from "../conversation/turns";
 import { clip } from "../markdown/fold";
 
@@ -17,14 +18,6 @@ export function lastLine(text: string): string {
 /** The start of the first line that is not blank. */
 export function firstLine(text: string): string {
   return clip(text.trimStart(), PREVIEW_LENGTH).split(/[\r\n]/, 1)[0] ?? "";
-}
-
-export function formatDuration(ms: number): string {
-  const seconds = Math.max(1, Math.round(ms / 1000));
-  const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) return `${seconds} 秒`;
-  if (minutes < 60) return `${minutes} 分 ${seconds % 60} 秒`;
-  return `${Math.floor(minutes / 60)} 小时 ${minutes % 60} 分`;
 }
 
 /** What a finished turn took: its time, or its number of steps when the history has no times. */

@@ -1,33 +1,8 @@
 import { clsx } from "clsx";
 import type { LucideIcon } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
-import { Link, useRoute } from "wouter";
+import type { ReactNode } from "react";
+import { iconSlotStyle, rowStyle } from "../../../design";
 import { ariaShortcut, shortcutLabel } from "../navigation/shortcuts";
-
-export const rowStyle =
-  "flex h-8 w-full shrink-0 cursor-default select-none items-center gap-2 rounded-lg px-2 text-left text-sm -outline-offset-2 transition-colors hover:bg-hover";
-
-/** Lines an icon up with the agents' avatars. */
-export const iconSlotStyle = "grid w-5.5 shrink-0 place-items-center";
-
-type NavRowProps = Omit<ComponentProps<"a">, "href"> & { href: string };
-
-export function NavRow({ href, className, ...link }: NavRowProps): ReactNode {
-  const [current] = useRoute(href);
-  return (
-    <Link
-      {...link}
-      href={href}
-      draggable={false}
-      aria-current={current ? "page" : undefined}
-      className={clsx(
-        rowStyle,
-        current ? "bg-selected hover:bg-selected" : "text-ink-soft",
-        className,
-      )}
-    />
-  );
-}
 
 type ActionRowProps = {
   icon: LucideIcon;
