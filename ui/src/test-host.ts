@@ -1,6 +1,15 @@
 import { act } from "@testing-library/react";
 import { vi } from "vitest";
-import type { Commands, Downloads, ErrorCode, HostError, Streams, Uploads } from "./host";
+import type {
+  Commands,
+  Downloads,
+  ErrorCode,
+  HostError,
+  Session,
+  Streams,
+  Uploads,
+  User,
+} from "./host";
 import * as client from "./host/client";
 
 type Answer<Result> = Result | Promise<Result>;
@@ -28,6 +37,40 @@ export type FakeHost = {
 
 export function refuse(code: ErrorCode, message: string): Promise<never> {
   return Promise.reject({ code, message, detail: null } satisfies HostError);
+}
+
+/** An answer that the test gives when it chooses to. */
+export function deferred<Value = void>(): {
+  promise: Promise<Value>;
+  resolve: (value: Value) => void;
+} {
+  let resolve: (value: Value) => void = () => {};
+  const promise = new Promise<Value>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
+type SignedIn = Extract<Session, { state: "signedIn" }>;
+
+export const allOpen: User["modules"] = { code: true, canvas: true, robot: true, learning: true };
+
+/** An ordinary user's session on this computer's own server. */
+export function signedIn(username: string, user: Partial<User> = {}): SignedIn {
+  return {
+    state: "signedIn",
+    user: {
+      id: username,
+      username,
+      tenantId: "t",
+      departmentId: null,
+      permissions: [],
+      modules: allOpen,
+      ...user,
+    },
+    server: { id: "local", address: null, insecure: false },
+    offline: null,
+  };
 }
 
 /** Stands in for the host until the end of a test. Streams start with the given values. */

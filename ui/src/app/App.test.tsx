@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { fireEvent, render, screen, waitFor } from "@testing-library/react";
-import { userEvent } from "@testing-library/user-event";
+import { act, fireEvent, screen, waitFor } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
+import { toast } from "../design";
 import { AccountArea, ModuleHome } from "../features/shell";
-import { call, type Module, type Session } from "../host";
-import { type FakeHost, fakeHost, type Handlers, refuse } from "../test-host";
-import { App } from "./App";
+import { call, type Session, trackSave } from "../host";
+import { allOpen, deferred, signedIn } from "../test-host";
+import { arrivesAt, press, profile, signedOut, start } from "./test-app";
 
 vi.mock("../features/code", () => ({
   default: function Code() {
@@ -24,36 +24,9 @@ vi.mock("../features/code", () => ({
   },
 }));
 
-const signedOut: Session = { state: "signedOut" };
-
-function signedIn(username: string, modules: Module[] = ["code", "canvas"]): Session {
-  return { state: "signedIn", user: { id: username, username, admin: false, modules } };
-}
-
-function start(hash: string, session: Session | undefined, handlers: Handlers = {}): FakeHost {
-  history.replaceState(null, "", hash);
-  const host = fakeHost(
-    {
-      "app.info": () => ({ version: "2.0.0", modules: ["code"], dialogs: false }),
-      "app.setPresence": () => null,
-      "account.server": () => ({ needsFirstAccount: false }),
-      "projects.defaultFolder": () => "项目",
-      ...handlers,
-    },
-    { "account.session": session },
-  );
-  render(<App />);
-  return host;
-}
-
-const arrivesAt = (hash: string) => waitFor(() => expect(location.hash).toBe(hash));
+const xiaoming = signedIn("小明");
+const withoutCode = signedIn("小明", { modules: { ...allOpen, code: false } });
 const codeCard = () => screen.findByRole("link", { name: "Makelore Code｜AI 编程" });
-
-async function fill(values: Record<string, string>): Promise<void> {
-  for (const [label, text] of Object.entries(values)) {
-    await userEvent.type(await screen.findByLabelText(label), text);
-  }
-}
 
 test("the launcher shows four modules before any session, and opens only those included", async () => {
   start("#/", undefined);
@@ -69,78 +42,139 @@ test("the launcher shows four modules before any session, and opens only those i
   expect(screen.getAllByText("此版本未包含")).toHaveLength(3);
 });
 
+test.each(["visible", "hidden"] as const)(
+  "a %s window that gets no frames still tells the host that it is ready",
+  async (state) => {
+    vi.spyOn(document, "visibilityState", "get").mockReturnValue(state);
+    vi.stubGlobal("requestAnimationFrame", () => 0);
+    const ready = deferred<null>();
+    const host = start(
+      "#/",
+      { state: "starting" },
+      {
+        "app.ready": () => {
+          ready.resolve(null);
+          return null;
+        },
+      },
+    );
+    expect(host.calls("app.ready")).toEqual([]);
+    await act(() => ready.promise);
+    expect(host.calls("app.ready")).toEqual([null]);
+  },
+);
+
 test.each([
   ["#/code/projects/1", signedOut, "#/login"],
-  ["#/code", signedIn("小明", ["canvas"]), "#/"],
-  ["#/canvas", signedIn("小明"), "#/"],
-  ["#/login", signedIn("小明"), "#/"],
+  ["#/code", withoutCode, "#/"],
+  ["#/canvas", xiaoming, "#/"],
+  ["#/login", xiaoming, "#/"],
 ])("%s with %j leads to %s", async (hash, session, expected) => {
   start(hash, session);
   await arrivesAt(expected);
 });
 
-test("a module that is switched off says so and does not open", async () => {
-  start("#/", signedIn("小明", []));
+test("a module that is closed during a visit says so and no longer opens", async () => {
+  const host = start("#/code", xiaoming);
+  await screen.findByRole("link", { name: /返回首页/ });
+  host.emit("account.session", withoutCode);
   await screen.findByText("管理员已关闭此模块");
+  await screen.findByText("管理员已关闭 Makelore Code。");
   expect(screen.queryAllByRole("link")).toEqual([]);
 });
 
 test("a workspace's address survives the wait for the session", async () => {
-  const host = start("#/code/projects/1", undefined);
-  await waitFor(() => expect(host.calls("app.info")).toEqual([null]));
-  host.emit("account.session", signedIn("小明"));
+  const host = start(
+    "#/code/projects/1",
+    { state: "starting" },
+    {
+      "projects.defaultFolder": () => "项目",
+    },
+  );
+  await screen.findByRole("status", { name: "正在恢复登录" });
+  host.emit("account.session", xiaoming);
   await screen.findByText("项目");
   expect(location.hash).toBe("#/code/projects/1");
 });
 
-test("the first account needs its password twice, and then returns to the launcher", async () => {
-  const host = start("#/", signedOut, {
-    "account.server": () => ({ needsFirstAccount: true }),
-    "account.createFirst": () => null,
+test.each<[string, Session]>([
+  ["another user", signedIn("小红")],
+  ["the same id on another server", { ...xiaoming, server: { ...xiaoming.server, id: "school" } }],
+])("%s finds no data, message or address of the last", async (_, next) => {
+  let folder = "前一个人的项目";
+  const host = start("#/code/projects/1", xiaoming, {
+    "projects.defaultFolder": () => folder,
   });
-  await userEvent.click(await codeCard());
-  await fill({ 用户名: " 小明 ", 密码: "password1", 确认密码: "password{Enter}" });
-  expect(screen.getByRole("alert").textContent).toBe("两次输入的密码不一样。");
+  await screen.findByText("前一个人的项目");
+  act(() => toast.error({ code: "internal", message: "前一个人的通知", detail: null }));
+  await screen.findByText("前一个人的通知");
 
-  await userEvent.keyboard("1{Enter}");
-  expect(host.calls("account.createFirst")).toEqual([{ username: "小明", password: "password1" }]);
-  host.emit("account.session", signedIn("小明"));
-  await arrivesAt("#/");
+  folder = "后一个人的项目";
+  host.emit("account.session", next);
+  expect(screen.queryAllByText(/前一个人/)).toEqual([]);
+  await press("Makelore Code｜AI 编程", "link");
+  await screen.findByText("后一个人的项目");
+  expect(location.hash).toBe("#/code");
 });
 
-test("a refused login is explained in place and keeps what was typed", async () => {
-  start("#/login", signedOut, {
-    "account.login": () => refuse("wrongCredentials", "用户名或密码不对。"),
-  });
-  await fill({ 用户名: "小明", 密码: "wrong{Enter}" });
-  expect((await screen.findByRole("alert")).textContent).toBe("用户名或密码不对。");
-  expect(screen.getByLabelText("用户名")).toHaveProperty("value", "小明");
-  expect(screen.getByLabelText("密码")).toHaveProperty("value", "wrong");
-});
-
-test("the next user sees nothing that was cached for the last", async () => {
-  const folders = ["小明的项目", "小红的项目"];
-  const host = start("#/code", signedIn("小明"), {
-    "projects.defaultFolder": () => folders.shift() ?? "",
-  });
-  await screen.findByText("小明的项目");
-  host.emit("account.session", signedIn("小红"));
-  expect(screen.queryByText("小明的项目")).toBeNull();
-  await screen.findByText("小红的项目");
-});
-
-test("logging out of a workspace ends at the launcher", async () => {
-  const host = start("#/code", signedIn("小明"), { "account.logout": () => null });
-  await userEvent.click(await screen.findByRole("button", { name: "账号：小明" }));
-  await userEvent.click(await screen.findByRole("menuitem", { name: /退出登录/ }));
-  host.emit("account.session", signedOut);
+test("a session that ends by itself leads to the login page and its reason", async () => {
+  const host = start("#/", xiaoming);
   await codeCard();
-  expect(host.calls("account.logout")).toEqual([null]);
+  host.emit("account.session", { state: "signedOut", notice: "密码已在别处修改。" });
+  await screen.findByText("密码已在别处修改。");
+  expect(location.hash).toBe("#/login");
+});
+
+test("logging out waits for a draft's save, and ends at the launcher", async () => {
+  const host = start("#/code", xiaoming);
+  const save = deferred();
+  trackSave(save.promise);
+  await press("账号：小明");
+  await press("退出登录", "menuitem");
+  await codeCard();
+  expect(host.calls("account.logout")).toEqual([]);
+  save.resolve();
+  await waitFor(() => expect(host.calls("account.logout")).toEqual([null]));
+});
+
+test("logging out during work asks first", async () => {
+  const host = start("#/code", xiaoming, { "app.work": () => ["对话", "备份", "对话"] });
+  await press("账号：小明");
+  await press("退出登录", "menuitem");
+  await screen.findByText(/这些任务会停止：对话（2 项）、备份。/);
+  expect(host.calls("account.logout")).toEqual([]);
+  await press("退出登录");
+  await waitFor(() => expect(host.calls("account.logout")).toEqual([null]));
+});
+
+test("being offline shows beside the account, with a retry", async () => {
+  const offline = { code: "unreachable", message: "连不上。", detail: null } as const;
+  const host = start("#/code", { ...xiaoming, offline }, { "account.check": () => null });
+  await press("重试");
+  expect(host.calls("account.check")).toEqual([null]);
+  host.emit("account.session", xiaoming);
+  expect(screen.queryByRole("status", { name: "离线" })).toBeNull();
+});
+
+test("the launcher greets by name, and rereads the switches", async () => {
+  const host = start("#/", xiaoming, {}, { "profile.watch": { ...profile, name: "王小明" } });
+  await screen.findByText("王小明，今天想创造点什么？");
+  screen.getByRole("button", { name: "账号：王小明" });
+  expect(host.calls("account.check")).toEqual([null]);
+});
+
+test("the launcher explains a safe mode that nobody asked for", async () => {
+  start("#/", signedOut, {
+    "app.rendering": () => ({ mode: "software", reason: "failedStarts", saved: null }),
+  });
+  await screen.findByText(/已改用安全模式/);
+  await press("查看设置");
+  await arrivesAt("#/settings/performance");
 });
 
 test("the host hears of each change of module and visibility", async () => {
-  const host = start("#/code/projects/1", signedIn("小明"));
-  await userEvent.click(await screen.findByRole("link", { name: /返回首页/ }));
+  const host = start("#/code/projects/1", xiaoming);
+  await press(/返回首页/, "link");
   await codeCard();
   vi.spyOn(document, "visibilityState", "get").mockReturnValue("hidden");
   fireEvent(document, new Event("visibilitychange"));

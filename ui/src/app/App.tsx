@@ -1,23 +1,37 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { lazy, type ReactNode, useState } from "react";
-import { Redirect, Route, Router, Switch } from "wouter";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Redirect, Route, Router, Switch, useRoute } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import { Toaster } from "../design";
-import { LoginPage, SessionProvider } from "../features/account";
+import { LoginPage, SessionProvider, useAccountKey, useSignedIn } from "../features/account";
 import { LauncherPage } from "../features/launcher";
-import { modulePath } from "../features/shell";
+import { FirstLogin, ProfileProvider, useProfile } from "../features/profile";
+import { modulePath, QuitGuard } from "../features/shell";
 import { createQueryClient } from "../host";
+import { AccountScope, useLeaveWithAccount } from "./AccountScope";
+import { useActivity } from "./activity";
 import { usePresence } from "./presence";
+import { useReady } from "./ready";
+import { useStallReports } from "./stalls";
 import { Workspace } from "./Workspace";
 
 const Code = lazy(() => import("../features/code"));
+const Settings = lazy(() => import("../features/settings"));
 
 function Routes(): ReactNode {
-  usePresence();
   return (
     <Switch>
       <Route path="/" component={LauncherPage} />
-      <Route path="/login" component={LoginPage} />
+      <Route path="/login">
+        <Suspense fallback={<div className="h-full bg-surface" />}>
+          <LoginPage />
+        </Suspense>
+      </Route>
+      <Route path="/settings" nest>
+        <AccountScope>
+          <Settings />
+        </AccountScope>
+      </Route>
       <Route path={modulePath("code")} nest>
         <Workspace module="code">
           <Code />
@@ -28,17 +42,48 @@ function Routes(): ReactNode {
   );
 }
 
+function Welcome(): ReactNode {
+  const session = useSignedIn();
+  const profile = useProfile().data;
+  // The login page may still be showing a new account's recovery code.
+  const [atLogin] = useRoute("/login");
+  if (!session || !profile || profile.confirmed || atLogin) return null;
+  return (
+    <Suspense>
+      <FirstLogin profile={profile} server={session.server} />
+    </Suspense>
+  );
+}
+
+function Screen(): ReactNode {
+  useReady();
+  usePresence();
+  useActivity();
+  useStallReports();
+  useLeaveWithAccount();
+  return (
+    <>
+      {/* First, so that a new account's toaster is listening before its pages speak. */}
+      <Toaster key={useAccountKey()} />
+      <Routes />
+      <Welcome />
+      <QuitGuard />
+    </>
+  );
+}
+
 export function App(): ReactNode {
-  // This cache is for what belongs to the computer. Each `Workspace` has its user's own.
+  // This cache is for what belongs to the computer. Each `AccountScope` has its user's own.
   const [queries] = useState(createQueryClient);
   return (
     <QueryClientProvider client={queries}>
       <SessionProvider>
-        <Router hook={useHashLocation}>
-          <Routes />
-        </Router>
+        <ProfileProvider>
+          <Router hook={useHashLocation}>
+            <Screen />
+          </Router>
+        </ProfileProvider>
       </SessionProvider>
-      <Toaster />
     </QueryClientProvider>
   );
 }

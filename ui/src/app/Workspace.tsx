@@ -1,38 +1,33 @@
-import { QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Redirect } from "wouter";
-import { Loading } from "../design";
-import { useSession } from "../features/account";
-import { closedBecause, useAppInfo } from "../features/shell";
-import { createQueryClient, type Module } from "../host";
+import { Loading, toast } from "../design";
+import { useUser } from "../features/account";
+import { closedBecause, moduleNames, useAppInfo } from "../features/shell";
+import type { AppInfo, Module } from "../host";
+import { AccountScope } from "./AccountScope";
 
-/** Keyed by user, so that nothing cached or typed passes to the next one at a shared computer. */
-function UserScope({ children }: { children: ReactNode }): ReactNode {
-  const [queries] = useState(createQueryClient);
-  return <QueryClientProvider client={queries}>{children}</QueryClientProvider>;
+type WorkspaceProps = { module: Module; children: ReactNode };
+
+function Gate({ module, info, children }: WorkspaceProps & { info: AppInfo }): ReactNode {
+  const user = useUser();
+  const closure = closedBecause(module, info, user);
+
+  useEffect(() => {
+    // It can happen in the middle of someone's work, and they should hear why they were moved.
+    if (closure === "switchedOff") toast.info(`管理员已关闭 ${moduleNames[module].product}。`);
+  }, [closure, module]);
+
+  if (closure) return <Redirect to="~/" replace />;
+  return user ? children : <Redirect to="~/login" replace />;
 }
 
 /** Shows a module to those who may use it. A courtesy only: the host checks every call. */
-export function Workspace({
-  module,
-  children,
-}: {
-  module: Module;
-  children: ReactNode;
-}): ReactNode {
-  const session = useSession();
+export function Workspace(props: WorkspaceProps): ReactNode {
   const info = useAppInfo();
-
-  if (!session.data || !info.data) {
-    // The launcher explains the failure and offers to retry.
-    return session.error || info.error ? <Redirect to="~/" replace /> : <Loading />;
-  }
-  const user = session.data.state === "signedIn" ? session.data.user : null;
-  if (closedBecause(module, info.data, user)) return <Redirect to="~/" replace />;
-  if (!user) return <Redirect to="~/login" replace />;
+  if (!info.data) return info.error ? <Redirect to="~/" replace /> : <Loading />;
   return (
-    <UserScope key={user.id}>
-      <Suspense fallback={<Loading />}>{children}</Suspense>
-    </UserScope>
+    <AccountScope>
+      <Gate {...props} info={info.data} />
+    </AccountScope>
   );
 }

@@ -5,7 +5,13 @@ import { fakeHost } from "../test-host";
 import { saveFile, upload, useFileDrop } from ".";
 import { type Drag, watchWindowDrags } from "./drags";
 
-const info = (dialogs: boolean) => () => ({ version: "2", modules: [], dialogs });
+const info = (dialogs: boolean) => () => ({
+  version: "2",
+  modules: [],
+  dialogs,
+  system: "",
+  packaged: false,
+});
 
 test("the window saves through the system's dialog, under a name that a disk accepts", async () => {
   const host = fakeHost({ "app.info": info(true), "app.saveFile": () => false });

@@ -4,5 +4,6 @@ export { call, download, subscribe, upload } from "./client";
 export { toHostError } from "./error";
 export { createQueryClient } from "./query";
 export { saveFile } from "./saveFile";
+export { holdUnsaved, savesSettled, trackSave, unsavedEdits } from "./unsaved";
 export { useFileDrop } from "./useFileDrop";
 export { type StreamState, useStream } from "./useStream";

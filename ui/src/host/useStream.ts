@@ -9,18 +9,23 @@ export type StreamState<Value> = {
   retry: () => void;
 };
 
-/** Follows a stream whose every event is the whole latest value. `params` compares by value. */
+/**
+ * Follows a stream whose every event is the whole latest value. `params` compares by value.
+ * `owner` names whose stream it is, where that can change: a new one starts afresh, null waits.
+ */
 export function useStream<Name extends keyof Streams>(
   name: Name,
   params: Streams[Name]["params"],
+  owner: string | null = "",
 ): StreamState<Streams[Name]["event"]> {
-  const key = JSON.stringify([name, params]);
+  const key = JSON.stringify([name, params, owner]);
   const [attempt, setAttempt] = useState(0);
   const [latest, setLatest] = useState<{ key: string; data: Streams[Name]["event"] }>();
   const [ended, setEnded] = useState<{ key: string; attempt: number; error: HostError | null }>();
 
   useEffect(() => {
-    const [name, params]: [Name, Streams[Name]["params"]] = JSON.parse(key);
+    const [name, params, owner]: [Name, Streams[Name]["params"], string | null] = JSON.parse(key);
+    if (owner === null) return undefined;
     const unsubscribe = subscribe(
       name,
       params,

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Redirect, useLocation, useRoute } from "wouter";
 import { LoadFailed, Loading } from "../../design";
 import { type ProjectSummary, useStream } from "../../host";
+import { useAccountKey } from "../account";
 import { Frame } from "./Frame";
 import { lastProject, rememberProject } from "./navigation/lastPlace";
 import { paths } from "./navigation/paths";
@@ -17,7 +18,8 @@ function ProjectFrame({ addressed, ...switcher }: ProjectFrameProps): ReactNode 
   const watch = useStream("projects.watch", { projectId: current.id });
   const missing = watch.error?.code === "projectMissing";
 
-  useEffect(() => rememberProject(current.id), [current.id]);
+  const account = useAccountKey();
+  useEffect(() => rememberProject(account, current.id), [account, current.id]);
   // The list has news of the folder when it is found again, whichever way that happens.
   const foundAt = current.missing ? null : current.path;
   const onFound = useEffectEvent(() => missing && watch.retry());
@@ -43,7 +45,8 @@ export function Layout(): ReactNode {
   const list = useStream("projects.list", null);
   const projects = list.data ?? [];
   const addressed = projects.find(({ id }) => id === params?.id);
-  const current = addressed ?? lastProject(projects);
+  const account = useAccountKey();
+  const current = addressed ?? lastProject(account, projects);
 
   // A command can answer before its stream does, so a new project opens once it is listed.
   const [added, setAdded] = useState<ProjectSummary>();

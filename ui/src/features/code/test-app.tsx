@@ -13,7 +13,7 @@ import {
   type ModelAccount,
   type Project,
 } from "../../host";
-import { type FakeHost, fakeHost, type Handlers, type Values } from "../../test-host";
+import { type FakeHost, fakeHost, type Handlers, signedIn, type Values } from "../../test-host";
 import { SessionProvider } from "../account";
 import Code from ".";
 import { snapshot } from "./conversation/test-data";
@@ -99,13 +99,11 @@ export function startCode(
       "conversations.create": ({ conversationId }) => ({ ...summary, id: conversationId }),
       "projects.saveAgents": () => null,
       "account.logout": () => null,
+      "app.work": () => [],
       ...handlers,
     },
     {
-      "account.session": {
-        state: "signedIn",
-        user: { id: "u", username: "小明", admin: false, modules: ["code"] },
-      },
+      "account.session": signedIn("小明"),
       "models.accounts": [account],
       "projects.list": [{ ...listed, missing: false }],
       "projects.watch": { ...project, ...changes },

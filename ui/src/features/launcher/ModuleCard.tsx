@@ -37,7 +37,7 @@ const closures: Record<Closure, string> = {
   switchedOff: "管理员已关闭此模块",
 };
 
-const cardStyle = "flex h-[clamp(11.5rem,25vh,15rem)] rounded-2xl border bg-canvas p-2";
+const cardStyle = "flex h-[clamp(11.5rem,25vh,15rem)] rounded-2xl border p-2";
 
 type ModuleCardProps = {
   module: Module;
@@ -82,7 +82,14 @@ export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
 
   if (access !== "open") {
     return (
-      <div className={clsx(cardStyle, access === "switchedOff" && "grayscale")}>{content}</div>
+      <div
+        className={clsx(
+          cardStyle,
+          access === "switchedOff" ? "text-ink-muted grayscale" : "bg-canvas",
+        )}
+      >
+        {content}
+      </div>
     );
   }
   return (
@@ -91,7 +98,10 @@ export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
       aria-label={moduleTitle(module)}
       aria-describedby={descriptionId}
       draggable={false}
-      className={clsx(cardStyle, "group shadow-raised transition-colors hover:border-brand-mid")}
+      className={clsx(
+        cardStyle,
+        "group bg-canvas shadow-raised transition-colors hover:border-brand-mid",
+      )}
     >
       {content}
     </Link>

@@ -1,67 +1,83 @@
-import { ChevronsUpDown, LogOut } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { ChevronsUpDown, LogOut, Power, Settings, UserRound } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useLocation } from "wouter";
-import { Avatar, Menu, MenuGroup, MenuItem, toast } from "../../design";
+import { Menu, MenuGroup, MenuItem, MenuSeparator, toast } from "../../design";
 import { call } from "../../host";
-import { useUser } from "../account";
+import { logOut, serverName, useSignedIn } from "../account";
+import { UserAvatar, useDisplayName } from "../profile";
 import { useAppInfo } from "./access";
+import { Offline } from "./Offline";
 
-type Guarded = {
-  /** Lets a workspace with unsaved work ask first. */
+const LogOutDialog = lazy(() => import("./LogOutDialog"));
+
+type AccountAreaProps = {
+  /** Lets a workspace with unsaved edits ask first. */
   guard?: (logOut: () => void) => void;
 };
 
-type AccountMenuProps = Guarded & {
-  trigger: ReactElement;
-  side: "top" | "bottom";
-  align: "start" | "end";
-};
-
-export function AccountMenu({
-  guard = (leave) => leave(),
-  ...placement
-}: AccountMenuProps): ReactNode {
+/** The bottom left corner: who is signed in, their settings, and the way out. */
+export function AccountArea({ guard = (leave) => leave() }: AccountAreaProps): ReactNode {
   const [, navigate] = useLocation();
-  const version = useAppInfo().data?.version ?? "";
+  const session = useSignedIn();
+  const name = useDisplayName();
+  const inWindow = useAppInfo().data?.dialogs;
+  const [work, setWork] = useState<string[]>([]);
+  if (!session) return null;
+  const { user, server, offline } = session;
 
-  function logOut(): void {
-    // Leaving first lets the workspace save its drafts while there is still an account.
-    navigate("~/");
-    call("account.logout", null).catch(toast.error);
+  function leave(): void {
+    guard(() => {
+      // Leaving first lets the workspace save its drafts while there is still an account.
+      navigate("~/");
+      logOut().catch(toast.error);
+    });
   }
 
+  function askOrLeave(): void {
+    call("app.work", null).then((now) => (now.length > 0 ? setWork(now) : leave()), toast.error);
+  }
+
+  const trigger = (
+    <button
+      type="button"
+      aria-label={`账号：${name}`}
+      className="flex h-10 w-full min-w-0 shrink-0 select-none items-center gap-2 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2 transition-colors hover:bg-hover aria-expanded:bg-hover"
+    >
+      <UserAvatar />
+      <span className="truncate font-medium text-sm">{name}</span>
+      {user.permissions.includes("server.manage") && (
+        <span className="shrink-0 text-ink-muted text-xs">管理员</span>
+      )}
+      <ChevronsUpDown className="ml-auto size-4 text-ink-faint" />
+    </button>
+  );
   return (
-    <Menu {...placement} className="w-[max(14rem,var(--anchor-width))]">
-      <MenuGroup label={`Makelore ${version}`}>
-        <MenuItem icon={LogOut} description="正在运行的任务会停止" onClick={() => guard(logOut)}>
+    <>
+      {offline && <Offline cause={offline} />}
+      <Menu side="top" trigger={trigger} className="w-[max(14rem,var(--anchor-width))]">
+        <MenuGroup label={`${user.username} · ${serverName(server)}`}>
+          <MenuItem icon={UserRound} onClick={() => navigate("~/settings/profile")}>
+            个人资料
+          </MenuItem>
+          <MenuItem icon={Settings} onClick={() => navigate("~/settings")}>
+            设置
+          </MenuItem>
+        </MenuGroup>
+        <MenuSeparator />
+        <MenuItem icon={LogOut} onClick={askOrLeave}>
           退出登录
         </MenuItem>
-      </MenuGroup>
-    </Menu>
-  );
-}
-
-/** The foot of a workspace's sidebar: who is signed in, and the way out. */
-export function AccountArea({ guard }: Guarded): ReactNode {
-  const user = useUser();
-  if (!user) return null;
-  return (
-    <AccountMenu
-      guard={guard}
-      side="top"
-      align="start"
-      trigger={
-        <button
-          type="button"
-          aria-label={`账号：${user.username}`}
-          className="flex h-10 w-full shrink-0 select-none items-center gap-2.5 rounded-lg px-2 text-left -outline-offset-2 transition-colors hover:bg-hover aria-expanded:bg-hover"
-        >
-          <Avatar name={user.username} size="sm" />
-          <span className="truncate font-medium text-sm">{user.username}</span>
-          {user.admin && <span className="shrink-0 text-ink-muted text-xs">管理员</span>}
-          <ChevronsUpDown className="ml-auto size-4 text-ink-faint" />
-        </button>
-      }
-    />
+        {inWindow && (
+          <MenuItem icon={Power} onClick={() => call("app.requestQuit", null).catch(toast.error)}>
+            退出 Makelore
+          </MenuItem>
+        )}
+      </Menu>
+      {work.length > 0 && (
+        <Suspense>
+          <LogOutDialog work={work} onConfirm={leave} onClose={() => setWork([])} />
+        </Suspense>
+      )}
+    </>
   );
 }

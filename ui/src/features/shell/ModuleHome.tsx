@@ -5,9 +5,9 @@ import { Logo, Tooltip } from "../../design";
 import type { Module } from "../../host";
 import { moduleNames } from "./modules";
 
-/** The top of a workspace's sidebar: names the module and leads back to the launcher. */
-export function ModuleHome({ module }: { module: Module }): ReactNode {
-  const { product } = moduleNames[module];
+/** The top of a sidebar: names the module, if it has one, and leads back to the launcher. */
+export function ModuleHome({ module }: { module?: Module }): ReactNode {
+  const product = module ? moduleNames[module].product : "Makelore";
   return (
     <Tooltip content="返回首页" side="right">
       {/* "~" leaves the workspace's nested router. */}

@@ -14,6 +14,6 @@ export type Closure = "notIncluded" | "switchedOff";
 /** Why a module cannot be entered. Being signed out is no reason: that leads to the login. */
 export function closedBecause(module: Module, info: AppInfo, user: User | null): Closure | null {
   if (!info.modules.includes(module)) return "notIncluded";
-  if (user && !user.modules.includes(module)) return "switchedOff";
+  if (user && !user.modules[module]) return "switchedOff";
   return null;
 }

@@ -1,4 +1,5 @@
-export { AccountArea, AccountMenu } from "./AccountArea";
+export { AccountArea } from "./AccountArea";
 export { type Closure, closedBecause, useAppInfo } from "./access";
 export { ModuleHome } from "./ModuleHome";
 export { moduleAt, moduleIds, moduleNames, modulePath, moduleTitle } from "./modules";
+export { QuitGuard } from "./QuitGuard";

@@ -137,7 +137,7 @@ test("unsent images are forgotten at sign-out", async () => {
   await userEvent.upload(screen.getByLabelText("选择图片"), file);
   const waiting = () => conversationAt({ projectId: "p", conversationId: "c" }).store.getState();
   expect(waiting().pictures).toMatchObject([{ name: "小猫.png" }]);
-  host.emit("account.session", { state: "signedOut" });
+  host.emit("account.session", { state: "signedOut", notice: null });
   expect(waiting().pictures).toEqual([]);
 });
 

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from "react";
 import { Redirect } from "wouter";
 import { Button, EmptyState, ErrorDetail, Loading } from "../../../design";
 import type { HostError, Project } from "../../../host";
+import { useAccountKey } from "../../account";
 import { Composer } from "../composer/Composer";
 import { PictureDrop } from "../composer/Pictures";
 import { ArchivedNotice } from "../history/ArchivedNotice";
@@ -69,7 +70,11 @@ function Content({ project, conversationId }: Props): ReactNode {
 }
 
 export function ConversationPage({ project, conversationId }: Props): ReactNode {
-  useEffect(() => rememberConversation(project.id, conversationId), [project.id, conversationId]);
+  const account = useAccountKey();
+  useEffect(
+    () => rememberConversation(account, project.id, conversationId),
+    [account, project.id, conversationId],
+  );
   return (
     <OpenConversation projectId={project.id} conversationId={conversationId}>
       <Content project={project} conversationId={conversationId} />

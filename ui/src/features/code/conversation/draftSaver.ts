@@ -1,6 +1,8 @@
+import { trackSave } from "../../../host";
+
 /**
  * Keeps the host's copy of a draft up to date: call the result after every change. It never waits
- * for a pause in typing, because a closing window gives no time to save. Writes go one at a time, so
+ * for a pause in typing, because a crash gives no time to save. Writes go one at a time, so
  * an old text cannot overtake a newer one, and none starts before `stored` has been read.
  */
 export function createDraftSaver(
@@ -19,5 +21,6 @@ export function createDraftSaver(
         () => previous,
       );
     });
+    trackSave(saved);
   };
 }

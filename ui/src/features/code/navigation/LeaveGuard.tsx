@@ -9,6 +9,7 @@ import {
 } from "react";
 import { type AroundNavHandler, Router } from "wouter";
 import { ConfirmDialog } from "../../../design";
+import { holdUnsaved } from "../../../host";
 
 type Guard = (leave: () => void) => void;
 
@@ -66,9 +67,11 @@ export function useLeaveWarning(active: boolean): void {
     const warn = (event: Event) => event.preventDefault();
     unsaved.current = true;
     addEventListener("beforeunload", warn);
+    const release = holdUnsaved("项目配置");
     return () => {
       unsaved.current = false;
       removeEventListener("beforeunload", warn);
+      release();
     };
   }, [active, unsaved]);
 }

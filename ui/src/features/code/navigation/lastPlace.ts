@@ -2,10 +2,15 @@
 
 import type { ConversationSummary, Project, ProjectSummary } from "../../../host";
 
-const PROJECT_KEY = "makelore.code.project";
+/** From `useAccountKey`: those who share a computer each have a place of their own. */
+type Account = string | null;
 
-function conversationKey(projectId: string): string {
-  return `makelore.code.conversation.${projectId}`;
+function projectKey(account: Account): string {
+  return `makelore.${account}.code.project`;
+}
+
+function conversationKey(account: Account, projectId: string): string {
+  return `makelore.${account}.code.conversation.${projectId}`;
 }
 
 function write(key: string, id: string): void {
@@ -25,21 +30,31 @@ function pick<Item extends { id: string }>(key: string, newestFirst: Item[]): It
   }
 }
 
-export function rememberProject(projectId: string): void {
-  write(PROJECT_KEY, projectId);
+export function rememberProject(account: Account, projectId: string): void {
+  write(projectKey(account), projectId);
 }
 
-export function rememberConversation(projectId: string, conversationId: string): void {
-  write(conversationKey(projectId), conversationId);
+export function rememberConversation(
+  account: Account,
+  projectId: string,
+  conversationId: string,
+): void {
+  write(conversationKey(account, projectId), conversationId);
 }
 
-export function lastProject(projects: ProjectSummary[]): ProjectSummary | undefined {
-  return pick(PROJECT_KEY, projects);
+export function lastProject(
+  account: Account,
+  projects: ProjectSummary[],
+): ProjectSummary | undefined {
+  return pick(projectKey(account), projects);
 }
 
-export function lastConversation(project: Project): ConversationSummary | undefined {
+export function lastConversation(
+  account: Account,
+  project: Project,
+): ConversationSummary | undefined {
   return pick(
-    conversationKey(project.id),
+    conversationKey(account, project.id),
     project.conversations.filter(({ archived }) => !archived),
   );
 }

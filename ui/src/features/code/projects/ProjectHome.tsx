@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Redirect } from "wouter";
 import { Button, EmptyState } from "../../../design";
 import { type Agent, call, type Project } from "../../../host";
+import { useAccountKey } from "../../account";
 import { AgentDialog } from "../agents/AgentDialog";
 import { useNewConversation } from "../conversation/useNewConversation";
 import { lastConversation } from "../navigation/lastPlace";
@@ -12,7 +13,7 @@ import { paths } from "../navigation/paths";
 export function ProjectHome({ project }: { project: Project }): ReactNode {
   const [creating, setCreating] = useState(false);
   const conversation = useNewConversation(project.id);
-  const last = lastConversation(project);
+  const last = lastConversation(useAccountKey(), project);
   const [agent] = project.agents;
   if (last) return <Redirect to={paths.conversation(project.id, last.id)} replace />;
 

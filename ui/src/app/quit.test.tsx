@@ -1,0 +1,60 @@
+import { screen, waitFor } from "@testing-library/react";
+import { expect, onTestFinished, test } from "vitest";
+import { createDraftSaver } from "../features/code/conversation/draftSaver";
+import { holdUnsaved } from "../host";
+import { deferred, type FakeHost, signedIn } from "../test-host";
+import { press, start } from "./test-app";
+
+function startApp(onQuit = () => {}): FakeHost {
+  return start("#/", signedIn("小明"), {
+    "app.holdQuit": () => null,
+    "app.hide": () => null,
+    "app.quit": () => {
+      onQuit();
+      return null;
+    },
+  });
+}
+
+test("keystrokes typed during a save reach the host before it quits", async () => {
+  const order: string[] = [];
+  const host = startApp(() => order.push("quit"));
+  const slow = deferred();
+  let text = "你";
+  const save = createDraftSaver(
+    Promise.resolve(""),
+    () => text,
+    (written) => {
+      order.push(written);
+      return slow.promise;
+    },
+  );
+  save();
+  await waitFor(() => expect(order).toEqual(["你"]));
+  text = "你好";
+  save();
+  host.emit("app.quitRequests", { work: [] });
+  slow.resolve();
+  await waitFor(() => expect(order).toEqual(["你", "你好", "quit"]));
+});
+
+test.each([
+  ["取消", 0, 0],
+  ["在后台继续", 1, 0],
+  ["仍然退出", 0, 1],
+])("work holds the quit at once, and then: %s", async (answer, hides, quits) => {
+  const host = startApp();
+  host.emit("app.quitRequests", { work: ["对话"] });
+  expect(host.calls("app.holdQuit")).toEqual([null]);
+  await press(answer);
+  await waitFor(() => expect(screen.queryByRole("alertdialog")).toBeNull());
+  expect([host.calls("app.hide").length, host.calls("app.quit").length]).toEqual([hides, quits]);
+});
+
+test("so do edits that were not saved", async () => {
+  const host = startApp();
+  onTestFinished(holdUnsaved("项目配置"));
+  host.emit("app.quitRequests", { work: [] });
+  await screen.findByText("项目配置还没有保存，退出后会丢失。");
+  expect([host.calls("app.holdQuit"), host.calls("app.quit")]).toEqual([[null], []]);
+});

@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { Button, Dialog, ErrorNotice } from "../../design";
+import type { HostError } from "../../host";
+
+type FormDialogProps = {
+  title: string;
+  description?: string;
+  submitLabel: string;
+  /** The command that the form runs. */
+  request: { isPending: boolean; error: HostError | null };
+  onSubmit: () => void;
+  onClose: () => void;
+  children: ReactNode;
+};
+
+/** A form that is mounted only while it is open, so that no password outlasts it. */
+export function FormDialog({
+  submitLabel,
+  request: { isPending, error },
+  onSubmit,
+  onClose,
+  children,
+  ...heading
+}: FormDialogProps): ReactNode {
+  return (
+    <Dialog
+      open
+      {...heading}
+      // The answer may hold a recovery code, which would have nowhere to appear.
+      onOpenChange={() => !isPending && onClose()}
+      onSubmit={() => !isPending && onSubmit()}
+      footer={
+        <>
+          <Button disabled={isPending} onClick={onClose}>
+            取消
+          </Button>
+          <Button type="submit" variant="primary" loading={isPending}>
+            {submitLabel}
+          </Button>
+        </>
+      }
+    >
+      <div className="flex flex-col gap-4">
+        {children}
+        {error && <ErrorNotice error={error} />}
+      </div>
+    </Dialog>
+  );
+}

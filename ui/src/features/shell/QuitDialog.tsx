@@ -1,0 +1,23 @@
+import type { ReactNode } from "react";
+import { Button, ConfirmDialog, toast } from "../../design";
+import { call } from "../../host";
+import { describeLoss, type Loss } from "./loss";
+
+type QuitDialogProps = { loss: Loss; onQuit: () => Promise<void>; onClose: () => void };
+
+export default function QuitDialog({ loss, onQuit, onClose }: QuitDialogProps): ReactNode {
+  const working = loss.work.length > 0;
+  const hide = () => call("app.hide", null).then(onClose, toast.error);
+  return (
+    <ConfirmDialog
+      open
+      onOpenChange={onClose}
+      title={working ? "还有任务在进行，要退出吗？" : "还有内容没保存，要退出吗？"}
+      description={describeLoss(loss)}
+      alternative={working && <Button onClick={hide}>在后台继续</Button>}
+      confirmLabel="仍然退出"
+      danger
+      onConfirm={onQuit}
+    />
+  );
+}
