@@ -2,25 +2,64 @@
 //! Everything else is in the host, which knows nothing of Tauri.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod awake;
 mod bridge;
 mod desktop;
+mod menu;
+mod tray;
 mod window;
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use makelore_app::{Host, Paths};
+use clap::Parser;
+use makelore_app::{Host, Paths, Startup};
 use makelore_kernel::bridge::Subscriptions;
-use makelore_kernel::{Error, Result};
+use makelore_kernel::desktop::{WINDOW_VARIABLES, window_variables};
+use makelore_kernel::{Error, ErrorCode, Result};
 use tauri::{AppHandle, Manager, RunEvent};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
+use tauri_plugin_window_state::StateFlags;
+
+#[derive(Parser)]
+#[command(name = "makelore", version, about = "Makelore：一念成光，万物可创。")]
+struct Arguments {
+    #[arg(long, help = "安全模式：不用显卡绘制界面。窗口空白或花屏时使用")]
+    safe_mode: bool,
+}
 
 fn main() -> ExitCode {
+    run(&makelore_args::parse()).map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
     if !has_display() {
-        eprintln!("没有找到图形界面，Makelore 的窗口无法打开。请在桌面环境里运行，或改用 makelore-cli。");
-        return ExitCode::FAILURE;
+        let message = "没有找到图形界面，Makelore 的窗口无法打开。请在桌面环境里运行，或改用 makelore-cli。";
+        return Err(Error::new(ErrorCode::Unavailable, message));
     }
-    let built = tauri::Builder::default()
+    let paths = Paths::discover()?;
+    let startup = Startup::of_window(&paths.data, arguments.safe_mode);
+    prepare_environment(startup.safe_mode.is_some());
+    let mut data_folder = DefaultHasher::new();
+    paths.data.hash(&mut data_folder);
+    let single_instance = tauri_plugin_single_instance::Builder::new()
+        .dbus_id(format!("app.makelore.desktop.in{:x}", data_folder.finish()))
+        .callback(|app, _, _| window::show(app));
+    let window_state = tauri_plugin_window_state::Builder::new()
+        .with_filename(paths.data.join("window.json").to_string_lossy())
+        // Not whether it was visible: quitting from the tray must not hide the next start.
+        .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED);
+    let builder = tauri::Builder::default();
+    let app = if cfg!(target_os = "macos") { builder.menu(menu::build) } else { builder }
+        .plugin(single_instance.build())
+        .plugin(window_state.build())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .invoke_handler(tauri::generate_handler![
@@ -30,25 +69,42 @@ fn main() -> ExitCode {
             bridge::subscribe,
             bridge::unsubscribe
         ])
-        .setup(|app| {
-            if let Err(error) = start(app.handle()) {
+        .setup(move |app| {
+            if let Err(error) = start(app.handle(), &paths, startup) {
                 explain_and_exit(app.handle(), &error);
             }
             Ok(())
         })
-        .build(tauri::generate_context!());
-    match built {
-        Ok(app) => app.run(|app, event| {
-            if let (RunEvent::Exit, Some(host)) = (event, app.try_state::<Host>()) {
-                tauri::async_runtime::block_on(host.shut_down());
-            }
-        }),
-        Err(cause) => {
-            eprintln!("{}", Error::internal(cause));
-            return ExitCode::FAILURE;
-        }
+        .build(tauri::generate_context!())
+        .map_err(Error::internal)?;
+    app.run(|app, event| match (event, app.try_state::<Host>()) {
+        (RunEvent::Exit, Some(host)) => tauri::async_runtime::block_on(host.shut_down()),
+        #[cfg(target_os = "macos")]
+        (RunEvent::Reopen { .. }, _) => window::show(app),
+        _ => {}
+    });
+    Ok(())
+}
+
+/// GTK and WebKit take these only from the environment.
+#[expect(unsafe_code, reason = "no other thread has started yet")]
+fn prepare_environment(is_safe_mode: bool) {
+    if !cfg!(target_os = "linux") {
+        return;
     }
-    ExitCode::SUCCESS
+    let software =
+        ["WEBKIT_DISABLE_DMABUF_RENDERER", "WEBKIT_DISABLE_COMPOSITING_MODE"].map(|name| (name, "1"));
+    // For the system's dialogs and context menus.
+    let variables: Vec<_> =
+        [("LANGUAGE", "zh_CN")].into_iter().chain(software.into_iter().filter(|_| is_safe_mode)).collect();
+    let names = variables.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
+    // A restart inherits those of the start before.
+    for name in window_variables() {
+        unsafe { std::env::remove_var(name) };
+    }
+    for (name, value) in variables.into_iter().chain([(WINDOW_VARIABLES, names.as_str())]) {
+        unsafe { std::env::set_var(name, value) };
+    }
 }
 
 /// Without one, GTK aborts with a message that helps nobody.
@@ -57,13 +113,18 @@ fn has_display() -> bool {
         || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some())
 }
 
-fn start(app: &AppHandle) -> Result<()> {
-    let paths = Paths::discover()?;
+fn start(app: &AppHandle, paths: &Paths, startup: Startup) -> Result<()> {
+    let is_safe_mode = startup.safe_mode.is_some();
     let runtime = tauri::async_runtime::handle().inner().clone();
-    let host = Host::start(&paths, runtime, Some(Arc::new(desktop::System(app.clone()))))?;
+    let host = Host::start(paths, runtime, startup, Some(Arc::new(desktop::System::new(app.clone()))))?;
     app.manage(Subscriptions::new(host.bridge.clone()));
     app.manage(host);
-    window::open(app, paths.data.join("webview")).map_err(Error::internal)
+    window::open(app, paths.data.join("webview"), is_safe_mode).map_err(Error::internal)?;
+    // Some desktops have no tray. Starting Makelore again shows a hidden window there.
+    if let Err(cause) = tray::add(app) {
+        tracing::warn!(%cause, "no tray icon");
+    }
+    Ok(())
 }
 
 fn explain_and_exit(app: &AppHandle, error: &Error) {

@@ -10,7 +10,9 @@ use tauri::{
 };
 
 /// `profile` holds what the web view stores, so that it moves with the rest of the user's data.
-pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
+pub fn open(app: &AppHandle, profile: PathBuf, is_safe_mode: bool) -> tauri::Result<()> {
+    // For WebView2. The first is Tauri's default, which this would replace.
+    let switches = "--disable-features=msWebOOUI,msPdfOOUI,msSmartScreenProtection --lang=zh-CN";
     let window = WebviewWindowBuilder::new(app, "main", WebviewUrl::default())
         .title("Makelore")
         .inner_size(1280.0, 800.0)
@@ -20,6 +22,11 @@ pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
         .center()
         .background_color(Color(255, 255, 255, 255))
         .data_directory(profile)
+        .additional_browser_args(&if is_safe_mode {
+            format!("{switches} --disable-gpu")
+        } else {
+            switches.into()
+        })
         // No other page may ever be where the bridge is.
         .on_navigation(is_our_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
@@ -31,12 +38,22 @@ pub fn open(app: &AppHandle, profile: PathBuf) -> tauri::Result<()> {
         })
         .build()?;
     let target = window.clone();
-    window.on_window_event(move |event| {
-        if let WindowEvent::DragDrop(event) = event {
-            report_drop(&target, event);
+    window.on_window_event(move |event| match event {
+        WindowEvent::DragDrop(event) => report_drop(&target, event),
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            target.state::<Host>().request_quit();
         }
+        _ => {}
     });
     Ok(())
+}
+
+pub fn show(app: &AppHandle) {
+    let Some(window) = app.get_webview_window("main") else { return };
+    if let Err(cause) = window.show().and_then(|()| window.unminimize()).and_then(|()| window.set_focus()) {
+        tracing::warn!(%cause, "cannot show the window");
+    }
 }
 
 /// The window takes drops itself, since not every web view gives a page the files.

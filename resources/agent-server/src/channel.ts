@@ -3,6 +3,7 @@
 import type { AgentSession } from "@earendil-works/pi-coding-agent";
 import { describeError } from "./errors.ts";
 import type { Command, Conversation, Emit, UserInput } from "./protocol.ts";
+import { routeThrough } from "./proxy.ts";
 import { Run } from "./run.ts";
 import { createSession } from "./session.ts";
 import { ToolBridge } from "./tools.ts";
@@ -12,6 +13,7 @@ type ChannelCommand = Exclude<Command, { type: "open" | "close" }>;
 export class Channel {
   readonly #emit: Emit;
   readonly #tools: ToolBridge;
+  readonly #route: () => void;
   readonly #closed = Promise.withResolvers<void>();
   /** Commands wait here. None of them waits for the model, so `abort` always gets through. */
   #commands: Promise<void>;
@@ -25,6 +27,7 @@ export class Channel {
   constructor(conversation: Conversation, emit: Emit, historyReleased: Promise<void> | undefined) {
     this.#emit = emit;
     this.#tools = new ToolBridge(emit);
+    this.#route = () => routeThrough(conversation.proxy, conversation.model.baseUrl);
     this.#commands = this.#open(conversation, historyReleased);
   }
 
@@ -101,6 +104,7 @@ export class Channel {
     const run = new Run(this.#session, input, this.#emit);
     this.#runs.push(run);
     this.#idle = this.#idle.then(async () => {
+      this.#route();
       const outcome = await run.execute();
       this.#runs.shift();
       this.#emit({ type: "settled", ...outcome });

@@ -57,6 +57,8 @@ export interface Conversation {
   systemPrompt: string;
   tools: ToolSpec[];
   model: ModelSpec;
+  /** The HTTP proxy that reaches the model. It may hold a password, so it is not in the environment. */
+  proxy: string | null;
 }
 
 export interface ToolOutcome {

@@ -36,14 +36,14 @@ test("the end of stdin stores the unfinished answer and ends the process", async
   assert.match(project.history, /说到一半/);
 });
 
-test("requests use the proxy, except for the hosts in NO_PROXY", async (t) => {
+test("each conversation reaches its model by the way that the host names", async (t) => {
   const project = await setUp(t, [says("直连")]);
   const proxy = await startRefusingProxy(t);
-  const server = startServer({ HTTP_PROXY: proxy.url, NO_PROXY: "127.0.0.1" });
+  const server = startServer();
   const direct = await project.open({ server });
   await direct.turn("你好");
   const baseUrl = project.double.baseUrl.replace("127.0.0.1", "localhost");
-  (await project.reopen(direct, { server, model: { baseUrl } })).prompt("你好");
+  (await project.reopen(direct, { server, proxy: proxy.url, model: { baseUrl } })).prompt("你好");
 
   assert.equal(direct.said[1], "assistant: 直连");
   assert.equal(await proxy.asked, new URL(baseUrl).host);

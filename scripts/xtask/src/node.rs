@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use crate::shell::{self, Run, say};
 use crate::stamp::unless_fresh;
 
-/// The official build to download. conda-forge and `MAKELORE_NODE` may supply any other 24.
+/// The official build to download. conda-forge and `MAKELORE_NODE` may supply another 24.
 const VERSION: &str = "24.16.0";
 
 pub struct Node {
@@ -26,7 +26,7 @@ impl Node {
             let node =
                 path.ancestors().take(3).map(|prefix| Self { prefix: prefix.to_owned() }).find(Self::works);
             return node.context(
-                "MAKELORE_NODE must name Node 24 with npm: the program, or its installation's folder",
+                "MAKELORE_NODE must name Node 24.14 or a later 24, with npm: the program, or its installation's folder",
             );
         }
         let node = Self { prefix: shell::target().join("node") };
@@ -41,7 +41,7 @@ impl Node {
                     "--override-channels",
                     "-c",
                     "conda-forge",
-                    "nodejs=24",
+                    "nodejs>=24.14,<25",
                     "-p",
                 ];
                 Command::new("micromamba").args(arguments).arg(&node.prefix).run()?;
@@ -67,7 +67,9 @@ impl Node {
 
     fn works(&self) -> bool {
         let version = Command::new(self.programs().join("node")).arg("--version").read();
-        version.is_ok_and(|version| version.starts_with("v24.")) && self.npm_program().exists()
+        // The agent server sets its proxy with a function that came in 24.14.
+        let minor = |version: String| version.strip_prefix("v24.")?.split('.').next()?.parse::<u32>().ok();
+        version.ok().and_then(minor).is_some_and(|minor| minor >= 14) && self.npm_program().exists()
     }
 
     /// Gives `command` this Node, ahead of any other.

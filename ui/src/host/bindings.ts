@@ -30,7 +30,7 @@ export type AppInfo = { version: string,
 /** The modules in this build. */
 modules: Array<Module>, 
 /** False in a browser, where paths are typed instead of picked. */
-dialogs: boolean, };
+dialogs: boolean, system: string, packaged: boolean, };
 
 export type Archiving = { archived: boolean, projectId: Id, conversationId: Id, };
 
@@ -45,6 +45,14 @@ export type AttachmentRef = { attachmentId: AttachmentId, projectId: Id, };
 
 export type AttachmentUpload = { name: string, projectId: Id, };
 
+export type BackupEvent = { "type": "progress", done: number, total: number, } | { "type": "done", notes: Array<string>, };
+
+export type BackupFile = { path: string, };
+
+export type BackupSummary = { createdAt: number, version: string, username: string, 
+/** The embedded server with its accounts and the settings, and not one account. */
+whole: boolean, projects: Array<string>, };
+
 export type ChangeKind = "added" | "modified" | "deleted";
 
 export type ChangeSummary = { 
@@ -54,6 +62,14 @@ turnId: Id,
 at: number, files: number, added: number, removed: number, };
 
 export type ChangedFile = { turnId: Id, path: string, projectId: Id, conversationId: Id, };
+
+export type CodeLogin = { phone: string, code: string, };
+
+export type CodeRequest = { phone: string, };
+
+export type CodeSent = { 
+/** Seconds until another code may be asked for. */
+resendIn: number, };
 
 export type Connection = { 
 /** Made by the interface, so that saving twice saves one account. */
@@ -92,7 +108,9 @@ agentId: Id,
 /** Stored empty until the first message, and shown as 新对话. */
 title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, unread: boolean, usage: Usage, };
 
-export type Credentials = { username: string, password: Secret, };
+export type Credentials = { username: string, 
+/** `null` for the remembered one. */
+password: Secret | null, remember?: boolean, };
 
 /** What becomes of a message that is sent during a run. */
 export type Delivery = "steer" | "followUp";
@@ -139,6 +157,17 @@ export type FolderPath = { path: string, };
 
 export type Forking = { messageId: Id, newId: Id, projectId: Id, conversationId: Id, };
 
+export type Gender = "male" | "female" | "other";
+
+/** The leases that are held for one purpose. */
+export type HeldLeases = { count: number, 
+/** When the oldest was taken, in milliseconds. */
+since: number, 
+/** `None` for what belongs to the app as a whole. */
+module: Module | null, kind: LeaseKind, 
+/** In Chinese, since users see it. */
+reason: string, };
+
 export type HistoryPage = { nodes: Array<TimelineNode>, 
 /** The cursor for the nodes before these, if there are any. */
 earlier: number | null, };
@@ -157,6 +186,11 @@ export type KeyState = "none" | "saved" | "lost";
 
 /** Where the key that seals secrets is kept. With `memory`, secrets are lost at exit. */
 export type KeyStorage = "keyring" | "keyFile" | "memory";
+
+/** How late the host's timers fire: in the last second, and since the watching began. */
+export type Lag = { latestMs: number, worstMs: number, };
+
+export type LeaseKind = "idle" | "work" | "service";
 
 export type LineKind = "same" | "added" | "removed";
 
@@ -188,8 +222,18 @@ url: string, models: Array<string>, };
 /** What the user says about a model. A `null` field is worked out from the id. */
 export type ModelSettings = { id: string, vision: boolean | null, contextWindow: number | null, };
 
-/** One of the four workspaces on the launcher. */
 export type Module = "code" | "canvas" | "robot" | "learning";
+
+/** Which modules a user may open. One that a server does not mention is open. */
+export type Modules = { code: boolean, canvas: boolean, robot: boolean, learning: boolean, };
+
+export type NetworkAnswer = { ms: number, status: number, };
+
+export type NetworkTest = { address: string, };
+
+export type NewBackup = { path: string, passphrase: Secret, 
+/** Whether project folders go in. */
+projects: boolean, };
 
 export type NewConversation = { agentId: Id, projectId: Id, conversationId: Id, };
 
@@ -201,11 +245,33 @@ parent: string | null, };
 
 export type NodeStatus = "active" | "done" | "failed" | "stopped";
 
+export type ObservationRef = { conversationId: string, };
+
+export type ObservedMessage = { fromUser: boolean, 
+/** Natural language only. */
+text: string, };
+
 export type OpenFolders = { folders: Array<string>, projectId: Id, };
+
+export type Outbox = { 
+/** The newest 200, newest first. */
+entries: Array<OutboxEntry>, 
+/** Why sending waits. */
+problem: HostError | null, retryAt: number | null, };
+
+export type OutboxEntry = { conversationId: string, projectName: string, title: string, updatedAt: number, state: OutboxState, sentAt: number | null, refusal: string | null, };
+
+export type OutboxState = "waiting" | "sent" | "refused";
 
 export type PageRequest = { before: number, projectId: Id, conversationId: Id, };
 
+export type Password = { password: string, };
+
+export type PasswordChange = { current: string, password: string, };
+
 export type Patch = { "op": "put", node: TimelineNode, } | { "op": "append", id?: string, text: string, } | { "op": "finish", id: string, status: NodeStatus, at: number, } | { "op": "remove", id: string, } | { "op": "state", state: ConversationState, };
+
+export type Performance = { leases: Array<HeldLeases>, processes: Array<RunningProcess>, rendering: Rendering, lag: Lag, stalls: Stalls, };
 
 export type PermissionChange = { mode: PermissionMode, projectId: Id, };
 
@@ -221,6 +287,14 @@ baseUrl: string, needsKey: boolean,
 /** The page where a key is made. */
 keyUrl: string | null, suggestedModels: Array<string>, };
 
+export type Profile = { 
+/** A hash of the picture at `/api/profile/avatar`. */
+avatar: string | null, 
+/** Whether the user has saved the details, rather than only been given a name. */
+confirmed: boolean, name: string, age: number | null, gender: Gender | null, };
+
+export type ProfileDetails = { name: string, age: number | null, gender: Gender | null, };
+
 export type Project = { id: Id, name: string, path: string, permission: PermissionMode, allowedCommands: Array<string>, agents: Array<Agent>, 
 /** Newest first. */
 conversations: Array<ConversationSummary>, 
@@ -235,22 +309,67 @@ export type ProjectSummary = { id: Id, name: string, path: string, missing: bool
 
 export type Provider = "deepseek" | "dashscope" | "zhipu" | "kimi" | "ark" | "siliconflow" | "openrouter" | "openai" | "anthropic" | "ollama" | "lmstudio" | "school" | "custom";
 
+export type Proxy = { hasPassword: boolean, mode: ProxyMode, url: string, username: string, 
+/** The hosts that are reached directly. */
+bypass: string, };
+
+export type ProxyChange = { 
+/** `null` keeps the saved one. */
+password: Secret | null, mode: ProxyMode, url: string, username: string, 
+/** The hosts that are reached directly. */
+bypass: string, };
+
+export type ProxyMode = "system" | "manual" | "none";
+
 export type QueuedMessage = { delivery: Delivery, 
 /** After an abort, a failure or a restart, it waits until it is sent again. */
 held: boolean, 
 /** Made by the sender. Sending the same id again adds nothing. */
 id: Id, text: string, attachments: Array<Attachment>, };
 
+export type QuitRequest = { 
+/** What quitting would cut short. */
+work: Array<string>, };
+
+/** A code that sets an administrator's password, once. It is never shown again. */
+export type Recovery = { username: string, recoveryCode: string, };
+
+export type RecoveryAttempt = { code: Secret, password: Secret, };
+
 export type Relocation = { path: string, projectId: Id, };
 
+export type Remembering = "available" | "unpackaged" | "noKeyring";
+
 export type Renaming = { title: string, projectId: Id, conversationId: Id, };
+
+export type Rendering = { mode: RenderingMode, 
+/** Why it is software now. */
+reason: SafeModeReason | null, 
+/** Set while the next start is to be in safe mode. */
+saved: SafeMode | null, };
+
+export type RenderingMode = "hardware" | "software" | "browser";
 
 /** Something that the run waits for the user to answer. */
 export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, } | { "kind": "select", title: string, options: Array<string>, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, });
 
+export type Restore = { path: string, 
+/** `null` restores without the keys. */
+passphrase: Secret | null, };
+
 export type Revocation = { command: string, projectId: Id, };
 
 export type RunPhase = "idle" | "starting" | "running" | "stopping";
+
+export type RunningProcess = { pid: number, 
+/** Its role, or else its program. Never its arguments, which may hold secrets. */
+name: string, 
+/** Resident bytes. */
+memory: number, };
+
+export type SafeMode = { reason: SafeModeReason, at: number, };
+
+export type SafeModeReason = "flag" | "failedStarts" | "setting";
 
 export type SearchHit = { projectId: Id, projectName: string, conversationId: Id, title: string, archived: boolean, at: number, 
 /** The user node that begins the turn. `null` when it is the title that matches. */
@@ -263,9 +382,27 @@ export type Secret = string;
 
 export type Sending = { message: Message, delivery: Delivery, projectId: Id, conversationId: Id, };
 
-export type ServerStatus = { needsFirstAccount: boolean, };
+export type ServerChoice = { address: string | null, };
 
-export type Session = { "state": "signedOut" } | { "state": "signedIn", user: User, };
+export type ServerStatus = { 
+/** `null` for the embedded server. */
+address: string | null, insecure: boolean, 
+/** Schools' addresses that were used before. */
+recent: Array<string>, 
+/** Why the chosen server cannot be reached. */
+problem: HostError | null, needsFirstAccount: boolean, sms: boolean, remembering: Remembering, rememberedUsername: string | null, };
+
+export type ServerView = { id: Id, 
+/** `null` for the embedded server. */
+address: string | null, 
+/** Plain HTTP beyond this computer. */
+insecure: boolean, };
+
+export type Session = { "state": "starting" } | { "state": "signedOut", 
+/** Why the last session ended by itself. */
+notice: string | null, } | { "state": "signedIn", user: User, server: ServerView, 
+/** Why the server is out of reach. */
+offline: HostError | null, };
 
 export type Skill = { 
 /** Its folder's name. */
@@ -278,6 +415,21 @@ export type SkillContents = { files: Array<string>,
 text: string, };
 
 export type SkillRef = { skillId: string, };
+
+export type Stall = { ms: number, };
+
+export type Stalls = { count: number, totalMs: number, worstMs: number, };
+
+export type StorageFolder = { "folder": "data" } | { "folder": "logs" };
+
+/** Sizes in bytes. */
+export type StorageUsage = { folder: string, accounts: number, server: number, logs: number, cache: number, 
+/** What restores have set aside. */
+replaced: number, };
+
+export type Switch = { on: boolean, };
+
+export type SyncedMessages = { sent: Array<ObservedMessage> | null, waiting: Array<ObservedMessage> | null, };
 
 export type ThinkingLevel = "off" | "low" | "medium" | "high" | "max";
 
@@ -310,9 +462,7 @@ export type Usage = { inputTokens: number, outputTokens: number,
 /** The size of the last request with its answer. `null` before one, and after a compaction. */
 contextTokens: number | null, };
 
-export type User = { id: Id, username: string, admin: boolean, 
-/** The modules that the server lets this user open. */
-modules: Array<Module>, };
+export type User = { id: string, username: string, tenantId: string, departmentId: string | null, permissions: Array<string>, modules: Modules, };
 
 export type Withdrawal = { messageId: Id, projectId: Id, conversationId: Id, };
 
@@ -321,12 +471,43 @@ export type Commands = {
   "app.setPresence": { params: Presence; result: null };
   "app.openUrl": { params: Link; result: null };
   "app.pickFolder": { params: null; result: string | null };
+  "app.pickSavePath": { params: FileName; result: string | null };
+  "app.pickBackup": { params: null; result: string | null };
   "app.vault": { params: null; result: KeyStorage };
   "app.useKeyFile": { params: null; result: KeyStorage };
+  "app.ready": { params: null; result: null };
+  "app.work": { params: null; result: Array<string> };
+  "app.requestQuit": { params: null; result: null };
+  "app.holdQuit": { params: null; result: null };
+  "app.quit": { params: null; result: null };
+  "app.hide": { params: null; result: null };
+  "app.restart": { params: null; result: null };
+  "app.rendering": { params: null; result: Rendering };
+  "app.setSafeMode": { params: Switch; result: Rendering };
+  "app.reportStall": { params: Stall; result: null };
+  "network.proxy": { params: null; result: Proxy };
+  "network.setProxy": { params: ProxyChange; result: Proxy };
+  "network.test": { params: NetworkTest; result: NetworkAnswer };
+  "storage.usage": { params: null; result: StorageUsage };
+  "storage.clearCache": { params: null; result: null };
+  "storage.reveal": { params: StorageFolder; result: null };
+  "backup.inspect": { params: BackupFile; result: BackupSummary };
   "account.server": { params: null; result: ServerStatus };
-  "account.createFirst": { params: Credentials; result: null };
+  "account.chooseServer": { params: ServerChoice; result: ServerStatus };
+  "account.createFirst": { params: Credentials; result: Recovery };
   "account.login": { params: Credentials; result: null };
+  "account.sendCode": { params: CodeRequest; result: CodeSent };
+  "account.loginByCode": { params: CodeLogin; result: null };
+  "account.changePassword": { params: PasswordChange; result: null };
+  "account.recover": { params: RecoveryAttempt; result: Recovery };
+  "account.newRecoveryCode": { params: Password; result: Recovery };
+  "account.touch": { params: null; result: null };
+  "account.check": { params: null; result: null };
   "account.logout": { params: null; result: null };
+  "profile.save": { params: ProfileDetails; result: null };
+  "profile.removeAvatar": { params: null; result: null };
+  "sync.read": { params: ObservationRef; result: SyncedMessages };
+  "sync.retry": { params: null; result: null };
   "models.presets": { params: null; result: Array<Preset> };
   "models.save": { params: AccountDraft; result: ModelAccount };
   "models.remove": { params: AccountRef; result: null };
@@ -370,8 +551,14 @@ export type Commands = {
 };
 
 export type Streams = {
+  "app.quitRequests": { params: null; event: QuitRequest };
   "app.drops": { params: null; event: FileDrop };
+  "app.performance": { params: null; event: Performance };
+  "backup.create": { params: NewBackup; event: BackupEvent };
+  "backup.restore": { params: Restore; event: BackupEvent };
   "account.session": { params: null; event: Session };
+  "profile.watch": { params: null; event: Profile };
+  "sync.watch": { params: null; event: Outbox };
   "models.accounts": { params: null; event: Array<ModelAccount> };
   "projects.list": { params: null; event: Array<ProjectSummary> };
   "projects.watch": { params: ProjectRef; event: Project };
@@ -381,6 +568,7 @@ export type Streams = {
 
 export type Uploads = {
   "app.saveFile": { params: FileName; result: boolean };
+  "profile.setAvatar": { params: null; result: null };
   "files.import": { params: FileImport; result: string };
   "attachments.upload": { params: AttachmentUpload; result: Attachment };
   "attachments.uploadAvatar": { params: ProjectRef; result: AttachmentId };
@@ -389,6 +577,8 @@ export type Uploads = {
 export type Downloads = {
   "app.clipboardImage": { params: null };
   "app.droppedFile": { params: DroppedFileRef };
+  "app.diagnostics": { params: null };
+  "profile.avatar": { params: null };
   "conversations.export": { params: Exporting };
   "files.read": { params: ProjectFile };
   "attachments.read": { params: AttachmentRef };

@@ -49,8 +49,8 @@ after(async () => {
   rmSync(home, { recursive: true, force: true });
 });
 
-export function startServer(env?: Record<string, string>): ServerProcess {
-  const server = new ServerProcess(home, env);
+export function startServer(): ServerProcess {
+  const server = new ServerProcess(home);
   servers.push(server);
   return server;
 }
@@ -104,6 +104,7 @@ export class Project {
       attachmentsDir: this.attachmentsDir,
       systemPrompt: SYSTEM_PROMPT,
       tools: [WRITE_TOOL],
+      proxy: null,
       ...overrides,
       model: {
         provider: "custom",

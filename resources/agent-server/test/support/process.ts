@@ -13,7 +13,7 @@ export class ServerProcess extends EventEmitter<{ message: [ServerMessage] }> {
   readonly #exitCode: Promise<number | null>;
 
   /** `home` holds the bundle, as `dist`, and the server's private folders. */
-  constructor(home: string, env: Record<string, string> = {}) {
+  constructor(home: string) {
     super();
     this.setMaxListeners(0);
     this.#child = spawn(process.execPath, [join(home, "dist", "main.js")], {
@@ -22,8 +22,6 @@ export class ServerProcess extends EventEmitter<{ message: [ServerMessage] }> {
         PI_OFFLINE: "1",
         PI_CODING_AGENT_DIR: join(home, "pi"),
         NODE_COMPILE_CACHE: join(home, "cache"),
-        NODE_USE_ENV_PROXY: "1",
-        ...env,
       },
     });
     this.#child.stderr.setEncoding("utf8").on("data", (text) => {

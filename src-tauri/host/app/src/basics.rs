@@ -1,12 +1,13 @@
 //! The commands that belong to no module, and need no login.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use makelore_kernel::bridge::Api;
-use makelore_kernel::desktop::{self, Desktop};
-use makelore_kernel::lease::{Leases, Presence};
+use makelore_kernel::desktop;
+use makelore_kernel::lease::Presence;
 use makelore_kernel::vault::{KeyStorage, Vault};
-use makelore_kernel::{Error, ErrorCode, Module, Result, blocking, fs};
+use makelore_kernel::{Error, Kernel, Module, Result, blocking, fs};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
@@ -18,6 +19,8 @@ struct AppInfo {
     modules: Vec<Module>,
     /// False in a browser, where paths are typed instead of picked.
     dialogs: bool,
+    system: String,
+    packaged: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -31,9 +34,9 @@ struct FileName {
 }
 
 pub struct Basics {
-    pub leases: Leases,
+    pub kernel: Kernel,
     pub vault: Vault,
-    pub desktop: Option<Arc<dyn Desktop>>,
+    pub packaged: bool,
 }
 
 impl Basics {
@@ -43,6 +46,8 @@ impl Basics {
             .command("app.setPresence", Self::set_presence)
             .command("app.openUrl", Self::open_url)
             .command("app.pickFolder", Self::pick_folder)
+            .command("app.pickSavePath", Self::pick_save_path)
+            .command("app.pickBackup", Self::pick_backup)
             .upload("app.saveFile", Self::save_file)
             .download("app.clipboardImage", Self::clipboard_image)
             .command("app.vault", Self::key_storage)
@@ -53,12 +58,14 @@ impl Basics {
         Ok(AppInfo {
             version: env!("CARGO_PKG_VERSION"),
             modules: vec![Module::Code],
-            dialogs: self.desktop.is_some(),
+            dialogs: self.kernel.desktop.is_some(),
+            system: blocking(makelore_device::system_name).await,
+            packaged: self.packaged,
         })
     }
 
     async fn set_presence(self: Arc<Self>, presence: Presence) -> Result<()> {
-        self.leases.set_presence(presence);
+        self.kernel.leases.set_presence(presence);
         Ok(())
     }
 
@@ -69,19 +76,21 @@ impl Basics {
         blocking(move || desktop::open_in_browser(&url)).await
     }
 
-    fn desktop(&self) -> Result<&dyn Desktop> {
-        let no_dialog =
-            || Error::new(ErrorCode::Unavailable, "在浏览器里不能使用系统的对话框。请改用 Makelore 的窗口。");
-        self.desktop.as_deref().ok_or_else(no_dialog)
+    async fn pick_save_path(self: Arc<Self>, file: FileName) -> Result<Option<PathBuf>> {
+        Ok(self.kernel.desktop()?.pick_save_path(&fs::portable_name(&file.name)).await)
+    }
+
+    async fn pick_backup(self: Arc<Self>, (): ()) -> Result<Option<PathBuf>> {
+        Ok(self.kernel.desktop()?.pick_backup().await)
     }
 
     async fn pick_folder(self: Arc<Self>, (): ()) -> Result<Option<String>> {
-        Ok(self.desktop()?.pick_folder().await.map(|folder| folder.display().to_string()))
+        Ok(self.kernel.desktop()?.pick_folder().await.map(|folder| folder.display().to_string()))
     }
 
     /// False when the user cancels.
     async fn save_file(self: Arc<Self>, file: FileName, bytes: Vec<u8>) -> Result<bool> {
-        let Some(path) = self.desktop()?.pick_save_path(&fs::portable_name(&file.name)).await else {
+        let Some(path) = self.pick_save_path(file).await? else {
             return Ok(false);
         };
         blocking(move || fs::write(&path, &bytes)).await.map(|()| true)
@@ -89,7 +98,7 @@ impl Basics {
 
     /// Empty when there is none.
     async fn clipboard_image(self: Arc<Self>, (): ()) -> Result<Vec<u8>> {
-        let Some(desktop) = &self.desktop else { return Ok(Vec::new()) };
+        let Some(desktop) = &self.kernel.desktop else { return Ok(Vec::new()) };
         Ok(desktop.clipboard_image().await.unwrap_or_default())
     }
 

@@ -1,27 +1,30 @@
 //! Works Square inside the app: the same server as a school's, on a loopback port of its own.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use makelore_account::{LocalServer, refusal};
-use makelore_kernel::lease::{Kind, Leases};
-use makelore_kernel::{Error, ErrorCode, Result};
+use makelore_account::LocalServer;
+use makelore_device::LocalData;
+use makelore_kernel::lease::Kind;
+use makelore_kernel::works::refusal;
+use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 use url::Url;
-use works_server::{Config, Server};
-use works_wire::auth::Login;
+use works_server::{CONFIG_FILE, Config, Server, Settings};
+use works_wire::auth::{Login, Recovery};
 
 pub struct EmbeddedServer {
     data_dir: PathBuf,
-    leases: Leases,
+    kernel: Kernel,
     running: OnceCell<(Server, Url)>,
 }
 
 impl EmbeddedServer {
-    pub fn new(data_dir: PathBuf, leases: Leases) -> Self {
-        Self { data_dir, leases, running: OnceCell::new() }
+    pub fn new(data_dir: PathBuf, kernel: Kernel) -> Self {
+        Self { data_dir, kernel, running: OnceCell::new() }
     }
 
     async fn running(&self) -> Result<&(Server, Url)> {
@@ -29,8 +32,14 @@ impl EmbeddedServer {
     }
 
     async fn start(&self) -> Result<(Server, Url)> {
-        let opened = Server::open(Config::new(self.data_dir.clone())).await;
-        let server = opened
+        let http = self.kernel.http.clone();
+        let open = async {
+            let settings = Settings::load(&self.data_dir, None)?;
+            let outbound = Arc::new(move |url: &Url| anyhow::Ok(http.client_for(url)?));
+            Server::open(Config { settings, outbound, ..Config::new(self.data_dir.clone()) }).await
+        };
+        let server = open
+            .await
             .map_err(|cause| Error::new(ErrorCode::Storage, cause.to_string()).detail(cause.root_cause()))?;
         let blocked = |cause| {
             Error::new(ErrorCode::Unavailable, "本机服务无法启动。请确认防火墙没有拦截 Makelore，然后重试。")
@@ -40,7 +49,7 @@ impl EmbeddedServer {
         let url =
             format!("http://{}", listener.local_addr().map_err(blocked)?).parse().map_err(Error::internal)?;
         let serving = server.clone().serve(listener, std::future::pending());
-        self.leases.acquire(None, Kind::Service, "embedded server").run(async {
+        self.kernel.leases.acquire(None, Kind::Service, "本机服务").run(async {
             if let Err(cause) = serving.await {
                 tracing::error!(%cause, "the embedded server stopped");
             }
@@ -54,11 +63,29 @@ impl LocalServer for EmbeddedServer {
         async { Ok(self.running().await?.1.clone()) }.boxed()
     }
 
-    fn create_first_administrator(&self, login: Login) -> BoxFuture<'_, Result<()>> {
+    fn create_first_administrator(&self, login: Login) -> BoxFuture<'_, Result<Recovery>> {
         async {
             let created = self.running().await?.0.create_first_administrator(login).await;
-            created.map(drop).map_err(|error| refusal(error.0))
+            created.map_err(|error| refusal(error.0))
         }
         .boxed()
+    }
+}
+
+impl LocalData for EmbeddedServer {
+    fn has_owner(&self) -> BoxFuture<'_, Result<bool>> {
+        async {
+            match self.running().await {
+                Ok((server, _)) => server.has_administrator().await.map_err(|error| refusal(error.0)),
+                // Nobody can sign in to data that does not open, and restoring is the way out.
+                Err(error) if error.code == ErrorCode::Storage => Ok(false),
+                Err(error) => Err(error),
+            }
+        }
+        .boxed()
+    }
+
+    fn secret_files(&self) -> &'static [&'static str] {
+        &[CONFIG_FILE]
     }
 }

@@ -4,68 +4,115 @@
 mod basics;
 mod drops;
 mod embedded;
+mod lifecycle;
 mod paths;
 
 use std::sync::Arc;
 
-use makelore_account::Account;
+use makelore_account::{Account, SignedIn};
 use makelore_code::{Code, Engine};
+pub use makelore_device::startup::Startup;
+use makelore_device::{Device, LOGS_FOLDER, SERVER_FOLDER};
 use makelore_kernel::bridge::{Bindings, Bridge};
 use makelore_kernel::desktop::Desktop;
 use makelore_kernel::fs::{self, FileLock};
 use makelore_kernel::http::Http;
 use makelore_kernel::lease::Leases;
 use makelore_kernel::process::Processes;
-use makelore_kernel::vault::Vault;
+use makelore_kernel::vault::{KeyStorage, Vault};
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use tokio::runtime::Handle;
 
 use basics::Basics;
 pub use drops::{DropPhase, Drops};
 use embedded::EmbeddedServer;
+use lifecycle::Lifecycle;
 pub use paths::Paths;
 
 pub struct Host {
     pub bridge: Arc<Bridge>,
     pub drops: Arc<Drops>,
     account: Arc<Account>,
+    lifecycle: Arc<Lifecycle>,
     leases: Leases,
-    _data_folder: FileLock,
+    data_folder: parking_lot::Mutex<Option<FileLock>>,
 }
 
 impl Host {
     /// Quick, since the first frame waits for it: the server, the keyring and Node start on first use.
-    pub fn start(paths: &Paths, runtime: Handle, desktop: Option<Arc<dyn Desktop>>) -> Result<Self> {
+    pub fn start(
+        paths: &Paths,
+        runtime: Handle,
+        startup: Startup,
+        desktop: Option<Arc<dyn Desktop>>,
+    ) -> Result<Self> {
         fs::create_private_folder(&paths.data)?;
         let in_use = "Makelore 已经在运行了。请切换到已经打开的窗口，或先退出它。";
         let lock =
             FileLock::try_take(&paths.data.join("lock"))?.ok_or(Error::new(ErrorCode::Conflict, in_use))?;
-        makelore_kernel::log::start(&paths.data.join("logs"))?;
-        tracing::info!(version = env!("CARGO_PKG_VERSION"), "starting");
+        makelore_kernel::log::start(&paths.data.join(LOGS_FOLDER))?;
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), safe_mode = ?startup.safe_mode, "starting");
+        makelore_device::backup::finish_restore(&paths.data)?;
+        startup.begin();
 
-        let kernel = Kernel { desktop: desktop.clone(), ..kernel(paths, runtime) };
+        let kernel = Kernel { desktop, ..kernel(paths, runtime) };
         let Kernel { leases, http, .. } = kernel.clone();
-        let vault = Vault::new(paths.data.join("vault.key"));
-        let code =
-            Arc::new(Code::new(Engine::new(kernel, paths.runtime()), vault.clone(), paths.projects.clone()));
-        let server = Arc::new(EmbeddedServer::new(paths.data.join("works-square"), leases.clone()));
-        let account = Arc::new(Account::new(server, http, paths.data.join("accounts"), vec![code.clone()]));
-        let basics = Arc::new(Basics { leases: leases.clone(), vault, desktop });
+        let (vault, packaged) = (Vault::new(paths.data.join("vault.key")), paths.is_packaged());
+        let code = Arc::new(Code::new(Engine::new(kernel.clone(), paths.runtime()), paths.projects.clone()));
+        let server = Arc::new(EmbeddedServer::new(paths.data.join(SERVER_FOLDER), kernel.clone()));
+        let device = Arc::new(Device::new(makelore_device::Setup {
+            kernel: kernel.clone(),
+            data: paths.data.clone(),
+            projects_root: paths.projects.clone(),
+            projects: Arc::new(makelore_code::Projects),
+            local: server.clone(),
+            vault: vault.clone(),
+            startup,
+        }));
+        let account = Account::new(makelore_account::Setup {
+            data: paths.data.clone(),
+            local: server,
+            http,
+            leases: leases.clone(),
+            vault: vault.clone(),
+            trusted_storage: packaged.then_some(KeyStorage::Keyring),
+            observers: vec![code.clone(), device.clone()],
+            clock: Arc::new(makelore_kernel::now_ms),
+        });
+        let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone()));
+        let (basics, drops) = (Arc::new(Basics { kernel, vault, packaged }), Arc::new(Drops::default()));
 
-        let drops = Arc::new(Drops::default());
-
+        let signed_in = account.clone();
         let bridge = Bridge::new(leases.clone())
             .mount(Basics::api(), always(&basics))
+            .mount(Lifecycle::api(), always(&lifecycle))
             .mount(Drops::api(), always(&drops))
+            .mount(Device::api(), always(&device))
             .mount(Account::api(), always(&account))
+            .mount(SignedIn::api(), move || signed_in.signed_in())
             .mount(makelore_code::api(), move || code.workspace());
-        Ok(Self { bridge: Arc::new(bridge), drops, account, leases, _data_folder: lock })
+        Ok(Self {
+            bridge: Arc::new(bridge),
+            drops,
+            account,
+            lifecycle,
+            leases,
+            data_folder: Some(lock).into(),
+        })
+    }
+
+    /// The user has closed the window. The host has the desktop quit, unless they think better of it.
+    pub fn request_quit(&self) {
+        // It fails only where there is no window to close.
+        let _ = self.lifecycle.request_quit();
     }
 
     /// Stops every run, stores what it has said, and ends every task and process.
     pub async fn shut_down(&self) {
-        self.account.sign_out().await;
+        self.account.shut_down().await;
         self.leases.shut_down().await;
+        // A restart begins the next host before this process has ended.
+        self.data_folder.lock().take();
     }
 }
 
@@ -88,8 +135,11 @@ pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
 pub fn bindings() -> String {
     Bindings::default()
         .with(&Basics::api())
+        .with(&Lifecycle::api())
         .with(&Drops::api())
+        .with(&Device::api())
         .with(&Account::api())
+        .with(&SignedIn::api())
         .with(&makelore_code::api())
         .render()
 }

@@ -35,6 +35,12 @@ impl Paths {
         self.programs.join(format!("makelore-cli{EXE_SUFFIX}"))
     }
 
+    /// Packaging puts this file there. A developer's build is signed anew each time it is made, and
+    /// macOS would ask for the keychain each time, so only a packaged one saves logins.
+    pub fn is_packaged(&self) -> bool {
+        self.programs.join("resources/packaged").exists()
+    }
+
     /// The built interface.
     pub fn interface(&self) -> PathBuf {
         self.programs.join("resources/ui")
@@ -46,7 +52,7 @@ impl Paths {
         RuntimePaths {
             node: resources.join(if cfg!(windows) { "node/node.exe" } else { "node/bin/node" }),
             script: resources.join("agent-server/main.js"),
-            cache: self.data.join("cache"),
+            cache: self.data.join(makelore_device::CACHE_FOLDER),
             skills: resources.join("coding-skills"),
         }
     }

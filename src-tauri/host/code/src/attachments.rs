@@ -1,14 +1,13 @@
 //! Pictures in `.makelore/attachments`. Histories and events hold only their ids. All of it blocks.
 
 use std::collections::HashSet;
-use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use image::codecs::jpeg::JpegEncoder;
-use image::imageops::FilterType;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
-use makelore_kernel::{Error, ErrorCode, Result, fs};
+
+use image::{DynamicImage, ImageFormat, ImageResult};
+use makelore_kernel::{Error, ErrorCode, Result, fs, picture};
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -17,11 +16,9 @@ use ts_rs::TS;
 use crate::project::ProjectFolder;
 
 pub const MOST_PER_MESSAGE: usize = 16;
-const LARGEST_UPLOAD: usize = 20 << 20;
 /// What every provider takes. A picture beyond either gets a smaller copy for the model.
 const MODEL_PIXELS: u32 = 2000;
 const MODEL_BYTES: usize = 1 << 20;
-const AVATAR_PIXELS: u32 = 256;
 
 static ID: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[0-9a-f]{32}\.(?:png|jpg|webp|gif)").expect("the pattern is a constant"));
@@ -63,7 +60,7 @@ pub fn is_picture(bytes: &[u8]) -> bool {
 }
 
 pub fn store(folder: &ProjectFolder, name: &str, bytes: &[u8]) -> Result<Attachment> {
-    let (picture, format, was_turned) = decode(name, bytes)?;
+    let (picture, format, was_turned) = picture::decode(name, bytes)?;
     let id = keep(folder, bytes, format)?;
     let is_large = picture.width().max(picture.height()) > MODEL_PIXELS;
     // Several providers refuse GIF, and ignore how a photo says that it was held.
@@ -75,10 +72,7 @@ pub fn store(folder: &ProjectFolder, name: &str, bytes: &[u8]) -> Result<Attachm
 }
 
 pub fn store_avatar(folder: &ProjectFolder, bytes: &[u8]) -> Result<AttachmentId> {
-    let square = decode("头像", bytes)?.0.resize_to_fill(AVATAR_PIXELS, AVATAR_PIXELS, FilterType::Triangle);
-    let mut encoded = Cursor::new(Vec::new());
-    square.to_rgba8().write_to(&mut encoded, ImageFormat::WebP).map_err(Error::internal)?;
-    keep(folder, encoded.get_ref(), ImageFormat::WebP)
+    keep(folder, &picture::avatar(bytes)?, ImageFormat::WebP)
 }
 
 pub fn read(folder: &ProjectFolder, id: &AttachmentId) -> Result<Vec<u8>> {
@@ -93,28 +87,6 @@ pub fn mentioned_in(bytes: &[u8]) -> HashSet<AttachmentId> {
 
 pub fn remove(folder: &ProjectFolder, id: &AttachmentId) -> Result<()> {
     ["", ".model"].into_iter().try_for_each(|suffix| fs::remove(&id.path(folder, suffix)?))
-}
-
-/// The picture, upright; its format; and whether it had to be turned.
-fn decode(name: &str, bytes: &[u8]) -> Result<(DynamicImage, ImageFormat, bool)> {
-    if bytes.len() > LARGEST_UPLOAD {
-        return Err(Error::invalid(format!("“{name}”超过了 20 MB。请缩小后再添加。")));
-    }
-    let unknown =
-        || Error::invalid(format!("“{name}”不是 PNG、JPEG、WebP 或 GIF 图片。请先把它另存为其中一种格式。"));
-    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled).ok_or_else(unknown)?;
-    // All of it, since one broken picture in a history would fail every later request.
-    let decode_whole = || -> ImageResult<_> {
-        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
-        image::Limits::default().reserve(decoder.total_bytes())?;
-        let orientation = decoder.orientation()?;
-        let mut picture = DynamicImage::from_decoder(decoder)?;
-        picture.apply_orientation(orientation);
-        Ok((picture, format, orientation != image::metadata::Orientation::NoTransforms))
-    };
-    decode_whole().map_err(|cause| {
-        Error::invalid(format!("“{name}”已损坏或尺寸过大，无法打开。请换一张图片。")).detail(cause)
-    })
 }
 
 fn keep(folder: &ProjectFolder, bytes: &[u8], format: ImageFormat) -> Result<AttachmentId> {
@@ -139,6 +111,8 @@ fn as_jpeg(picture: &DynamicImage) -> ImageResult<Vec<u8>> {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Cursor;
+
     use image::{GenericImageView, Rgba, RgbaImage};
 
     use super::*;

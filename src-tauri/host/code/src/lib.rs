@@ -10,6 +10,7 @@ mod conversation;
 mod files;
 pub mod headless;
 mod models;
+mod observation;
 mod project;
 mod runtime;
 mod schema;
@@ -26,12 +27,12 @@ use std::sync::Arc;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use makelore_kernel::account::{AccountObserver, AccountScope};
-use makelore_kernel::vault::Vault;
 use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result};
 use parking_lot::Mutex;
 use tokio::sync::OnceCell;
 
 pub use api::api;
+pub use project::registry::Projects;
 use runtime::AgentServer;
 pub use runtime::RuntimePaths;
 use tools::Shell;
@@ -64,44 +65,44 @@ impl Engine {
 /// The module in the app: a [`Workspace`] for whoever is signed in.
 pub struct Code {
     engine: Arc<Engine>,
-    vault: Vault,
     projects_folder: PathBuf,
     workspace: Mutex<Result<Arc<Workspace>>>,
 }
 
 impl Code {
     /// New projects go into `projects_folder`, unless the user chooses another.
-    pub fn new(engine: Arc<Engine>, vault: Vault, projects_folder: PathBuf) -> Self {
-        Self { engine, vault, projects_folder, workspace: Mutex::new(Err(Error::signed_out())) }
+    pub fn new(engine: Arc<Engine>, projects_folder: PathBuf) -> Self {
+        Self { engine, projects_folder, workspace: Mutex::new(Err(Error::signed_out())) }
     }
 
     pub fn workspace(&self) -> Result<Arc<Workspace>> {
         self.workspace.lock().clone()
+    }
+
+    /// Every call fails with `reason` from now on.
+    async fn close(&self, reason: Error) {
+        let workspace = std::mem::replace(&mut *self.workspace.lock(), Err(reason));
+        if let Ok(workspace) = workspace {
+            workspace.close().await;
+        }
     }
 }
 
 impl AccountObserver for Code {
     fn signed_in(&self, scope: AccountScope) -> BoxFuture<'_, ()> {
         async move {
-            let workspace = if scope.modules.contains(&Module::Code) {
-                Workspace::open(self.engine.clone(), scope, self.vault.clone(), self.projects_folder.clone())
-                    .await
-            } else {
-                Err(Error::new(ErrorCode::Forbidden, "管理员没有为你开通 AI 编程。如有需要，请联系管理员。"))
-            };
-            *self.workspace.lock() = workspace.map(Arc::new);
+            if !scope.modules.is_open(Module::Code) {
+                self.close(Error::new(ErrorCode::Forbidden, Module::Code.closed_message())).await;
+            } else if self.workspace().is_err() {
+                let workspace = Workspace::open(self.engine.clone(), scope, &self.projects_folder).await;
+                *self.workspace.lock() = workspace.map(Arc::new);
+            }
         }
         .boxed()
     }
 
     fn signed_out(&self) -> BoxFuture<'_, ()> {
-        let workspace = std::mem::replace(&mut *self.workspace.lock(), Err(Error::signed_out()));
-        async move {
-            if let Ok(workspace) = workspace {
-                workspace.close().await;
-            }
-        }
-        .boxed()
+        self.close(Error::signed_out()).boxed()
     }
 }
 

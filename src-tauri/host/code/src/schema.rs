@@ -1,9 +1,5 @@
 //! Code's tables in the account's database. They hold what must not travel with a project folder.
 
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
 pub const MIGRATIONS: &[&str] = &[
     "
     CREATE TABLE model_accounts (
@@ -49,19 +45,3 @@ pub const MIGRATIONS: &[&str] = &[
     CREATE INDEX searched_texts_by_conversation ON searched_texts (project_id, conversation_id);
 ",
 ];
-
-/// A column that holds JSON.
-pub struct Json<T>(pub T);
-
-impl<T: Serialize> ToSql for Json<T> {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
-        let text = serde_json::to_string(&self.0);
-        text.map(ToSqlOutput::from).map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))
-    }
-}
-
-impl<T: DeserializeOwned> FromSql for Json<T> {
-    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        serde_json::from_str(value.as_str()?).map(Self).map_err(|cause| FromSqlError::Other(cause.into()))
-    }
-}

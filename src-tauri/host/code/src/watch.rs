@@ -35,7 +35,7 @@ pub fn changes(
         }
     });
     let watcher = watcher.inspect_err(|cause| tracing::warn!(%cause, "cannot watch folders")).ok();
-    let lease = leases.acquire(makelore_kernel::Module::Code, Kind::Service, "folder watcher");
+    let lease = leases.acquire(makelore_kernel::Module::Code, Kind::Service, "留意文件夹的变化");
     stream::unfold(
         (watcher, folders, changed, lease, true),
         |(mut watcher, folders, changed, lease, is_first)| async move {

@@ -1,13 +1,12 @@
 //! Code as one signed-in user has it.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use futures::{FutureExt, Stream, StreamExt};
-use makelore_kernel::account::AccountScope;
+use makelore_kernel::account::{AccountScope, ObservationSink};
 use makelore_kernel::bridge::{Events, until};
-use makelore_kernel::vault::Vault;
 use makelore_kernel::{Error, Id, Result, blocking};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -23,22 +22,24 @@ pub struct Workspace {
     pub(crate) models: Arc<ModelAccounts>,
     pub(crate) registry: Arc<Registry>,
     pub(crate) viewing: Viewing,
+    observations: Arc<dyn ObservationSink>,
     projects: Mutex<HashMap<Id, Arc<Project>>>,
     closed: CancellationToken,
 }
 
 impl Workspace {
-    pub(crate) async fn open(
-        engine: Arc<Engine>,
-        scope: AccountScope,
-        vault: Vault,
-        projects_folder: PathBuf,
-    ) -> Result<Self> {
+    pub(crate) async fn open(engine: Arc<Engine>, scope: AccountScope, projects_root: &Path) -> Result<Self> {
         scope.database.migrate("code", schema::MIGRATIONS).await?;
+        let projects_folder = scope.projects_folder(projects_root);
         Ok(Self {
-            models: Arc::new(ModelAccounts::new(scope.database.clone(), vault, engine.kernel.http.clone())),
+            models: Arc::new(ModelAccounts::new(
+                scope.database.clone(),
+                scope.vault,
+                engine.kernel.http.clone(),
+            )),
             registry: Arc::new(Registry::new(scope.database, projects_folder)),
             viewing: Viewing::default(),
+            observations: scope.observations,
             engine,
             projects: Mutex::default(),
             closed: CancellationToken::new(),
@@ -52,7 +53,13 @@ impl Workspace {
         let (path, trust) = self.registry.find(id.clone()).await?;
         let folder = blocking(move || ProjectFolder::open(&path)).await?;
         let (models, registry, viewing) = (self.models.clone(), self.registry.clone(), self.viewing.clone());
-        let owner = Owner::User { project_id: id.clone(), models, registry, viewing };
+        let owner = Owner::User {
+            project_id: id.clone(),
+            models,
+            registry,
+            viewing,
+            observations: self.observations.clone(),
+        };
         let project = Project::new(self.engine.clone(), folder, owner, trust);
         let mut projects = self.projects.lock();
         // The user may have signed out while the folder was being opened.

@@ -1,25 +1,74 @@
 //! How features learn who is signed in, without knowing how signing in works.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use futures::future::BoxFuture;
+use rusqlite::Connection;
+use sha2::{Digest, Sha256};
+use works_wire::auth::Modules;
+use works_wire::profile::Observation;
 
-use crate::Module;
 use crate::database::Database;
+use crate::vault::Vault;
+use crate::works::Works;
+use crate::{Id, Result};
+
+/// In the data folder. It holds `<server id>/<user id>/`.
+pub const ACCOUNTS_FOLDER: &str = "accounts";
+pub const DATABASE_FILE: &str = "account.db";
 
 /// One user of one server. Nothing in it is shared with another.
 #[derive(Clone)]
 pub struct AccountScope {
+    pub server_id: Id,
+    pub user_id: Id,
+    pub username: String,
+    /// Whether this is an administrator of the embedded server, and so the computer's owner.
+    pub is_owner: bool,
+    pub modules: Modules,
     pub folder: PathBuf,
     pub database: Database,
-    /// The modules that the server lets this user open.
-    pub modules: Vec<Module>,
+    pub vault: Vault,
+    pub works: Works,
+    pub observations: Arc<dyn ObservationSink>,
+}
+
+impl AccountScope {
+    /// Where the user's new projects go. On a shared computer, classmates give theirs the same names.
+    pub fn projects_folder(&self, root: &Path) -> PathBuf {
+        if self.is_owner {
+            return root.to_owned();
+        }
+        // Two servers may each have a user of this name.
+        let account = Sha256::digest(format!("{} {}", self.server_id, self.user_id));
+        root.join(format!("{}-{}", crate::fs::portable_name(&self.username), hex::encode(&account[..3])))
+    }
+}
+
+/// An account's folder, relative to the data folder.
+pub fn account_folder(server_id: &Id, user_id: &Id) -> String {
+    format!("{ACCOUNTS_FOLDER}/{server_id}/{user_id}")
 }
 
 pub trait AccountObserver: Send + Sync {
-    /// Called before the interface hears of the session. A feature that cannot open says so when it is used.
+    /// Called before the interface hears of the session, and again when its module switches change.
+    /// A feature that cannot open says so when it is used.
     fn signed_in(&self, scope: AccountScope) -> BoxFuture<'_, ()>;
 
     /// Ends everything that was started for the user.
     fn signed_out(&self) -> BoxFuture<'_, ()>;
+}
+
+/// Takes a conversation's questions and answers to the server.
+pub trait ObservationSink: Send + Sync {
+    /// Returns once it is on disk. It is sent when it can be.
+    fn record(&self, observation: Observation) -> BoxFuture<'_, Result<()>>;
+}
+
+/// The project folders that an account's database points to, for backups. It blocks.
+pub trait ProjectList: Send + Sync {
+    fn folders(&self, database: &Connection) -> Result<Vec<(Id, PathBuf)>>;
+
+    fn relocate(&self, database: &Connection, project: &Id, folder: &Path) -> Result<()>;
 }

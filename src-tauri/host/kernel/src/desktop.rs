@@ -7,6 +7,14 @@ use url::Url;
 
 use crate::{Error, ErrorCode, Result};
 
+/// Lists the variables that the shell has set for its window's sake, so that commands do not inherit them.
+pub const WINDOW_VARIABLES: &str = "MAKELORE_WINDOW_VARIABLES";
+
+pub fn window_variables() -> Vec<String> {
+    let listed = std::env::var(WINDOW_VARIABLES).unwrap_or_default();
+    listed.split_whitespace().chain([WINDOW_VARIABLES]).map(str::to_owned).collect()
+}
+
 /// What only a real window can do. The Tauri shell supplies it; in a browser there is none.
 pub trait Desktop: Send + Sync {
     /// `None` when the user cancels.
@@ -15,10 +23,35 @@ pub trait Desktop: Send + Sync {
     /// `None` when the user cancels. The system has asked about replacing an existing file.
     fn pick_save_path(&self, suggested_name: &str) -> BoxFuture<'static, Option<PathBuf>>;
 
+    /// `None` when the user cancels.
+    fn pick_backup(&self) -> BoxFuture<'static, Option<PathBuf>>;
+
     /// As a PNG, where the web view keeps it from the page.
     fn clipboard_image(&self) -> BoxFuture<'static, Option<Vec<u8>>>;
 
     fn notify(&self, title: &str, body: &str);
+
+    /// A dialog of the system's own, for when the page does not answer.
+    fn confirm(&self, question: &str, yes: &str) -> BoxFuture<'static, bool>;
+
+    fn keep_awake(&self, awake: bool);
+
+    fn show(&self);
+
+    /// Leaves only the tray icon.
+    fn hide(&self);
+
+    fn quit(&self);
+
+    fn restart(&self);
+}
+
+impl crate::Kernel {
+    pub fn desktop(&self) -> Result<&dyn Desktop> {
+        let no_window =
+            || Error::new(ErrorCode::Unavailable, "在浏览器里不能这样做。请改用 Makelore 的窗口。");
+        self.desktop.as_deref().ok_or_else(no_window)
+    }
 }
 
 /// The caller vouches for the scheme. Blocks.

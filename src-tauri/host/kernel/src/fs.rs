@@ -48,6 +48,12 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
+/// Creates the folder that `to` is in.
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    to.parent().into_iter().try_for_each(create_private_folder)?;
+    fs::rename(from, to).map_err(|cause| Error::io("移动", from, &cause))
+}
+
 /// Removes a file, or a folder and all in it, if it is there. Links are not followed.
 pub fn remove(path: &Path) -> Result<()> {
     let Ok(found) = path.symlink_metadata() else { return Ok(()) };
@@ -69,6 +75,13 @@ pub fn from_home(typed: &str) -> Option<PathBuf> {
 /// The path that a `file:` URL names. `None` for any other text.
 pub fn from_file_url(typed: &str) -> Option<PathBuf> {
     url::Url::parse(typed).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+}
+
+/// A full path as people paste it: in quotes, from `~`, or as a `file:` URL.
+pub fn typed_path(typed: &str) -> Option<PathBuf> {
+    let typed = typed.trim().trim_matches(['"', '\'', '“', '”']);
+    Some(from_file_url(typed).or_else(|| from_home(typed)).unwrap_or_else(|| typed.into()))
+        .filter(|path| path.is_absolute())
 }
 
 /// `name` as a file name that every system accepts.

@@ -3,29 +3,153 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use base64::Engine;
 use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::{Client, ClientBuilder, redirect};
+use parking_lot::Mutex;
+use reqwest::{Client, ClientBuilder, NoProxy, redirect};
 use url::{Host, Url};
 
+use crate::secret::Secret;
 use crate::{Error, ErrorCode, Result};
 
-/// Follows the system's proxy, except to this computer, which a proxy would take for its own.
+const LOOPBACK: &str = "localhost,127.0.0.1,0.0.0.0,::1";
+
+#[derive(Clone, Default)]
+pub enum Proxy {
+    #[default]
+    System,
+    None,
+    /// `url` may hold a name and password. `bypass` has the form of `NO_PROXY`.
+    Manual {
+        url: Url,
+        bypass: String,
+    },
+}
+
+/// Follows the chosen proxy, except to this computer, which a proxy would take for its own.
 #[derive(Clone, Default)]
 pub struct Http {
     // Built on first use: loading the system's certificates takes a while.
     direct: Arc<OnceLock<Result<Client>>>,
-    proxied: Arc<OnceLock<Result<Client>>>,
+    proxied: Arc<Mutex<(Proxy, Option<Result<Client>>)>>,
 }
 
 impl Http {
+    pub fn set_proxy(&self, proxy: Proxy) {
+        *self.proxied.lock() = (proxy, None);
+    }
+
     /// The client follows no redirect, so that a key goes only to the address it was typed for.
     pub fn client_for(&self, url: &Url) -> Result<Client> {
         if is_loopback(url) {
-            self.direct.get_or_init(|| build(Client::builder().no_proxy())).clone()
+            return self.direct.get_or_init(|| build(Client::builder().no_proxy())).clone();
+        }
+        let (proxy, client) = &mut *self.proxied.lock();
+        let through_proxy = || match &*proxy {
+            Proxy::System => build(Client::builder()),
+            Proxy::None => build(Client::builder().no_proxy()),
+            Proxy::Manual { url, bypass } => {
+                let proxy = reqwest::Proxy::all(url.clone()).map_err(Error::internal)?;
+                build(Client::builder().proxy(proxy.no_proxy(NoProxy::from_string(bypass))))
+            }
+        };
+        client.get_or_insert_with(through_proxy).clone()
+    }
+
+    /// The HTTP proxy that `client_for` would use, with its name and password, for a child to use too.
+    pub fn proxy_for(&self, address: &str) -> Option<Secret> {
+        Url::parse(address).ok().filter(|url| !is_loopback(url))?;
+        let rules = match &self.proxied.lock().0 {
+            Proxy::System => Matcher::from_system(),
+            Proxy::None => return None,
+            Proxy::Manual { url, bypass } => {
+                Matcher::builder().all(url.to_string()).no(bypass.clone()).build()
+            }
+        };
+        let found = rules.intercept(&address.parse().ok()?)?;
+        let mut proxy =
+            Url::parse(&found.uri().to_string()).ok().filter(|proxy| proxy.scheme().starts_with("http"))?;
+        if let Some(header) = found.basic_auth() {
+            let pair =
+                base64::prelude::BASE64_STANDARD.decode(header.as_bytes().strip_prefix(b"Basic ")?).ok()?;
+            let (name, password) = str::from_utf8(&pair).ok()?.split_once(':')?;
+            set_credentials(&mut proxy, name, password);
+        }
+        Some(Secret::new(proxy))
+    }
+
+    /// Gives an agent's command the same proxy, but not its password.
+    pub fn pass_proxy_to(&self, command: &mut tokio::process::Command) {
+        let inherited = |name: &str| {
+            let mut variables =
+                command.as_std().get_envs().filter(|(found, _)| found.eq_ignore_ascii_case(name));
+            variables.find_map(|(_, value)| Some(value?.to_str()?.to_owned()))
+        };
+        let chosen = self.proxied.lock().0.clone();
+        let ([plain, secure, all], bypass) = match chosen {
+            // The login profile's own, or else what the system's settings say.
+            Proxy::System => {
+                let of_system = |scheme| {
+                    let proxy = self.proxy_for(&format!("{scheme}://example.com"))?;
+                    Some(Url::parse(proxy.expose()).ok()?.origin().ascii_serialization())
+                };
+                let [plain, secure] = ["http", "https"]
+                    .map(|scheme| inherited(&format!("{scheme}_proxy")).or_else(|| of_system(scheme)));
+                ([plain, secure, inherited("all_proxy")], inherited("no_proxy").unwrap_or_default())
+            }
+            Proxy::None => Default::default(),
+            Proxy::Manual { url, bypass } => {
+                let proxy = Some(url.origin().ascii_serialization());
+                ([proxy.clone(), proxy, None], bypass)
+            }
+        };
+        let is_proxied = plain.is_some() || secure.is_some() || all.is_some();
+        let exempt = if bypass == "*" {
+            bypass
         } else {
-            self.proxied.get_or_init(|| build(Client::builder())).clone()
+            format!("{LOOPBACK},{bypass}").trim_end_matches(',').to_owned()
+        };
+        for (name, value) in [
+            ("HTTP_PROXY", plain),
+            ("HTTPS_PROXY", secure),
+            ("ALL_PROXY", all),
+            ("NO_PROXY", is_proxied.then_some(exempt)),
+        ] {
+            for name in [name.to_owned(), name.to_lowercase()] {
+                match &value {
+                    Some(value) => command.env(name, value),
+                    None => command.env_remove(name),
+                };
+            }
         }
     }
+}
+
+pub fn set_credentials(url: &mut Url, name: &str, password: &str) {
+    // The setters leave `%` as it is, which would then be read as an escape.
+    let escape =
+        |text| percent_encoding::utf8_percent_encode(text, percent_encoding::NON_ALPHANUMERIC).to_string();
+    // They fail only for a URL with no host.
+    let _ = url.set_username(&escape(name));
+    let _ = url.set_password(Some(&escape(password)));
+}
+
+pub fn credentials_of(url: &Url) -> Option<(String, String)> {
+    let unescape = |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+    (!url.username().is_empty())
+        .then(|| (unescape(url.username()), unescape(url.password().unwrap_or_default())))
+}
+
+/// An address as people type or paste it: full-width signs, stray spaces, and perhaps no scheme.
+pub fn typed_url(typed: &str, default_scheme: &str) -> Option<Url> {
+    let narrow = |sign| match sign {
+        '。' => '.',
+        '！'..='～' => char::from_u32(u32::from(sign) - 0xfee0).unwrap_or(sign),
+        _ => sign,
+    };
+    let text: String = typed.chars().filter(|sign| !sign.is_whitespace()).map(narrow).collect();
+    let text = if text.contains("://") { text } else { format!("{default_scheme}://{text}") };
+    Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 #[expect(deprecated, reason = "unlike rustls's default, ring builds with nothing but a C compiler")]
@@ -54,22 +178,4 @@ pub fn is_loopback(url: &Url) -> bool {
         Some(Host::Ipv6(address)) => address.is_loopback(),
         None => false,
     }
-}
-
-/// The same proxy rules as variables, for a child that does not read the system's settings.
-pub fn proxy_variables() -> Vec<(&'static str, String)> {
-    let inherited = |name: &str| std::env::var(name).or_else(|_| std::env::var(name.to_lowercase())).ok();
-    let system = Matcher::from_system();
-    let mut variables = Vec::new();
-    for (name, sample) in [("HTTP_PROXY", "http://example.com"), ("HTTPS_PROXY", "https://example.com")] {
-        let configured = || Some(system.intercept(&sample.parse().ok()?)?.uri().to_string());
-        let proxy = inherited(name).filter(|proxy| !proxy.is_empty()).or_else(configured);
-        // People leave out the scheme, which makes Node refuse to start; and it speaks no SOCKS.
-        let proxy = proxy.map(|proxy| if proxy.contains("://") { proxy } else { format!("http://{proxy}") });
-        variables.extend(proxy.filter(|proxy| proxy.starts_with("http")).map(|proxy| (name, proxy)));
-    }
-    let exempt =
-        inherited("NO_PROXY").into_iter().chain(["localhost,127.0.0.1,0.0.0.0,::1,[::1]".to_owned()]);
-    variables.push(("NO_PROXY", exempt.collect::<Vec<_>>().join(",")));
-    variables
 }

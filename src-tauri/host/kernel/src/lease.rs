@@ -1,25 +1,29 @@
 //! Everything in the background holds a lease, which says whose it is, why it runs and when it ends.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio::runtime::Handle;
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use ts_rs::TS;
 
-use crate::Module;
+use crate::{Module, now_ms};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(rename = "LeaseKind")]
 pub enum Kind {
     /// Kept only for speed. Cancelled when the user leaves its module or hides the window.
     Idle,
-    /// Something the user asked for. Holds until it is done.
+    /// Something the user asked for. Holds until it is done, keeps the computer awake, and makes
+    /// quitting ask first.
     Work,
-    /// Holds until it is switched off.
+    /// Holds until its owner ends it.
     Service,
 }
 
@@ -30,11 +34,12 @@ pub struct Presence {
     pub visible: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 pub struct Purpose {
     /// `None` for what belongs to the app as a whole.
     pub module: Option<Module>,
     pub kind: Kind,
+    /// In Chinese, since users see it.
     pub reason: &'static str,
 }
 
@@ -49,12 +54,30 @@ impl Purpose {
 struct Table {
     presence: Presence,
     last_id: u64,
-    held: HashMap<u64, (Purpose, CancellationToken)>,
+    held: BTreeMap<u64, Entry>,
+}
+
+struct Entry {
+    purpose: Purpose,
+    since: u64,
+    token: CancellationToken,
+}
+
+/// The leases that are held for one purpose.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "HeldLeases")]
+pub struct Held {
+    #[serde(flatten)]
+    pub purpose: Purpose,
+    pub count: u32,
+    /// When the oldest was taken, in milliseconds.
+    pub since: u64,
 }
 
 #[derive(Clone)]
 pub struct Leases {
     table: Arc<Mutex<Table>>,
+    working: watch::Sender<usize>,
     shutdown: CancellationToken,
     tasks: TaskTracker,
     runtime: Handle,
@@ -62,7 +85,13 @@ pub struct Leases {
 
 impl Leases {
     pub fn new(runtime: Handle) -> Self {
-        Self { table: Arc::default(), shutdown: CancellationToken::new(), tasks: TaskTracker::new(), runtime }
+        Self {
+            table: Arc::default(),
+            working: watch::Sender::new(0),
+            shutdown: CancellationToken::new(),
+            tasks: TaskTracker::new(),
+            runtime,
+        }
     }
 
     /// An idle lease for a module that the user is not looking at is cancelled from the start.
@@ -75,24 +104,47 @@ impl Leases {
         }
         table.last_id += 1;
         let id = table.last_id;
-        table.held.insert(id, (purpose, token.clone()));
+        table.held.insert(id, Entry { purpose, since: now_ms(), token: token.clone() });
+        if kind == Kind::Work {
+            self.working.send_modify(|count| *count += 1);
+        }
         Lease { id, token, leases: self.clone() }
     }
 
     pub fn set_presence(&self, presence: Presence) {
         let mut table = self.table.lock();
         table.presence = presence;
-        for (purpose, token) in table.held.values() {
+        for Entry { purpose, token, .. } in table.held.values() {
             if !purpose.survives(presence) {
                 token.cancel();
             }
         }
     }
 
-    /// What runs in the background now.
-    pub fn held(&self) -> Vec<Purpose> {
-        let table = self.table.lock();
-        table.held.values().filter(|(_, token)| !token.is_cancelled()).map(|(purpose, _)| *purpose).collect()
+    /// What runs in the background now, oldest first.
+    pub fn held(&self) -> Vec<Held> {
+        let mut groups: Vec<Held> = Vec::new();
+        for entry in self.table.lock().held.values().filter(|entry| !entry.token.is_cancelled()) {
+            match groups.iter_mut().find(|group| group.purpose == entry.purpose) {
+                Some(group) => group.count += 1,
+                None => groups.push(Held { purpose: entry.purpose, count: 1, since: entry.since }),
+            }
+        }
+        groups
+    }
+
+    /// The reasons of the work under way.
+    pub fn work(&self) -> Vec<&'static str> {
+        self.held()
+            .iter()
+            .filter(|held| held.purpose.kind == Kind::Work)
+            .map(|held| held.purpose.reason)
+            .collect()
+    }
+
+    /// How many work leases are held.
+    pub fn working(&self) -> watch::Receiver<usize> {
+        self.working.subscribe()
     }
 
     /// Cancels every lease, and gives the tasks a moment to drop what they own.
@@ -134,7 +186,10 @@ impl Lease {
 impl Drop for Lease {
     fn drop(&mut self) {
         self.token.cancel();
-        self.leases.table.lock().held.remove(&self.id);
+        let entry = self.leases.table.lock().held.remove(&self.id);
+        if entry.is_some_and(|entry| entry.purpose.kind == Kind::Work) {
+            self.leases.working.send_modify(|count| *count -= 1);
+        }
     }
 }
 
@@ -169,9 +224,10 @@ mod tests {
         ];
         leases.set_presence(presence);
         let _late = leases.acquire(Module::Code, Kind::Idle, "late");
-        let mut reasons: Vec<_> = leases.held().iter().map(|purpose| purpose.reason).collect();
+        let mut reasons: Vec<_> = leases.held().iter().map(|held| held.purpose.reason).collect();
         reasons.sort_unstable();
         assert_eq!(reasons, expected);
+        assert_eq!((leases.work(), *leases.working().borrow()), (vec!["work"], 1));
     }
 
     #[tokio::test]

@@ -11,29 +11,20 @@ pub mod http;
 mod id;
 pub mod lease;
 pub mod log;
+pub mod picture;
 pub mod process;
 pub mod secret;
+pub mod settings;
 pub mod text;
 pub mod vault;
+pub mod works;
 
 use std::time::{SystemTime, UNIX_EPOCH};
-
-use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 pub use error::{Error, ErrorCode, Result};
 pub use id::Id;
 pub use lease::blocking;
-
-/// One of the four workspaces on the launcher.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum Module {
-    Code,
-    Canvas,
-    Robot,
-    Learning,
-}
+pub use works_wire::auth::Module;
 
 /// The services that every feature is given. Cheap to clone.
 #[derive(Clone)]

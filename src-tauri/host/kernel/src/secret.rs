@@ -31,6 +31,11 @@ impl Secret {
         Self(text)
     }
 
+    /// Unlike [`Secret::key`], for what is too short-lived or too ordinary to be masked everywhere.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self(text.into())
+    }
+
     pub fn expose(&self) -> &str {
         &self.0
     }

@@ -1,7 +1,8 @@
 use std::fmt::{self, Display};
 
-use axum::extract::{FromRequest, Request};
+use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
 use works_wire::{Problem, ProblemCode};
@@ -16,6 +17,18 @@ impl Error {
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ProblemCode::InvalidInput, message)
+    }
+
+    pub(crate) fn forbidden(message: impl Into<String>) -> Self {
+        Self::new(ProblemCode::Forbidden, message)
+    }
+
+    /// A conflict if the database refused a second of something unique.
+    pub(crate) fn if_duplicate(cause: sqlx::Error, message: impl Into<String>) -> Self {
+        match cause.as_database_error() {
+            Some(refusal) if refusal.is_unique_violation() => Self::new(ProblemCode::Conflict, message),
+            _ => cause.into(),
+        }
     }
 
     /// The cause goes to the log, not to the client.
@@ -44,7 +57,9 @@ impl IntoResponse for Error {
         let status = match self.0.code {
             ProblemCode::InvalidInput => StatusCode::BAD_REQUEST,
             ProblemCode::WrongCredentials | ProblemCode::Unauthenticated => StatusCode::UNAUTHORIZED,
+            ProblemCode::Forbidden => StatusCode::FORBIDDEN,
             ProblemCode::NotFound => StatusCode::NOT_FOUND,
+            ProblemCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             ProblemCode::Conflict => StatusCode::CONFLICT,
             ProblemCode::Throttled => StatusCode::TOO_MANY_REQUESTS,
             ProblemCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
@@ -62,7 +77,39 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     async fn from_request(request: Request, state: &S) -> Result<Self, Error> {
         match axum::Json::from_request(request, state).await {
             Ok(axum::Json(body)) => Ok(Self(body)),
+            Err(refusal) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+                Err(Error::invalid("请求的内容太大了。请减少内容后重试。"))
+            }
             Err(_) => Err(Error::invalid("请求的内容不是所需的 JSON。请对照 /api/openapi.json 检查后重试。")),
         }
     }
+}
+
+/// Parameters in the path. Like [`Body`], it refuses with a [`Problem`].
+pub(crate) struct InPath<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for InPath<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Error> {
+        let parsed = Path::from_request_parts(request, state).await.map(|Path(value)| value);
+        from_address(request, parsed.ok()).map(Self)
+    }
+}
+
+/// Parameters in the query.
+pub(crate) struct InQuery<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for InQuery<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Error> {
+        from_address(request, Query::try_from_uri(&request.uri).ok().map(|Query(value)| value)).map(Self)
+    }
+}
+
+fn from_address<T>(request: &Parts, parsed: Option<T>) -> Result<T, Error> {
+    // PostgreSQL refuses a NUL in text.
+    let parsed = parsed.filter(|_| !request.uri.to_string().contains("%00"));
+    parsed.ok_or_else(|| Error::invalid("地址里的参数不对。请对照 /api/openapi.json 检查后重试。"))
 }

@@ -3,46 +3,33 @@
 //! its own, and trusts no client, on loopback or not.
 
 mod auth;
+mod config;
 mod database;
 mod error;
+mod paging;
+mod profile;
 mod routes;
+mod text;
 mod users;
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
+use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
-use works_wire::auth::{Login, Me, Role};
+use works_wire::auth::{Login, Recovery};
 
+pub use config::{CONFIG_FILE, Clock, Config, Outbound, Settings};
 pub use error::Error;
+pub use users::{Change, User};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// Seconds since the Unix epoch.
-pub type Clock = Arc<dyn Fn() -> i64 + Send + Sync>;
-
-pub struct Config {
-    pub data_dir: PathBuf,
-    /// A `postgres://` URL. Without one, the data is in SQLite, in `data_dir`.
-    pub database_url: Option<String>,
-    pub clock: Clock,
-}
-
-impl Config {
-    pub fn new(data_dir: PathBuf) -> Self {
-        let clock =
-            || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs() as i64);
-        Self { data_dir, database_url: None, clock: Arc::new(clock) }
-    }
-}
 
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Server {
     pool: sqlx::AnyPool,
-    clock: Clock,
+    config: Arc<Config>,
     passwords: users::Passwords,
 }
 
@@ -50,7 +37,7 @@ impl Server {
     /// Opens the data, creating or migrating it as needed.
     pub async fn open(config: Config) -> anyhow::Result<Self> {
         let pool = database::open(&config).await?;
-        Ok(Self { pool, clock: config.clock, passwords: users::Passwords::default() })
+        Ok(Self { pool, config: Arc::new(config), passwords: users::Passwords::default() })
     }
 
     /// Answers until `stop` resolves, then finishes the requests under way.
@@ -64,17 +51,17 @@ impl Server {
     }
 
     /// For the embedding host. No route leads here: whoever reaches a new server first must not own it.
-    pub async fn create_first_administrator(&self, login: Login) -> Result<Me> {
-        users::create(self, login, Role::Admin, users::Condition::NoAdministratorYet).await
+    pub async fn create_first_administrator(&self, login: Login) -> Result<Recovery> {
+        let user = users::create_first_administrator(self, login).await?;
+        auth::new_recovery_code(self, user).await
     }
 
-    /// For the `user` command, whose user holds the data itself.
-    pub async fn create_user(&self, login: Login, role: Role) -> Result<Me> {
-        users::create(self, login, role, users::Condition::None).await
+    pub async fn has_administrator(&self) -> Result<bool> {
+        Ok(users::has_administrator(&self.pool).await?)
     }
 
     fn now(&self) -> i64 {
-        (self.clock)()
+        (self.config.clock)()
     }
 }
 
@@ -84,6 +71,16 @@ fn random_hex<const BYTES: usize>() -> String {
     hex::encode(bytes)
 }
 
+/// `length` signs from `alphabet`, which is ASCII.
+fn random_text(alphabet: &str, length: usize) -> String {
+    let pick = || getrandom::u64().expect("the operating system supplies randomness") % alphabet.len() as u64;
+    (0..length).map(|_| char::from(alphabet.as_bytes()[pick() as usize])).collect()
+}
+
 fn new_id() -> String {
     random_hex::<16>()
+}
+
+fn digest(content: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(content))
 }

@@ -10,7 +10,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use works_wire::{Problem, ProblemCode, ServerInfo};
 
-use crate::{Error, Result, Server, auth, database, users};
+use crate::{Error, Result, Server, auth, database, profile};
 
 #[derive(OpenApi)]
 #[openapi(info(title = "Works Square"))]
@@ -21,6 +21,7 @@ pub fn router(server: Server) -> Router {
         .routes(routes!(health))
         .routes(routes!(info))
         .merge(auth::routes())
+        .merge(profile::routes())
         .split_for_parts();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("accessToken", bearer);
@@ -46,6 +47,7 @@ async fn info(State(server): State<Server>) -> Result<Json<ServerInfo>> {
     Ok(Json(ServerInfo {
         id: database::server_id(&server.pool).await?,
         version: env!("CARGO_PKG_VERSION").to_owned(),
-        has_administrator: users::has_administrator(&server.pool).await?,
+        has_administrator: server.has_administrator().await?,
+        sms: server.config.settings.sms.is_some(),
     }))
 }

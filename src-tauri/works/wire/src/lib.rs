@@ -3,6 +3,7 @@
 
 pub mod auth;
 mod client;
+pub mod profile;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -25,9 +26,13 @@ pub enum ProblemCode {
     WrongCredentials,
     /// The token is missing, unknown or expired.
     Unauthenticated,
+    /// The caller is known, and may not do this.
+    Forbidden,
     NotFound,
     Conflict,
     Throttled,
+    /// A service that the server needs is not set up, or has failed.
+    Unavailable,
     /// Also what a client makes of a code that is newer than itself.
     #[serde(other)]
     Internal,
@@ -41,4 +46,15 @@ pub struct ServerInfo {
     pub id: String,
     pub version: String,
     pub has_administrator: bool,
+    /// Whether it can send login codes.
+    #[serde(default)]
+    pub sms: bool,
+}
+
+/// Part of a list.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    /// The `cursor` that gives the next part, if there is one.
+    pub next: Option<String>,
 }

@@ -16,7 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use clap::Args;
-use makelore_app::{Host, Paths};
+use makelore_app::{Host, Paths, Startup};
 use makelore_kernel::bridge::{Bridge, LARGEST_UPLOAD, Subscriptions};
 use makelore_kernel::{Error, ErrorCode, Id, Result};
 use serde::Deserialize;
@@ -60,7 +60,7 @@ pub async fn serve(Arguments { listen, ui }: Arguments) -> Result<()> {
     };
     let listener = TcpListener::bind(listen).await.map_err(taken)?;
     let paths = Paths::discover()?;
-    let host = Host::start(&paths, Handle::current(), None)?;
+    let host = Host::start(&paths, Handle::current(), Startup::of_browser(&paths.data), None)?;
     let served = Arc::new(Served {
         bridge: host.bridge.clone(),
         address: listener.local_addr().map_err(taken)?,

@@ -102,7 +102,7 @@ impl Conversation {
                 let run = live.run.insert(Run { receipts: vec![receipt], ..Run::of(message.id.clone()) });
                 let task = self.clone().run(message, run.abort.clone());
                 self.edit_state(live, |state| state.run = RunPhase::Starting);
-                self.leases().acquire(Module::Code, Kind::Work, "run").run(task);
+                self.leases().acquire(Module::Code, Kind::Work, "智能体正在工作").run(task);
             }
         }
         Ok(Some(stored))

@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::Conversation;
 use super::turn::{Ending, Turn};
+use crate::observation;
 use crate::timeline::{ConversationState, Message, RunPhase};
 
 /// A prompt with no confirmation after this long is shown as such. It is still waited for.
@@ -47,6 +48,10 @@ impl Conversation {
                 ending = turn => ending,
                 never = self.report_if_unconfirmed() => never,
             };
+            if !matches!(ending, Ending::NotDelivered(_)) {
+                // Before it is seen to be idle, so that no crash can leave a finished turn unrecorded.
+                observation::record(&self.project, &self.id).await;
+            }
             next = self.advance(&ending);
             match ending {
                 Ending::Answered if next.is_none() => self.call_for_attention("做完了，回来看看吧。").await,

@@ -65,7 +65,7 @@ impl Conversation {
         let session = Session { history_bytes: self.history_bytes().await, ..session };
         let (ask, asked) = oneshot::channel::<oneshot::Sender<Session>>();
         let conversation = self.clone();
-        self.leases().acquire(Module::Code, Kind::Idle, "warm conversation").run(async move {
+        self.leases().acquire(Module::Code, Kind::Idle, "保持对话就绪").run(async move {
             if let Ok(Ok(reply)) = tokio::time::timeout(KEPT_WARM, asked).await {
                 let _ = reply.send(session);
             }
@@ -92,6 +92,7 @@ impl Conversation {
                     project.trust().mode,
                 ),
                 tools: tools::definitions(project.owner.is_user()),
+                proxy: project.engine.kernel.http.proxy_for(&model.base_url),
                 model,
             };
             Ok((spec, skills.into_iter().map(|skill| skill.folder).collect()))

@@ -131,7 +131,8 @@ impl Tools {
 
     async fn command(&self, node: &str, script: &str, timeout: Duration) -> Result<String> {
         let Conversation { id, project, live, .. } = &*self.conversation;
-        let command = project.engine.shell().await.command(script, project.folder.root())?;
+        let mut command = project.engine.shell().await.command(script, project.folder.root())?;
+        project.engine.kernel.http.pass_proxy_to(&mut command);
         self.track(Tracker::before_command).await;
         let finished = tools::bash::run(&project.engine.kernel, command, timeout, |text| {
             live.lock().timeline.append(node, text)

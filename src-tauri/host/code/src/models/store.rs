@@ -1,9 +1,8 @@
-use makelore_kernel::database::Database;
+use makelore_kernel::database::{Database, Json};
 use makelore_kernel::{Id, Result};
 use rusqlite::Row;
 
 use super::{ModelSettings, Provider};
-use crate::schema::Json;
 
 #[derive(Clone)]
 pub struct StoredAccount {

@@ -104,7 +104,7 @@ pub fn title_of(message: &Message) -> String {
     title_from(only_picture.map_or(&message.text, |picture| &picture.name))
 }
 
-fn title_from(first_message: &str) -> String {
+pub fn title_from(first_message: &str) -> String {
     let line = first_message.lines().map(str::trim).find(|line| !line.is_empty());
     crate::shortened(line.unwrap_or_default(), TITLE_CHARS)
 }

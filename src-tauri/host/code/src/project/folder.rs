@@ -97,13 +97,8 @@ pub fn valid_folder_name(typed: &str) -> Result<String> {
 
 /// A folder as people paste it: quoted, with `~`, or as a `file:` URL.
 pub fn typed_path(typed: &str) -> Result<PathBuf> {
-    let typed = typed.trim().trim_matches(['"', '\'', '“', '”']);
-    let path = fs::from_file_url(typed).or_else(|| fs::from_home(typed)).unwrap_or_else(|| typed.into());
-    if path.is_absolute() {
-        Ok(path)
-    } else {
-        Err(Error::invalid("这不是完整的文件夹路径。请选择文件夹，或粘贴它的完整路径。"))
-    }
+    fs::typed_path(typed)
+        .ok_or_else(|| Error::invalid("这不是完整的文件夹路径。请选择文件夹，或粘贴它的完整路径。"))
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use makelore_kernel::account::ObservationSink;
 use makelore_kernel::{Id, Result};
 use parking_lot::Mutex;
 
@@ -14,7 +15,13 @@ use crate::tools::PermissionMode;
 pub type Viewing = Arc<Mutex<Option<(Id, Id)>>>;
 
 pub enum Owner {
-    User { project_id: Id, models: Arc<ModelAccounts>, registry: Arc<Registry>, viewing: Viewing },
+    User {
+        project_id: Id,
+        models: Arc<ModelAccounts>,
+        registry: Arc<Registry>,
+        viewing: Viewing,
+        observations: Arc<dyn ObservationSink>,
+    },
     CommandLine(Box<ModelSpec>),
 }
 

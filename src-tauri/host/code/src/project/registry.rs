@@ -3,16 +3,16 @@
 
 use std::path::{Path, PathBuf};
 
-use makelore_kernel::database::Database;
+use makelore_kernel::account::ProjectList;
+use makelore_kernel::database::{Database, Json};
 use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, fs, now_ms};
-use rusqlite::OptionalExtension;
+use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use ts_rs::TS;
 
 use super::folder::{typed_path, valid_folder_name};
 use super::{ProjectFolder, Trust};
-use crate::schema::Json;
 use crate::search::{self, SearchHit};
 use crate::tools::PermissionMode;
 
@@ -116,7 +116,6 @@ impl Registry {
         Ok(summary(id, path))
     }
 
-    /// Full access and allowed commands do not come along: they were given to a folder, not to an entry in a list.
     pub async fn relocate(&self, id: Id, typed: &str) -> Result<ProjectSummary> {
         let path = existing_folder(typed).await?.root().display().to_string();
         if self.list().await?.iter().any(|other| other.path == path && other.id != id) {
@@ -125,14 +124,8 @@ impl Registry {
                 "这个文件夹已经是列表里的另一个项目。请直接切换到它。",
             ));
         }
-        let update = "UPDATE projects SET permission = IIF(path = ?2 OR permission <> ?3, permission, ?4),
-                      allowed_commands = IIF(path = ?2, allowed_commands, '[]'), path = ?2 WHERE id = ?1";
-        self.database
-            .execute(
-                update,
-                (id.clone(), path.clone(), Json(PermissionMode::Full), Json(PermissionMode::default())),
-            )
-            .await?;
+        let (project, folder) = (id.clone(), PathBuf::from(&path));
+        self.database.with(move |connection| Projects.relocate(connection, &project, &folder)).await?;
         Ok(summary(id, path))
     }
 
@@ -183,6 +176,36 @@ impl Registry {
         self.database.execute(sql, params).await?;
         self.changes.send_replace(());
         Ok(())
+    }
+}
+
+/// The list in any account's database, open or not.
+pub struct Projects;
+
+impl ProjectList for Projects {
+    fn folders(&self, database: &Connection) -> Result<Vec<(Id, PathBuf)>> {
+        // A user whose Code is closed has no such table.
+        if !database.table_exists(None, "projects")? {
+            return Ok(Vec::new());
+        }
+        let mut select = database.prepare("SELECT id, path FROM projects")?;
+        Ok(select
+            .query_map([], |row| Ok((row.get(0)?, row.get::<_, String>(1)?.into())))?
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// Full access and allowed commands do not come along: they were given to a folder, not to an entry in a list.
+    fn relocate(&self, database: &Connection, project: &Id, folder: &Path) -> Result<()> {
+        let update =
+            "UPDATE OR REPLACE projects SET permission = IIF(path = ?2 OR permission <> ?3, permission, ?4),
+                      allowed_commands = IIF(path = ?2, allowed_commands, '[]'), path = ?2 WHERE id = ?1";
+        let row = (
+            project,
+            folder.display().to_string(),
+            Json(PermissionMode::Full),
+            Json(PermissionMode::default()),
+        );
+        Ok(database.execute(update, row).map(drop)?)
     }
 }
 

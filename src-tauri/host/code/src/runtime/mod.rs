@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use makelore_kernel::lease::{Kind, Lease};
 use makelore_kernel::process::ProcessTree;
-use makelore_kernel::{Error, ErrorCode, Id, Kernel, Module, Result, http};
+use makelore_kernel::{Error, ErrorCode, Id, Kernel, Module, Result};
 use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -110,17 +110,16 @@ impl AgentServer {
         command
             .env_clear()
             .envs(INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
-        command.envs([("PI_OFFLINE", "1"), ("NODE_USE_ENV_PROXY", "1"), ("NODE_USE_SYSTEM_CA", "1")]);
+        command.envs([("PI_OFFLINE", "1"), ("NODE_USE_SYSTEM_CA", "1")]);
         command.envs([("PI_CODING_AGENT_DIR", cache.join("pi")), ("NODE_COMPILE_CACHE", cache.join("node"))]);
-        command.envs(http::proxy_variables());
 
         let lease = |reason| self.kernel.leases.acquire(Module::Code, Kind::Service, reason);
-        let tree = self.kernel.processes.spawn(command, lease("agent server")).map_err(|cause| {
+        let tree = self.kernel.processes.spawn(command, lease("智能体服务")).map_err(|cause| {
             Error::new(ErrorCode::AgentServer, "智能体服务无法启动。请确认它没有被杀毒软件拦截，然后重试。")
                 .detail(cause)
         })?;
         let (lines, outgoing) = unbounded_channel();
-        let (pipes, routes) = (lease("agent server pipes"), Arc::<Mutex<Routes>>::default());
+        let (pipes, routes) = (lease("与智能体服务通信"), Arc::<Mutex<Routes>>::default());
         let shared_routes = routes.clone();
         pipes.spawn(async move {
             let Some(ended) = carry(tree, outgoing, &routes).await else { return };

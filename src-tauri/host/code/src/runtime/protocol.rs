@@ -44,6 +44,8 @@ pub struct SessionSpec {
     pub system_prompt: String,
     pub tools: Vec<Value>,
     pub model: ModelSpec,
+    #[serde(serialize_with = "expose")]
+    pub proxy: Option<Secret>,
 }
 
 #[derive(Serialize)]

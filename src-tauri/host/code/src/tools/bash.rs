@@ -34,7 +34,7 @@ pub async fn run(
     let failed = |cause| Error::new(ErrorCode::Unavailable, format!("命令无法启动：{cause}"));
     let mut tree = kernel
         .processes
-        .spawn(command, kernel.leases.acquire(Module::Code, Kind::Work, "command"))
+        .spawn(command, kernel.leases.acquire(Module::Code, Kind::Work, "智能体正在运行命令"))
         .map_err(failed)?;
     let (stdout, stderr) =
         tree.take_stdout().zip(tree.take_stderr()).ok_or_else(|| Error::internal("no pipes"))?;
@@ -76,7 +76,7 @@ pub async fn run(
     };
     let survivors = blocking(move || (status.is_some() && tree.is_alive()).then_some(tree)).await;
     let background = survivors.map(|tree| {
-        let lease = kernel.leases.acquire(Module::Code, Kind::Service, "background job");
+        let lease = kernel.leases.acquire(Module::Code, Kind::Service, "命令留下的后台任务");
         lease.spawn(async move {
             let _tree = tree;
             // A job whose output nobody reads would block, or die of a broken pipe.

@@ -41,6 +41,8 @@ impl Shell {
         let mut path = folders(std::env::var_os("PATH"));
         path.retain(|folder| !from_profile.contains(folder));
         path.extend(from_profile.into_iter().chain(bundled_node.parent().map(PathBuf::from)));
+        let ours = makelore_kernel::desktop::window_variables();
+        variables.retain(|name, _| !ours.iter().any(|own| name == own.as_str()));
         variables.retain(|name, _| name != KEY_VARIABLE && !name.eq_ignore_ascii_case("PATH"));
         variables.extend(std::env::join_paths(path).ok().map(|path| ("PATH".into(), path)));
         // Nobody is there to page through output or type a password.
@@ -91,7 +93,7 @@ async fn read_profile(kernel: &Kernel) -> Option<(Variables, ProcessTree)> {
     let edge = r"printf '\000MAKELORE_ENVIRONMENT\000'";
     command.args(["-l", "-i", "-c", &format!("{edge}; env -0; {edge}")]).env_remove(KEY_VARIABLE);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let lease = kernel.leases.acquire(Module::Code, Kind::Service, "login shell");
+    let lease = kernel.leases.acquire(Module::Code, Kind::Service, "命令的登录环境");
     let mut tree = kernel.processes.spawn(command, lease).ok()?;
     let mut entries = BufReader::new(tree.take_stdout()?).split(0);
     let read = async {

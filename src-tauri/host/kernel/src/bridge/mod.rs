@@ -200,7 +200,7 @@ impl Bridge {
         let (&name, handler) = self.commands.get_key_value(name).ok_or_else(|| unknown(name))?;
         let reply = handler(params, bytes);
         let (sender, receiver) = oneshot::channel();
-        self.leases.acquire(None, Kind::Work, name).run(async move {
+        self.leases.acquire(None, Kind::Service, "处理界面的请求").run(async move {
             let _ = sender.send(reply.await);
         });
         let result =

@@ -28,7 +28,7 @@ impl Subscriptions {
         send: impl Fn(Json) -> Sent + Send + 'static,
     ) {
         let mut events = self.bridge.events(name, params);
-        let lease = self.bridge.leases.acquire(None, Kind::Service, "interface stream");
+        let lease = self.bridge.leases.acquire(None, Kind::Service, "界面的实时更新");
         let page = Arc::downgrade(&self.open);
         // Locked first, so that a stream which ends at once still finds its entry to remove.
         let mut open = self.open.lock();

@@ -34,6 +34,14 @@ impl Processes {
         }
     }
 
+    /// The ids of the processes in every tree, the detached ones too. Blocks.
+    pub fn members(&self) -> Vec<u32> {
+        #[cfg(unix)]
+        return self.watchdog.members();
+        #[cfg(windows)]
+        return Vec::new();
+    }
+
     /// Starts `command` with no terminal. The tree holds `lease` for as long as it lives.
     #[cfg(unix)]
     pub fn spawn(&self, mut command: Command, lease: Lease) -> io::Result<ProcessTree> {

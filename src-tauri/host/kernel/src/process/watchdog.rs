@@ -67,6 +67,11 @@ impl Watchdog {
         Ok(Mark { name: self.mark_name.clone(), value: Id::random().to_string() })
     }
 
+    pub fn members(&self) -> Vec<u32> {
+        let all = Target { mark: format!("{}=", self.mark_name), leaders: Vec::new() };
+        all.members().into_iter().map(sysinfo::Pid::as_u32).collect()
+    }
+
     pub fn watch(self: &Arc<Self>, mark: Mark, pid: Option<u32>) -> Watched {
         let leaders = pid.map(|pid| Leader { pid, started: now_ms() / 1000 }).into_iter().collect();
         let target = Target { mark: format!("{}={}", mark.name, mark.value), leaders };

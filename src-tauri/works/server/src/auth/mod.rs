@@ -1,22 +1,23 @@
 //! Signing in and out, and knowing who is calling.
 
+mod passwords;
 mod sessions;
+mod sms;
 mod throttle;
 
-use std::net::SocketAddr;
-
 use axum::Json;
-use axum::extract::{ConnectInfo, FromRequestParts, State};
+use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
-use sha2::{Digest, Sha256};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use works_wire::auth::{Login, Logout, Me, Refresh, Tokens};
+use works_wire::auth::{Login, Logout, Me, Module, Refresh, Tokens};
 use works_wire::{Problem, ProblemCode};
 
 use crate::error::Body;
 use crate::{Error, Result, Server, users};
+pub use passwords::{forgive_guesses, new_recovery_code};
+use throttle::Address;
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
@@ -24,10 +25,22 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(refresh))
         .routes(routes!(logout))
         .routes(routes!(me))
+        .merge(passwords::routes())
+        .merge(sms::routes())
 }
 
 /// The user whose access token came with the request. Taking this is how a route demands one.
-pub struct Caller(pub Me);
+pub struct Caller {
+    pub me: Me,
+    session_id: String,
+}
+
+impl Caller {
+    /// Every route of a module calls this.
+    pub fn require(&self, module: Module) -> Result<()> {
+        if self.me.modules.is_open(module) { Ok(()) } else { Err(Error::forbidden(module.closed_message())) }
+    }
+}
 
 impl FromRequestParts<Server> for Caller {
     type Rejection = Error;
@@ -38,17 +51,14 @@ impl FromRequestParts<Server> for Caller {
             .and_then(|value| value.split_once(' '))
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .ok_or_else(unauthenticated)?;
-        let user_id = sessions::user_id(server, token).await?.ok_or_else(unauthenticated)?;
-        users::by_id(&server.pool, &user_id).await?.map(Self).ok_or_else(unauthenticated)
+        let (session_id, user_id) = sessions::find(server, token).await?.ok_or_else(unauthenticated)?;
+        let user = users::by_id(server, &user_id).await?.ok_or_else(unauthenticated)?;
+        Ok(Self { me: user.me, session_id })
     }
 }
 
 fn unauthenticated() -> Error {
     Error::new(ProblemCode::Unauthenticated, "登录已经过期。请重新登录。")
-}
-
-fn digest(text: &str) -> String {
-    hex::encode(Sha256::digest(text))
 }
 
 /// Starts a session. Repeated failures are throttled.
@@ -57,15 +67,10 @@ fn digest(text: &str) -> String {
 ))]
 async fn login(
     State(server): State<Server>,
-    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    Address(address): Address,
     Body(login): Body<Login>,
 ) -> Result<Json<Tokens>> {
-    let attempt = throttle::Attempt::begin(&server, &users::name_key(&login.username), peer.ip()).await?;
-    let (user, stored_hash) = users::by_name(&server.pool, &login.username).await?.unzip();
-    let matches = server.passwords.verify(login.password, stored_hash).await?;
-    let wrong = || Error::new(ProblemCode::WrongCredentials, "用户名或密码不对。请检查后重试。");
-    let user = user.filter(|_| matches).ok_or_else(wrong)?;
-    attempt.succeeded(&server).await?;
+    let user = passwords::check(&server, login, address, "用户名或密码不对。请检查后重试。").await?;
     Ok(Json(sessions::start(&server, &user).await?))
 }
 
@@ -93,6 +98,6 @@ async fn logout(State(server): State<Server>, Body(logout): Body<Logout>) -> Res
 #[utoipa::path(get, path = "/api/auth/me", security(("accessToken" = [])), responses(
     (status = OK, body = Me), (status = 401, body = Problem),
 ))]
-async fn me(Caller(user): Caller) -> Json<Me> {
-    Json(user)
+async fn me(caller: Caller) -> Json<Me> {
+    Json(caller.me)
 }

@@ -1,16 +1,18 @@
-//! Connecting and migrating. All SQL in this crate runs unchanged on SQLite and PostgreSQL: `TEXT`
-//! and `BIGINT` columns, `$1` parameters, times in seconds.
+//! Connecting and migrating. All SQL in this crate runs unchanged on SQLite and PostgreSQL: `TEXT`,
+//! `BIGINT` and `BYTEA` columns, `$1` parameters, times in seconds.
 
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyConnection, AnyPool, Executor};
 
 use crate::{Config, new_id};
 
 /// Only ever added to. The schema's version is the number of steps applied.
-const MIGRATIONS: &[&str] = &[include_str!("001-accounts.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("001-accounts.sql"), include_str!("002-profiles.sql")];
 
 /// Names the PostgreSQL lock that lets one node migrate at a time.
 const MIGRATION_LOCK: i64 = 0x576f_726b_7353_7172;
@@ -48,6 +50,23 @@ pub async fn server_id(pool: &AnyPool) -> sqlx::Result<String> {
 /// Makes the other transactions that call this wait until the calling one ends.
 pub async fn take_turn(transaction: &mut AnyConnection) -> sqlx::Result<()> {
     sqlx::query("UPDATE server SET id = id").execute(transaction).await.map(drop)
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("stored types have only text keys")
+}
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> sqlx::Result<T> {
+    serde_json::from_str(text).map_err(|cause| sqlx::Error::Decode(cause.into()))
+}
+
+/// A plain enum is stored by its name on the wire.
+pub fn to_name(variant: impl Serialize) -> String {
+    to_json(&variant).trim_matches('"').to_owned()
+}
+
+pub fn from_name<T: DeserializeOwned>(name: &str) -> sqlx::Result<T> {
+    from_json(&to_json(&name))
 }
 
 fn create_private_folder(path: &Path) -> std::io::Result<()> {

@@ -1,15 +1,16 @@
 //! `works-square`: the server as a program of its own.
 
+mod user;
+
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use anyhow::Context;
+use clap::{Args, Parser};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
-use works_server::{Config, Server};
-use works_wire::auth::{Login, Role};
+use works_server::{Config, Server, Settings};
 
 #[derive(Parser)]
 #[command(name = "works-square", version, about = "Works Square：Makelore 的服务器")]
@@ -27,24 +28,7 @@ enum Command {
         listen: String,
     },
     #[command(subcommand, about = "管理账号")]
-    User(UserCommand),
-}
-
-#[derive(Subcommand)]
-enum UserCommand {
-    #[command(about = "添加账号。密码在终端里输入，或从标准输入读取一行")]
-    Add {
-        #[command(flatten)]
-        data: Data,
-        #[arg(
-            long,
-            default_value = "student",
-            help = "admin（管理员）、teacher（教师）或 student（学生，默认）"
-        )]
-        role: RoleName,
-        #[arg(help = "用户名")]
-        username: String,
-    },
+    User(user::UserCommand),
 }
 
 #[derive(Args)]
@@ -55,20 +39,16 @@ struct Data {
         help = "数据文件夹。要改用 PostgreSQL，请设置环境变量 WORKS_DATABASE_URL"
     )]
     data_dir: PathBuf,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum RoleName {
-    Admin,
-    Teacher,
-    Student,
+    #[arg(long, value_name = "FILE", help = "配置文件，默认是数据文件夹里的 works-square.toml")]
+    config: Option<PathBuf>,
 }
 
 impl Data {
     async fn open(self) -> anyhow::Result<Server> {
         // Not a flag: the URL holds a password, and other users can read argument lists.
         let database_url = std::env::var("WORKS_DATABASE_URL").ok().filter(|url| !url.is_empty());
-        Server::open(Config { database_url, ..Config::new(self.data_dir) }).await
+        let settings = Settings::load(&self.data_dir, self.config.as_deref())?;
+        Server::open(Config { database_url, settings, ..Config::new(self.data_dir) }).await
     }
 }
 
@@ -80,7 +60,7 @@ async fn main() -> ExitCode {
     log.with_writer(io::stderr).init();
     let outcome = match command {
         Command::Serve { data, listen } => serve(data, &listen).await,
-        Command::User(UserCommand::Add { data, role, username }) => add_user(data, role, username).await,
+        Command::User(command) => user::run(command).await,
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     eprintln!("{error}");
@@ -118,28 +98,4 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async move {
         interrupt.recv().await;
     })
-}
-
-async fn add_user(data: Data, role: RoleName, username: String) -> anyhow::Result<()> {
-    let role = match role {
-        RoleName::Admin => Role::Admin,
-        RoleName::Teacher => Role::Teacher,
-        RoleName::Student => Role::Student,
-    };
-    let server = data.open().await?;
-    let user = server.create_user(Login { username, password: read_password()? }, role).await?;
-    println!("已添加账号“{}”。", user.username);
-    Ok(())
-}
-
-fn read_password() -> anyhow::Result<String> {
-    let unreadable = "无法读取密码。请在终端里输入，或用 UTF-8 编码传入一行。";
-    if io::stdin().is_terminal() {
-        let password = rpassword::prompt_password("密码：").context(unreadable)?;
-        ensure!(password == rpassword::prompt_password("再输一遍：")?, "两次输入的密码不一样。请重试。");
-        return Ok(password);
-    }
-    let line = io::stdin().lines().next().transpose().context(unreadable)?.unwrap_or_default();
-    // Notepad and PowerShell put a BOM first.
-    Ok(line.trim_start_matches('\u{feff}').to_owned())
 }

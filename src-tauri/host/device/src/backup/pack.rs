@@ -1,0 +1,203 @@
+//! Writing a backup. All of it blocks.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use makelore_kernel::account::{ACCOUNTS_FOLDER, AccountScope, DATABASE_FILE};
+use makelore_kernel::secret::Secret;
+use makelore_kernel::{Error, Result, fs};
+use rusqlite::Connection;
+use walkdir::WalkDir;
+use zip::ZipWriter;
+
+use super::Progress;
+use super::format::{MANIFEST, Manifest, PackedProject, SECRETS, Secrets, is_data_folder};
+use crate::{SERVER_FOLDER, Setup, archive};
+
+/// What a package manager makes again, and what would not work on another computer anyway.
+const LEFT_OUT: [&str; 3] = ["node_modules", ".venv", "__pycache__"];
+
+struct Item {
+    name: String,
+    source: PathBuf,
+    /// A project's file may vanish or be locked while the backup runs. Our own may not.
+    is_essential: bool,
+}
+
+pub fn account_folders(accounts: &Path) -> Vec<String> {
+    let found = WalkDir::new(accounts).min_depth(2).max_depth(2).sort_by_file_name().into_iter().flatten();
+    let names = found.filter(|entry| entry.file_type().is_dir()).map(|entry| name_in(accounts, entry.path()));
+    names.map(|name| format!("{ACCOUNTS_FOLDER}/{name}")).filter(|folder| is_data_folder(folder)).collect()
+}
+
+pub struct Job<'a> {
+    pub setup: &'a Setup,
+    pub user: AccountScope,
+    pub progress: Progress,
+    pub with_projects: bool,
+}
+
+impl Job<'_> {
+    /// Returns notes for the user. `path` appears whole or not at all.
+    pub fn write(
+        &self,
+        path: &Path,
+        manifest: &mut Manifest,
+        mut secrets: Secrets,
+        passphrase: &Secret,
+    ) -> Result<Vec<String>> {
+        let scratch = tempfile::tempdir_in(&self.setup.data)
+            .map_err(|cause| Error::io("写入", &self.setup.data, &cause))?;
+        let (mut items, mut notes) = (Vec::new(), Vec::new());
+        for folder in manifest.folders.clone() {
+            self.list_data(&folder, scratch.path(), &mut items, &mut secrets)?;
+            if self.with_projects && folder.starts_with(ACCOUNTS_FOLDER) {
+                self.list_projects(folder, manifest, &mut items, &mut notes)?;
+            }
+        }
+        items.retain(|item| item.source != path);
+        self.progress.begin(
+            items
+                .iter()
+                .filter_map(|item| item.source.metadata().ok())
+                .filter(|found| found.is_file())
+                .map(|file| file.len())
+                .sum(),
+        );
+
+        let unwritable = |cause: io::Error| Error::io("写入", path, &cause);
+        let mut file = tempfile::Builder::new()
+            .prefix(".makelore-")
+            .tempfile_in(path.parent().unwrap_or(path))
+            .map_err(unwritable)?;
+        let mut zip = ZipWriter::new(BufWriter::new(file.as_file_mut()));
+        let listed = serde_json::to_vec_pretty(manifest).map_err(Error::internal)?;
+        archive::add(&mut zip, MANIFEST, &listed).map_err(unwritable)?;
+        archive::add(&mut zip, SECRETS, &secrets.seal(passphrase)?).map_err(unwritable)?;
+        for item in items {
+            if item.source.is_dir() {
+                zip.add_directory(item.name, archive::options()).map_err(|cause| unwritable(cause.into()))?;
+                continue;
+            }
+            match File::open(&item.source) {
+                Ok(source) => self.copy(source, &item, &mut zip, unwritable)?,
+                Err(cause) if item.is_essential => return Err(Error::io("读取", &item.source, &cause)),
+                Err(_) => notes.push(format!("“{}”无法读取，没有备份。", item.source.display())),
+            }
+        }
+        zip.finish().map_err(io::Error::from).and_then(|mut written| written.flush()).map_err(unwritable)?;
+        file.as_file().sync_all().map_err(unwritable)?;
+        self.progress.advance(0)?;
+        file.persist(path).map_err(|failure| unwritable(failure.error))?;
+        Ok(notes)
+    }
+
+    fn list_data(
+        &self,
+        folder: &str,
+        scratch: &Path,
+        items: &mut Vec<Item>,
+        secrets: &mut Secrets,
+    ) -> Result<()> {
+        let root = self.setup.data.join(folder);
+        for entry in WalkDir::new(&root).into_iter().filter(|_| root.exists()) {
+            let entry = entry.map_err(|cause| Error::io("读取", &root, &cause.into()))?;
+            let (name, mut source) = (name_in(&root, entry.path()), entry.path().to_owned());
+            if !entry.file_type().is_file()
+                || [".db-wal", ".db-shm", ".bak"].iter().any(|end| name.ends_with(end))
+            {
+                continue;
+            }
+            // With its editor's leftovers, such as a copy that ends in `~`.
+            if folder == SERVER_FOLDER
+                && self.setup.local.secret_files().iter().any(|secret| name.contains(secret))
+            {
+                secrets.files.extend(fs::read(&source)?.map(|bytes| (name, bytes)));
+                continue;
+            }
+            if name.ends_with(".db") {
+                // It is open, and part of it is in its log. This gives one consistent file.
+                let copy = scratch.join(items.len().to_string());
+                Connection::open(&source)?.execute("VACUUM INTO ?1", [copy.to_string_lossy()])?;
+                source = copy;
+            }
+            items.push(Item { name: format!("data/{folder}/{name}"), source, is_essential: true });
+        }
+        Ok(())
+    }
+
+    fn list_projects(
+        &self,
+        account: String,
+        manifest: &mut Manifest,
+        items: &mut Vec<Item>,
+        notes: &mut Vec<String>,
+    ) -> Result<()> {
+        let database = Connection::open(self.setup.data.join(&account).join(DATABASE_FILE))?;
+        for (id, path) in self.setup.projects.folders(&database)? {
+            let Some(parent) = path.parent().filter(|_| path.is_dir()) else {
+                notes.push(format!("找不到项目文件夹“{}”，没有备份它。", path.display()));
+                continue;
+            };
+            let root = &self.setup.projects_root;
+            let elsewhere = self.user.projects_folder(root).join(path.file_name().unwrap_or_default());
+            let place = name_in(root, if parent.starts_with(root) { &path } else { &elsewhere });
+            let entry = format!("projects/{}-{}", manifest.projects.len() + 1, name_in(parent, &path));
+            let mut skipped = 0;
+            let wanted = |found: &walkdir::DirEntry| {
+                !LEFT_OUT.iter().any(|name| found.file_name() == *name) && found.path() != self.setup.data
+            };
+            for found in WalkDir::new(&path).min_depth(1).into_iter().filter_entry(wanted) {
+                match found.ok().filter(|found| found.file_type().is_file() || found.file_type().is_dir()) {
+                    Some(found) => {
+                        let name = format!("{entry}/{}", name_in(&path, found.path()));
+                        items.push(Item { name, source: found.into_path(), is_essential: false });
+                    }
+                    None => skipped += 1,
+                }
+            }
+            if skipped > 0 {
+                notes
+                    .push(format!("“{}”里有 {skipped} 个链接或无法读取的文件夹，没有备份。", path.display()));
+            }
+            manifest.projects.push(PackedProject { account: account.clone(), id, path, place, entry });
+        }
+        Ok(())
+    }
+
+    fn copy(
+        &self,
+        mut source: File,
+        item: &Item,
+        zip: &mut ZipWriter<impl Write + io::Seek>,
+        unwritable: impl Fn(io::Error) -> Error,
+    ) -> Result<()> {
+        let unreadable = |cause: io::Error| Error::io("读取", &item.source, &cause);
+        let metadata = source.metadata().map_err(unreadable)?;
+        let options = archive::options().large_file(metadata.len() > u64::from(u32::MAX / 2));
+        #[cfg(unix)]
+        let options =
+            options.unix_permissions(std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()));
+        zip.start_file(&item.name, options).map_err(|cause| unwritable(cause.into()))?;
+        let mut buffer = vec![0; 64 << 10];
+        loop {
+            let length = source.read(&mut buffer).map_err(unreadable)?;
+            zip.write_all(&buffer[..length]).map_err(&unwritable)?;
+            self.progress.advance(length as u64)?;
+            if length == 0 {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// `path` from `root`, with `/` between its parts. A name in GBK, from an old ZIP, is read as that.
+fn name_in(root: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter();
+    let readable = |part: &std::ffi::OsStr| match part.to_str() {
+        Some(text) => text.to_owned(),
+        None => encoding_rs::GB18030.decode(part.as_encoded_bytes()).0.into_owned(),
+    };
+    parts.map(readable).collect::<Vec<_>>().join("/")
+}

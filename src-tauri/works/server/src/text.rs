@@ -1,0 +1,59 @@
+//! Text as people type and save it.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{Error, Result};
+
+/// By its BOM; or else UTF-8 if it is that; or else what Chinese Windows calls ANSI.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::GB18030 };
+    encoding.decode(bytes).0
+}
+
+/// An input method left on gives full-width letters, digits and spaces.
+pub fn narrow(typed: &str) -> String {
+    typed.nfkc().collect::<String>().trim().to_owned()
+}
+
+/// One line for the field called `label`, trimmed.
+pub fn line(typed: &str, label: &str, most_chars: usize) -> Result<String> {
+    let text = typed.trim();
+    if !(1..=most_chars).contains(&text.chars().count()) || text.contains(char::is_control) {
+        return Err(Error::invalid(format!(
+            "{label}需要 1 到 {most_chars} 个字符，不能换行。请修改后重试。"
+        )));
+    }
+    Ok(text.to_owned())
+}
+
+/// A mainland mobile number, as its eleven digits.
+pub fn phone(typed: &str) -> Result<String> {
+    let compact: String =
+        narrow(typed).chars().filter(|sign| !sign.is_whitespace() && !"-()".contains(*sign)).collect();
+    let number =
+        ["+86", "0086", "86"].iter().find_map(|prefix| compact.strip_prefix(prefix)).unwrap_or(&compact);
+    match number.as_bytes() {
+        [b'1', b'3'..=b'9', rest @ ..] if rest.len() == 9 && rest.iter().all(u8::is_ascii_digit) => {
+            Ok(number.to_owned())
+        }
+        _ => Err(Error::invalid("手机号应是 11 位的中国大陆号码。请检查后重试。")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_is_taken_as_people_write_it() {
+        for typed in ["13800000000", " +86 138-0000-0000", "（+86）１３８００００００００", "8613800000000"]
+        {
+            assert_eq!(super::phone(typed).unwrap(), "13800000000");
+        }
+        for typed in
+            ["", "1380000000", "138000000000", "12800000000", "1380000000a", "13800000000,13900000000"]
+        {
+            assert!(super::phone(typed).is_err(), "{typed}");
+        }
+    }
+}
