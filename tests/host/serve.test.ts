@@ -74,12 +74,10 @@ test("before a login only the launcher works, and only one first account is made
   await using app = new App();
   await app.serve();
   const { bridge } = app;
-  assert.deepEqual(await bridge.call("app.info", null), {
-    version: "2.0.0",
-    modules: ["code"],
-    dialogs: false,
-  });
-  assert.deepEqual(await bridge.read("account.session", null), { state: "signedOut" });
+  const { system, ...info } = await bridge.call("app.info", null);
+  assert.deepEqual(info, { version: "2.0.0", modules: ["code"], dialogs: false, packaged: false });
+  assert.match(system, /\w/);
+  assert.deepEqual(await app.session(), { state: "signedOut", notice: null });
   assert.deepEqual(await refusalOf(app.createProject()), SIGNED_OUT);
   assert.deepEqual(await bridge.subscribe("models.accounts", null).ended(), SIGNED_OUT);
 
@@ -87,13 +85,13 @@ test("before a login only the launcher works, and only one first account is made
   const outcomes = await Promise.allSettled(
     names.map((username) => bridge.call("account.createFirst", { ...CREDENTIALS, username })),
   );
-  const session = await bridge.read("account.session", null);
-  assert.ok(session.state === "signedIn" && session.user.admin);
+  const session = await app.signedIn();
+  assert.ok(session.user.permissions.includes("server.manage"));
   assert.deepEqual(
     names.filter((_, index) => outcomes[index]?.status === "fulfilled"),
     [session.user.username],
   );
-  assert.deepEqual(await bridge.call("account.server", null), { needsFirstAccount: false });
+  assert.equal((await bridge.call("account.server", null)).needsFirstAccount, false);
   assert.deepEqual(await refusalOf(bridge.call("account.createFirst", CREDENTIALS)), {
     code: "conflict",
     message: "这里已经有管理员账号了。请直接登录。",

@@ -13,9 +13,13 @@ pub const TEST: &[&str] = &[
     "dbus",
     "fonts-noto-cjk",
     "gnome-keyring",
+    "libayatana-appindicator3-1",
     "libglib2.0-bin",
+    "openbox",
     "postgresql",
+    "python3-dbusmock",
     "webkit2gtk-driver",
+    "wmctrl",
     "xvfb",
 ];
 

@@ -18,6 +18,8 @@ import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { type Env, kill, type ProcessInfo, Program, stillRunning } from "./processes.ts";
 
+/** The system's own, which has the modules that its packages install. */
+export const PYTHON = "/usr/bin/python3";
 export const REPOSITORY = resolve(import.meta.dirname, "../../..");
 
 /** Names no service folder, so the bus starts nothing by itself. */
@@ -99,16 +101,25 @@ export class Computer {
     return program;
   }
 
-  /** A session bus, with an unlocked gnome-keyring on it. */
-  async startKeyring(): Promise<void> {
-    const config = join(this.#runtimeDir, "bus.conf");
+  /** Runs a short command, and gives what it prints. */
+  async run(command: string, ...args: string[]): Promise<string> {
+    return (await promisify(execFile)(command, args, { env: this.#env })).stdout;
+  }
+
+  async startBus(kind: "SESSION" | "SYSTEM"): Promise<void> {
+    const config = join(this.#runtimeDir, `${kind}.conf`);
     writeFileSync(config, BUS_CONFIG);
     await this.start("dbus-daemon", [
       `--config-file=${config}`,
-      `--address=${this.#env.DBUS_SESSION_BUS_ADDRESS}`,
+      `--address=${this.#env[`DBUS_${kind}_BUS_ADDRESS`]}`,
       "--nofork",
       "--print-address",
     ]).firstLine();
+  }
+
+  /** A session bus, with an unlocked gnome-keyring on it. */
+  async startKeyring(): Promise<void> {
+    await this.startBus("SESSION");
     const keyring = this.start("gnome-keyring-daemon", [
       "--foreground",
       "--unlock",
@@ -116,12 +127,15 @@ export class Computer {
     ]);
     keyring.child.stdin.end("login password");
     const wait = ["wait", "--session", "--timeout=60", "org.freedesktop.secrets"];
-    await keyring.whileRunning(promisify(execFile)("gdbus", wait, { env: this.#env }));
+    await keyring.whileRunning(this.run("gdbus", ...wait));
   }
 
   /** Its output is what programs ask this computer's bus to show as notifications. */
-  async watchNotifications(): Promise<Program> {
-    const rule = "interface=org.freedesktop.Notifications,member=Notify";
+  watchNotifications(): Promise<Program> {
+    return this.watchBus("interface=org.freedesktop.Notifications,member=Notify");
+  }
+
+  async watchBus(rule: string): Promise<Program> {
     const monitor = this.start("dbus-monitor", ["--session", rule]);
     // The bus takes a client's name away once it has become a monitor.
     await expect.poll(() => monitor.output).toContain("NameLost");
@@ -130,7 +144,8 @@ export class Computer {
 
   async startDisplay(): Promise<void> {
     const args = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"];
-    this.#env.DISPLAY = `:${await this.start("Xvfb", args).firstLine()}`;
+    const display = this.start("Xvfb", [...args, "-noreset"]);
+    this.#env.DISPLAY = `:${await display.firstLine()}`;
   }
 
   /** The files in the home folder, the app's data and projects included, that hold `text`. */

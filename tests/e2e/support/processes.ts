@@ -8,6 +8,12 @@ import { createInterface } from "node:readline";
 
 export type Env = Record<string, string>;
 
+/** What must not outlive a test process that ends without cleaning up. */
+const atExit = new Set<() => void>();
+process.once("exit", () => {
+  for (const end of atExit) end();
+});
+
 /** Leads a process group of its own, so that ending it ends its helpers too. */
 export class Program {
   /** Its stdout and stderr so far. */
@@ -30,7 +36,7 @@ export class Program {
     this.child = child;
     this.#exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
     this.#firstLine = new Promise((resolve) => createInterface(child.stdout).once("line", resolve));
-    process.once("exit", this.#killGroup);
+    atExit.add(this.#killGroup);
   }
 
   /** Fails, with what the program said, if it ends before `work` does. */
@@ -52,7 +58,7 @@ export class Program {
   }
 
   async killAll(): Promise<void> {
-    process.off("exit", this.#killGroup);
+    atExit.delete(this.#killGroup);
     for (const { pid } of this.descendants()) kill(pid);
     this.#killGroup();
     await this.#exited;

@@ -63,8 +63,7 @@ export class School {
   /** Starts it, whether or not it runs. Without `config`, the config file stays as it is. */
   async restart(config?: SchoolConfig): Promise<void> {
     await this.stop();
-    mkdirSync(this.dataDir, { recursive: true });
-    if (config) writeFileSync(join(this.dataDir, "works-square.toml"), tomlOf(config));
+    if (config) writeConfig(this.dataDir, config);
     const args = ["serve", "--data-dir", this.dataDir, "--listen", "127.0.0.1:0"];
     const program = this.computer.start(this.computer.program("works-square"), args);
     this.#running = { program, port: Number(new URL(await program.firstLine()).port) };
@@ -80,7 +79,7 @@ export class School {
   /** Puts another server, with no accounts, at the same address. */
   async replace(): Promise<void> {
     this.#generation++;
-    await this.restart();
+    await this.restart({});
   }
 
   addUser(pupil: Pupil): Promise<string> {
@@ -133,6 +132,11 @@ export async function userCommand(
   const { code, stdout, stderr } = await outcomeOf(program);
   if (code !== 0) throw new Error(`works-square ${command.join(" ")}: ${stderr}`);
   return stdout;
+}
+
+export function writeConfig(dataDir: string, config: SchoolConfig): void {
+  mkdirSync(dataDir, { recursive: true });
+  writeFileSync(join(dataDir, "works-square.toml"), tomlOf(config));
 }
 
 function tomlOf({ modules, sms }: SchoolConfig): string {

@@ -36,8 +36,8 @@ export class WebDriver {
     return this.#session !== undefined;
   }
 
-  async open(binary: string): Promise<void> {
-    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary } } };
+  async open(binary: string, args: string[]): Promise<void> {
+    const capabilities = { alwaysMatch: { "webkitgtk:browserOptions": { binary, args } } };
     const created = await this.#request<{ sessionId: string }>("POST", "/session", {
       capabilities,
     });
@@ -48,6 +48,12 @@ export class WebDriver {
     const session = this.#session;
     this.#session = undefined;
     if (session) await this.#request("DELETE", session);
+  }
+
+  /** Frees the driver for a new session, after the app has ended by itself. */
+  async forget(): Promise<void> {
+    // Whether it has noticed yet decides whether this is an error.
+    await this.close().catch(() => {});
   }
 
   get<T>(path: string): Promise<T> {

@@ -22,8 +22,8 @@ export class WindowApp extends WindowScope {
     this.#computer = computer;
   }
 
-  async start(): Promise<void> {
-    await this.driver.open(this.#computer.program("makelore"));
+  async start(...args: string[]): Promise<void> {
+    await this.driver.open(this.#computer.program("makelore"), args);
     const isLoaded = () => location.href !== "about:blank" && document.readyState === "complete";
     await expect.poll(() => this.driver.evaluate(isLoaded), "the page loads").toBe(true);
     await this.driver.evaluate(recordProblems);
@@ -39,6 +39,14 @@ export class WindowApp extends WindowScope {
     await this.driver.close();
     await expectEnded(started);
     expect(problems, "errors in the page").toEqual([]);
+  }
+
+  /** Does what should end the app, and fails unless it and all its processes do end. */
+  async endedBy(action: () => Promise<unknown>): Promise<void> {
+    const started = this.processes();
+    await action();
+    await expectEnded(started);
+    await this.driver.forget();
   }
 
   async restart(): Promise<void> {
@@ -77,6 +85,20 @@ export class WindowApp extends WindowScope {
     );
   }
 
+  /** Presses a button that ends the app. The driver may lose the page before it answers. */
+  pressLast(name: string): Promise<void> {
+    return this.driver
+      .evaluate((wanted) => {
+        window.TestingLibraryDom.getByRole(document.body, "button", { name: wanted }).click();
+      }, name)
+      .catch((error: Error) => expect(error.message).toMatch(/session|window|crash/i));
+  }
+
+  /** The size of the page, as `1280x760`. */
+  size(): Promise<string> {
+    return this.driver.evaluate(() => `${innerWidth}x${innerHeight}`);
+  }
+
   focusedText(): Promise<string | null | undefined> {
     return this.driver.evaluate(() => document.activeElement?.textContent);
   }
@@ -91,9 +113,10 @@ export class WindowApp extends WindowScope {
   }
 }
 
-export const test = base.extend<{ app: WindowApp }>({
-  app: async ({ computer }, use, info) => {
-    await computer.startDisplay();
+export const test = base.extend<{ display: undefined; app: WindowApp }>({
+  display: ({ computer }, use) => computer.startDisplay().then(() => use(undefined)),
+
+  app: async ({ computer, display: _ }, use, info) => {
     const driver = await WebDriver.start(computer);
     const app = new WindowApp(driver, computer);
     await app.start();

@@ -10,6 +10,7 @@ import {
   type ProcessInfo,
   type Program,
 } from "../../e2e/support/processes.ts";
+import type { Pupil, School } from "../../e2e/support/school.ts";
 import {
   type Agent,
   Bridge,
@@ -17,6 +18,7 @@ import {
   type ModelChoice,
   type PermissionMode,
   type ProjectSummary,
+  type Session,
   type ThinkingLevel,
 } from "./bridge.ts";
 import { Chat } from "./chat.ts";
@@ -24,6 +26,10 @@ import { MODEL_ID } from "./replies.ts";
 import { User } from "./user.ts";
 
 export const CREDENTIALS = { username: "小明", password: "correct-horse-电池" };
+export const ADMIN = { name: CREDENTIALS.username, password: CREDENTIALS.password };
+export const PUPIL = { name: "小红", password: "battery-staple-订书钉", phone: "13800000001" };
+
+type SignedIn = Extract<Session, { state: "signedIn" }>;
 
 export interface ChatOptions {
   /** By default a new double that needs no key. */
@@ -48,10 +54,12 @@ export class App extends User {
     return this.#running?.bridge ?? assert.fail("the host is not running");
   }
 
-  /** Starts the host, with nobody signed in. */
+  /** Starts the host, and waits until it has restored a saved login or found none. */
   async serve(env?: Env): Promise<void> {
     const host = this.start(["serve"], env);
     this.#running = { host, bridge: await Bridge.connect(await host.firstLine()) };
+    await this.bridge.call("app.ready", null);
+    await this.bridge.subscribe("account.session", null).until(({ state }) => state !== "starting");
   }
 
   /** Starts the host, signs in and opens Code. */
@@ -66,6 +74,37 @@ export class App extends User {
   async restart(): Promise<void> {
     await this.host.stop();
     await this.open();
+  }
+
+  /** Starts the host anew, and signs nobody in. */
+  async reboot(signal?: NodeJS.Signals): Promise<void> {
+    await this.host.stop(signal);
+    await this.serve();
+  }
+
+  /** Starts the host and a school with `PUPIL` in it, and signs in there. */
+  async openAtSchool(): Promise<School> {
+    const [school] = await Promise.all([this.startSchool(), this.serve()]);
+    await school.addUser(PUPIL);
+    await this.signIn(PUPIL, school.address);
+    return school;
+  }
+
+  /** Signs out whoever is here. A null `address` is this computer. */
+  async signIn({ name, password }: Pupil, address: string | null = null): Promise<void> {
+    await this.bridge.call("account.logout", null);
+    await this.bridge.call("account.chooseServer", { address });
+    await this.bridge.call("account.login", { username: name, password });
+  }
+
+  session(): Promise<Session> {
+    return this.bridge.read("account.session", null);
+  }
+
+  async signedIn(): Promise<SignedIn> {
+    const session = await this.session();
+    assert.ok(session.state === "signedIn", JSON.stringify(session));
+    return session;
   }
 
   agentServers(): ProcessInfo[] {

@@ -30,6 +30,10 @@ export async function refusalOf(call: Promise<unknown>): Promise<HostError> {
   return outcome.error;
 }
 
+export async function codeOf(call: Promise<unknown>): Promise<HostError["code"]> {
+  return (await refusalOf(call)).code;
+}
+
 /** One subscription, and all that it has delivered. */
 export class Feed<Event> {
   readonly events: Event[] = [];
@@ -51,6 +55,13 @@ export class Feed<Event> {
       assert.notEqual(this.#end, null, "the stream ended");
       await once(this.#changes, "change");
     }
+  }
+
+  /** The last event of a stream that ends by itself. Fails if it ends with an error. */
+  async last(): Promise<Event | undefined> {
+    const error = await this.ended();
+    if (error) throw new Refusal("the stream ended", error);
+    return this.events.at(-1);
   }
 
   async ended(): Promise<HostError | null> {
@@ -131,6 +142,10 @@ export class Bridge {
     const id = this.#feeds.push(feed) - 1;
     this.#socket.send(JSON.stringify({ type: "subscribe", id, name, params }));
     return feed;
+  }
+
+  unsubscribe(feed: Feed<unknown>): void {
+    this.#socket.send(JSON.stringify({ type: "unsubscribe", id: this.#feeds.indexOf(feed) }));
   }
 
   /** A stream's current value. */
