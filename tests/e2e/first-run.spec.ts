@@ -18,6 +18,8 @@ import {
   fillCredentials,
   fillModelAccount,
   fillProject,
+  greeting,
+  introduce,
   openCode,
   PROJECT,
   send,
@@ -70,7 +72,11 @@ test("an agent builds a web page, and it is all there after a restart", async ({
     await field(app, "确认密码").fill(USER.password);
     await app.screenshot("first-account");
     await button(app, "创建账号").click();
-    await app.getByText(`${USER.name}，今天想创造点什么？`).waitFor();
+    await button(app, "我已保存").waitFor();
+    await app.screenshot("recovery-code");
+    await button(app, "我已保存").click();
+    await introduce(app);
+    await greeting(app, USER.name).waitFor();
     await app.screenshot("signed-in");
     await openCode(app);
     await app.getByText("管理员", { exact: true }).waitFor();

@@ -1,5 +1,6 @@
 // Things a user does in many journeys, in the window or in the browser.
 
+import type { Locator, Page } from "@playwright/test";
 import { API_KEY } from "./fixtures.ts";
 import type { Scope, Target } from "./locator.ts";
 
@@ -11,6 +12,8 @@ export function button(scope: Scope, name: string): Target {
   return scope.getByRole("button", { name, exact: true });
 }
 
+export function field(scope: Page, label: string): Locator;
+export function field(scope: Scope, label: string): Target;
 export function field(scope: Scope, label: string): Target {
   return scope.getByLabel(label, { exact: true });
 }
@@ -37,18 +40,71 @@ export async function openCode(ui: Scope): Promise<void> {
   await ui.getByRole("link", { name: "Makelore Code｜AI 编程" }).click();
 }
 
-export async function fillCredentials(ui: Scope): Promise<void> {
-  await field(ui, "用户名").fill(USER.name);
-  await field(ui, "密码").fill(USER.password);
+export async function fillCredentials(ui: Scope, user = USER): Promise<void> {
+  await field(ui, "用户名").fill(user.name);
+  await field(ui, "密码").fill(user.password);
+}
+
+/** From the launcher, signed out. */
+export async function openLogin(ui: Scope): Promise<void> {
+  await ui.getByRole("heading", { name: "一念成光，万物可创。" }).waitFor();
+  await button(ui, "登录").click();
+  await button(ui, "更换服务器").waitFor();
+}
+
+/** On the login page. Null chooses 本机. */
+export async function chooseServer(ui: Scope, address: string | null): Promise<void> {
+  await button(ui, "更换服务器").click();
+  const form = dialog(ui, "选择服务器");
+  if (address === null) await form.getByRole("radio", { name: "本机" }).click();
+  else await field(form, "服务器地址").fill(address);
+  await submit(form, address === null ? "使用本机" : "连接");
+}
+
+/** Submits the login page's password form. */
+export async function logIn(ui: Scope, user = USER): Promise<void> {
+  await fillCredentials(ui, user);
+  await button(ui, "登录").click();
+}
+
+export function greeting(ui: Scope, name: string): Target {
+  return ui.getByText(`${name}，今天想创造点什么？`, { exact: true });
+}
+
+/** Answers the dialog of an account's first login. */
+export async function introduce(ui: Scope, name = USER.name): Promise<void> {
+  const form = dialog(ui, "欢迎来到 Makelore");
+  await field(form, "姓名").fill(name);
+  await submit(form, "开始使用");
+}
+
+/** From the login page of a fresh install to the launcher. Gives the recovery code. */
+export async function createAccount(ui: Scope): Promise<string> {
+  await fillCredentials(ui);
+  await field(ui, "确认密码").fill(USER.password);
+  await button(ui, "创建账号").click();
+  const recoveryCode = await field(ui, "恢复码").innerText();
+  await button(ui, "我已保存").click();
+  await introduce(ui);
+  return recoveryCode;
 }
 
 /** From the launcher, signed out, to Code. */
 export async function signIn(ui: Scope, how: "登录" | "创建账号" = "登录"): Promise<void> {
   await openCode(ui);
-  await fillCredentials(ui);
-  if (how === "创建账号") await field(ui, "确认密码").fill(USER.password);
-  await button(ui, how).click();
+  await (how === "登录" ? logIn(ui) : createAccount(ui));
   await openCode(ui);
+}
+
+export async function accountMenu(ui: Scope, item: string): Promise<void> {
+  await ui.getByRole("button", { name: "账号：" }).click();
+  await ui.getByRole("menuitem", { name: item, exact: true }).click();
+}
+
+/** With no work under way. Ends at the launcher. */
+export async function signOut(ui: Scope): Promise<void> {
+  await accountMenu(ui, "退出登录");
+  await button(ui, "登录").waitFor();
 }
 
 export async function openModelAccounts(ui: Scope): Promise<void> {
@@ -82,13 +138,18 @@ export async function fillAgent(ui: Scope): Promise<Target> {
   return form;
 }
 
-/** From a fresh install to an empty conversation. */
-export async function setUpConversation(ui: Scope, url: string, key = API_KEY): Promise<void> {
-  await signIn(ui, "创建账号");
+/** From an account's empty Code to an empty conversation. */
+export async function setUpCode(ui: Scope, url: string, key = API_KEY): Promise<void> {
   await submit(await fillModelAccount(ui, url, key), "保存");
   await submit(await fillProject(ui), "创建");
   await submit(await fillAgent(ui), "创建智能体");
   await composer(ui).waitFor();
+}
+
+/** From a fresh install to an empty conversation. */
+export async function setUpConversation(ui: Scope, url: string, key = API_KEY): Promise<void> {
+  await signIn(ui, "创建账号");
+  await setUpCode(ui, url, key);
 }
 
 export async function send(ui: Scope, text: string): Promise<void> {
