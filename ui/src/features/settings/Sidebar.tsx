@@ -1,0 +1,50 @@
+import { ArrowLeft } from "lucide-react";
+import type { ReactNode } from "react";
+import { useLocation } from "wouter";
+import { iconSlotStyle, NavRow, rowStyle } from "../../design";
+import { AccountArea, ModuleHome } from "../shell";
+import { devicePages, personalPages, type SettingsPage } from "./pages";
+
+function Group({ title, pages }: { title: string; pages: SettingsPage[] }): ReactNode {
+  return (
+    <div className="flex flex-col gap-px">
+      <h2 className="select-none px-2 py-1 text-ink-muted text-xs">{title}</h2>
+      {pages.map(({ path, title, icon: Icon }) => (
+        <NavRow key={path} href={path}>
+          <span className={iconSlotStyle}>
+            <Icon />
+          </span>
+          {title}
+        </NavRow>
+      ))}
+    </div>
+  );
+}
+
+export function Sidebar({ signedIn }: { signedIn: boolean }): ReactNode {
+  const [, navigate] = useLocation();
+  return (
+    <nav aria-label="设置" className="flex w-64 shrink-0 flex-col border-r bg-surface">
+      <div className="flex flex-col gap-2 p-2 pb-0">
+        <ModuleHome />
+        <button
+          type="button"
+          className={`${rowStyle} text-ink-soft`}
+          onClick={() => (history.length > 1 ? history.back() : navigate("~/"))}
+        >
+          <span className={iconSlotStyle}>
+            <ArrowLeft />
+          </span>
+          返回
+        </button>
+      </div>
+      <div className="mt-3 flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-2 pb-2">
+        {signedIn && <Group title="我的账号" pages={personalPages} />}
+        <Group title="这台电脑" pages={devicePages} />
+      </div>
+      <div className="border-t p-2 empty:hidden">
+        <AccountArea />
+      </div>
+    </nav>
+  );
+}

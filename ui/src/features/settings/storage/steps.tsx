@@ -1,0 +1,41 @@
+// The steps that backing up and restoring have in common.
+
+import type { ReactNode } from "react";
+import { Button, DialogBody, formatSize, Notice, Progress } from "../../../design";
+
+type RunningProps = { label: string; done: number; total: number; onCancel: () => void };
+
+export function Running({ label, done, total, onCancel }: RunningProps): ReactNode {
+  return (
+    <DialogBody footer={<Button onClick={onCancel}>取消</Button>}>
+      {total > 0 ? (
+        <Progress
+          label={label}
+          value={done / total}
+          detail={`${formatSize(done)} / ${formatSize(total)}`}
+        />
+      ) : (
+        <Progress label={label} value={null} />
+      )}
+    </DialogBody>
+  );
+}
+
+type FinishedProps = { notes: string[]; footer: ReactNode; children: ReactNode };
+
+export function Finished({ notes, footer, children }: FinishedProps): ReactNode {
+  return (
+    <DialogBody footer={footer}>
+      <Notice tone="success">{children}</Notice>
+      {notes.length > 0 && (
+        <Notice className="mt-2">
+          <ul className="flex flex-col gap-1">
+            {[...new Set(notes)].map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+    </DialogBody>
+  );
+}
