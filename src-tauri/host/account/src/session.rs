@@ -37,17 +37,34 @@ pub struct Record {
     /// As last heard, for starting offline.
     pub identity: Option<Me>,
     #[serde(skip)]
-    access: Option<(String, u64)>,
+    access: Option<Access>,
+}
+
+#[derive(Clone)]
+struct Access {
+    token: String,
+    expires_at: u64,
+    /// The server allows for touches until then. Of a later one it must be told, by a refresh.
+    covers_touches_until: u64,
 }
 
 impl Record {
     pub fn new(place: Place, tokens: Tokens, now: u64) -> Self {
-        let access = Some((tokens.access_token, now + u64::from(tokens.expires_in) * 1000));
+        Self::touched_at(place, tokens, now, now)
+    }
+
+    fn touched_at(place: Place, tokens: Tokens, touched_at: u64, now: u64) -> Self {
+        let lifetime = u64::from(tokens.expires_in) * 1000;
+        let access = Some(Access {
+            token: tokens.access_token,
+            expires_at: now + lifetime,
+            covers_touches_until: touched_at + lifetime,
+        });
         Self {
             place,
             refresh_token: tokens.refresh_token,
             operation_id: Id::random(),
-            touched_at: now,
+            touched_at,
             identity: None,
             access,
         }
@@ -181,11 +198,14 @@ impl Session {
         let asked_after = self.refreshes_ended.load(SeqCst);
         let mut last_failure = self.refreshing.lock().await;
         self.check_alive()?;
-        let is_good = |(token, expires_at): &(String, u64)| {
-            Some(token.as_str()) != refused && (self.clock)() + EXPIRY_MARGIN_MS < *expires_at
+        let Record { access, touched_at, .. } = self.record.lock().clone();
+        let is_good = |access: &Access| {
+            Some(access.token.as_str()) != refused
+                && (self.clock)() + EXPIRY_MARGIN_MS < access.expires_at
+                && touched_at <= access.covers_touches_until
         };
-        if let Some((token, _)) = self.record.lock().access.clone().filter(is_good) {
-            return Ok(token);
+        if let Some(access) = access.filter(is_good) {
+            return Ok(access.token);
         }
         // Those who waited share a failure too, instead of each waiting out a timeout in turn.
         if let Some((_, error)) = last_failure.as_ref().filter(|(number, _)| *number > asked_after) {
@@ -200,7 +220,7 @@ impl Session {
     /// Safe to cancel: the next try repeats this one.
     async fn refresh(&self) -> Result<String> {
         let client = self.own_server().await?;
-        let Record { refresh_token, operation_id, .. } = self.record.lock().clone();
+        let Record { refresh_token, operation_id, touched_at: reported, .. } = self.record.lock().clone();
         let refresh = Refresh {
             refresh_token,
             operation_id: operation_id.to_string(),
@@ -215,8 +235,11 @@ impl Session {
         {
             let mut record = self.record.lock();
             let (touched_at, identity) = (record.touched_at, record.identity.take());
-            *record =
-                Record { touched_at, identity, ..Record::new(self.place.clone(), tokens, (self.clock)()) };
+            *record = Record {
+                touched_at,
+                identity,
+                ..Record::touched_at(self.place.clone(), tokens, reported, (self.clock)())
+            };
         }
         self.save().await;
         Ok(access_token)

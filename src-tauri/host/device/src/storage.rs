@@ -63,7 +63,7 @@ impl Device {
             StorageFolder::Data => self.setup.data.clone(),
             StorageFolder::Logs => self.setup.data.join(LOGS_FOLDER),
         };
-        blocking(move || desktop::reveal(&path)).await
+        blocking(move || desktop::open_folder(&path)).await
     }
 }
 

@@ -64,7 +64,16 @@ pub fn open_in_browser(url: &Url) -> Result<()> {
 
 /// Shows a file in the file manager. Blocks.
 pub fn reveal(path: &Path) -> Result<()> {
-    opener::reveal(path).map_err(|cause| {
+    in_file_manager(path, opener::reveal(path))
+}
+
+/// Only for a folder of our own: the system may run what it is asked to open. Blocks.
+pub fn open_folder(path: &Path) -> Result<()> {
+    in_file_manager(path, opener::open(path))
+}
+
+fn in_file_manager(path: &Path, outcome: Result<(), opener::OpenError>) -> Result<()> {
+    outcome.map_err(|cause| {
         let message = format!("没能打开文件管理器。请自己前往“{}”。", path.display());
         Error::new(ErrorCode::Unavailable, message).caused_by(&cause)
     })

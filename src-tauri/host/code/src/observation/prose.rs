@@ -20,7 +20,7 @@ macro_rules! pattern {
 }
 
 pattern!(FENCE, r"^[\s>]*(?:[-*]\s+|\d+\.\s+)?(`{3,}|~{3,})[^`]*$");
-pattern!(FENCE_AFTER_WORDS, r"^([^`]+)(`{3,})[\w+#-]*\s*$");
+pattern!(FENCE_AFTER_WORDS, r"^([^`]+)(`{3,})[^`]*$");
 pattern!(INLINE_CODE, r"```.+?```|``.+?``|`[^`]+`");
 pattern!(MARKDOWN_LINK, r"(!?)\[([^\]]*)\]\([^)]*\)");
 pattern!(
@@ -31,20 +31,23 @@ pattern!(LEAD, r"^\s*(?:>\s)*(?:#{1,6}\s+|([-*+]\s+|\d+[.)]\s+))?");
 pattern!(EMPHASIS, r"\*\*([^*]+)\*\*");
 pattern!(HAN, r"\p{Han}");
 pattern!(ASCII_RUN, r"[!-~](?:[ -~]*[!-~])?");
+pattern!(QUESTION, r"(?:是什么|什么意思|怎么办|怎么回事|为什么|对吗)[？?]?\s*$");
 pattern!(SENTENCE, r"^[A-Za-z][A-Za-z'’,-]*(?: [A-Za-z0-9'’,-]+)+\?$");
 
 pattern!(PATHS, {
     let name = r#"[^\s/\\，。；：！？、（）“”‘’「」《》［］"'<>|*,;:]"#;
     let extension = r"\.(?i:html?|s?css|[mc]?[jt]sx?|vue|json|ya?ml|toml|xml|md|txt|csv|log|env|ini|py|ipynb|rs|go|java|c|h|cpp|ino|cs|php|rb|lua|sh|bat|ps1|sql|sb3|png|jpe?g|gif|webp|svg|ico|mp[34]|wav|ogg|pdf|docx?|xlsx?|pptx?|zip|exe|lock)(?-u:\b)(?::\d+){0,2}";
     let root = r"(?:(?-u:\b)[A-Za-z]:[/\\]|\\\\|~/|\.\.?[/\\]|(?-u:\B)/[A-Za-z.][!-.0-~]*/)";
-    // A folder's name may hold a space or two.
-    let folders = format!(r"(?:{name}+(?: {name}+){{0,2}}[/\\]+)*");
+    // A folder's name may hold a space.
+    let folders = format!(r"(?:{name}+(?: {name}+)?[/\\]+)*");
     [
-        format!(r#"(?-u:\B)@(?:"[^"]+"|(?:{name}|/)+)"#),
+        format!(r#"(?-u:\B)@(?:"[^"]+"|{name}*[./](?:{name}|/)*)"#),
         format!(r"{root}{folders}(?:{name}*?{extension}|{name}*)"),
         // Chinese has no spaces, so only a short first name can be told from the words before it.
         format!(r"(?:\b\p{{Han}}{{1,4}}|[A-Za-z0-9_.-]*)(?:[/\\]{name}+?)+?{extension}"),
-        format!(r"[A-Za-z0-9_.-]*{extension}"),
+        format!(r"\B/(?:{name}+/)+{name}*"),
+        r"\w{1,4}(?:\\\w{2,})+".to_owned(),
+        format!(r"(?:\b\p{{Han}}{{1,6}}|[A-Za-z0-9_.-]*){extension}"),
         r"(?-u:\b)[a-z_][a-z0-9_.-]*(?:/[a-z0-9_.-]+){2,}/?".to_owned(),
     ]
     .join("|")
@@ -56,13 +59,15 @@ pattern!(
     TECHNICAL_START,
     r#"(?x)^\s*(?: // | /\* | \*/ | <!-- | </?[A-Za-z!][^>]*>.*>\s*$ | \#\s*(?:include|define|!) | [$%]\s | >>>\s | PS\s[A-Z]: | [A-Z]:\\.*>
     | \[?\d{4}[-/]\d\d[-/]\d\d[T\s]\d\d: | \[?\d\d:\d\d:\d\d | \[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)\b[\]:\s] | at\s\S.*[:)\d]\s*$ | File\s" | npm\s(?i:err|warn)
-    | ["'][^"']+["']\s*: | ["'].*["'],\s*$ )"#
+    | ["'][^"']+["']\s*: | ["'].*["'],\s*$ | """ | 所在位置\s行 | '[^']+'\s不是内部
+    | [\w.\[\]]+\s*[-+*/]?=\s*[^，。？！]+$ | (?:if|for|while|elif|def|class)\s[^，。？！]*:\s*$ )"#
 );
 pattern!(
     TECHNICAL,
     r#"(?x) [{}] | ;\s*$ | ;\S | [A-Za-z_]\w*\( | [A-Za-z_]\w*\[ | </?[A-Za-z!][^<>]*> | </?[a-z]+\s\w+= | [=!<>+*/-]= | => | :: | && | \|\| | \+\+[;)]
-    | [A-Za-z_]\w+\]?\s*= | =\s*["'\[(] | (?:^|\s)--?[a-z] | \$\w*[A-Za-z] | [a-z]_[a-z] | [a-z]{2}\.[a-z][A-Za-z]+
+    | [A-Za-z_]\w+\]?\s*= | =\s*["'\[(] | (?:^|\s)--?[a-z] | \$\w*[A-Za-z] | [a-z]_[a-z] | (?-u:\b)[a-z]{2,}\.[a-z][A-Za-z]+
     | (?:Error|Exception|Warning|error|warning|fatal)(?:\[\w+\])?: | \bUncaught\b | \bTraceback\b | \bE[A-Z]{5,}\b | \bERR[_!] | command\ not\ found | No\ such\ file
+    | ^Failed\ to\s | Segmentation\ fault | ^exit\ (?:status|code) | ^[a-z_]+:\s*\S+$
     | ^(?:import|def|class|const|let|var|fn|elif|return|sudo|cd|npm|npx|pnpm|pip3?|git|python3?|node|cargo|apt|SELECT|INSERT|UPDATE|DELETE|CREATE)\s+\S
     | ^from\s\S+\simport | ^(?:if|for|while|else|try|except|with)\b.*:$ "#
 );
@@ -70,7 +75,7 @@ pattern!(
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
     Words,
-    /// No Chinese, and nothing that marks it as code: words, unless it stands next to code.
+    /// Nothing marks it either way: words, unless it stands next to code.
     Unsure,
     Technical,
     Blank,
@@ -99,10 +104,14 @@ fn outside_fences(message: &str) -> Vec<&str> {
     for line in message.lines() {
         let part = |found: Captures<'_>, group| found.get(group).map_or("", |part| &line[part.range()]);
         if let Some(fence) = open {
-            open = open.filter(|_| {
-                !line.trim_start_matches([' ', '\t', '>']).starts_with(fence)
-                    && !line.trim_end().ends_with(fence)
-            });
+            let rest = line
+                .trim_start_matches([' ', '\t', '>'])
+                .strip_prefix(fence)
+                .or(line.trim_end().ends_with(fence).then_some(""));
+            kept.extend(
+                rest.map(|rest| rest.trim_start_matches(['`', '~', ' '])).filter(|rest| HAN.is_match(rest)),
+            );
+            open = open.filter(|_| rest.is_none());
         } else if let Some(found) = FENCE.captures(line) {
             open = Some(part(found, 1));
         } else if let Some(found) = FENCE_AFTER_WORDS.captures(line) {
@@ -120,8 +129,13 @@ fn judge(line: &str) -> (Verdict, String) {
     if line.trim().is_empty() {
         return (Verdict::Blank, String::new());
     }
+    let is_indented = line.starts_with(['\t', ' ']);
     let dropped = (Verdict::Technical, String::new());
-    let Some(lead) = LEAD.captures(line).filter(|_| !TECHNICAL_START.is_match(line)) else { return dropped };
+    let Some(lead) =
+        LEAD.captures(line).filter(|_| !TECHNICAL_START.is_match(line) || QUESTION.is_match(line))
+    else {
+        return dropped;
+    };
     let body = EMPHASIS.replace_all(line[lead[0].len()..].trim(), "$1");
     let body = INLINE_CODE.replace_all(&body, |code: &Captures<'_>| {
         let inside = code[0].trim_matches('`');
@@ -148,13 +162,17 @@ fn judge(line: &str) -> (Verdict, String) {
         if starts_as_code && ends_as_code {
             return dropped;
         }
-        // It may be a heading, or a comment in Python.
-        if line.trim_start().starts_with("# ") { Verdict::Unsure } else { Verdict::Words }
+        // It may be a heading or a list, or else a comment or the text in a page.
+        if is_indented && !QUESTION.is_match(line) || line.starts_with("# ") {
+            Verdict::Unsure
+        } else {
+            Verdict::Words
+        }
     } else if SENTENCE.is_match(&unmarked) {
         Verdict::Words
     } else if TECHNICAL.is_match(&unmarked)
         || unmarked.contains('=')
-        || line.starts_with(['\t', ' ']) && lead.get(1).is_none()
+        || is_indented && lead.get(1).is_none()
         || !has_words(&body)
     {
         return dropped;
@@ -190,6 +208,7 @@ mod tests {
             "Make the snake faster, please.\n\nok",
             "1. 先画背景\n2. 再画蛇 (snake)\n\n- 用方向键控制",
             "我想学 C++，版本是 3.12。",
+            "ERROR 是什么意思？\n$ 是什么意思\n@老师 请看",
         ] {
             check(words, words);
         }
@@ -216,6 +235,9 @@ mod tests {
             "Why is it dark?",
         );
         check("为什么 if (a == b) { x++; } 不行", "为什么 ［代码］ 不行");
+        check("名字 = input(\"你叫什么\")\n分数 += 1\nif 分数 > 10:\n哪里错了", "哪里错了");
+        check("<h1>\n  小明的生日\n</h1>\npassword: hunter2\n这样行吗", "这样行吗");
+        check("看看 ```js let a=1\nlet b=2\n``` 对吗\n还有", "看看\n对吗\n还有");
         check("{\n  \"名字\": \"小明\"\n}\nbody {\ncolor: red\n}", "");
     }
 
@@ -245,6 +267,7 @@ mod tests {
             "写好了 游戏/贪吃蛇.html和index.html，见src/a.test.ts:3:4。",
             "写好了 ［文件］和［文件］，见［文件］。",
         );
+        check(r"在 /桌面/小明/游戏 和 作业\第一课 里有 我的作业.py", "在 ［文件］ 和 ［文件］ 里有 ［文件］");
         check("密钥是 sk-0123456789abcdef 吗", "密钥是 *** 吗");
     }
 }

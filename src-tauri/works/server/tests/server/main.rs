@@ -19,6 +19,9 @@ macro_rules! on_both_databases {
 }
 
 mod accounts;
+mod passwords;
+mod profile;
 mod program;
 mod sessions;
+mod sms;
 mod support;

@@ -10,7 +10,7 @@ use works_wire::{Client, Problem, ProblemCode};
 
 use crate::support::{PASSWORD, Storage, http, login};
 
-on_both_databases!(the_user_command_makes_an_administrator_who_can_sign_in);
+on_both_databases!(the_user_command_makes_an_administrator_who_can_sign_in, the_narrowest_switch_decides);
 
 fn works_square(storage: &Storage, words: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_works-square"));
@@ -40,7 +40,29 @@ async fn the_user_command_makes_an_administrator_who_can_sign_in(storage: Storag
     );
     let client = Client::new(http(), origin.parse().unwrap());
     let tokens = client.login(&login("王老师", PASSWORD)).await.unwrap();
-    assert_eq!(client.me(&tokens.access_token).await.unwrap().role, Role::Admin);
+    assert_eq!(client.signed_in(&tokens.access_token).me().await.unwrap().role, Role::Admin);
+}
+
+async fn the_narrowest_switch_decides(storage: Storage) {
+    storage.configure("[modules]\ncanvas = false\nrobot = false");
+    storage.start().await;
+    let set = async |words: &str| {
+        let words: Vec<_> = ["user", "set", "张三"].into_iter().chain(words.split(' ')).collect();
+        let output = works_square(&storage, &words).output().await.unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat())
+            .unwrap()
+            .lines()
+            .last()
+            .unwrap()
+            .replace('\t', "|")
+    };
+    assert_eq!(set("--open robot --close code,learning").await, "张三||管理员|||AI 编程、AI 绘画、AI 学习");
+    assert_eq!(
+        set("--inherit code,robot --class 三班 --phone +8613800000000").await,
+        "张三||管理员|三班|13800000000|AI 绘画、AI 机器、AI 学习"
+    );
+    assert_eq!(set("--phone 138 --open canvas").await, "手机号应是 11 位的中国大陆号码。请检查后重试。");
+    assert_eq!(set("--class= --phone=").await, "张三||管理员|||AI 绘画、AI 机器、AI 学习");
 }
 
 #[tokio::test]
@@ -55,7 +77,16 @@ async fn every_route_is_documented_and_none_creates_an_account() {
             "/api/auth/login",
             "/api/auth/logout",
             "/api/auth/me",
+            "/api/auth/password",
+            "/api/auth/recover",
+            "/api/auth/recovery-code",
             "/api/auth/refresh",
+            "/api/auth/sms/code",
+            "/api/auth/sms/login",
+            "/api/observations",
+            "/api/observations/{userId}/{conversationId}",
+            "/api/profile",
+            "/api/profile/avatar",
             "/api/server",
             "/healthz"
         ]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
 use tempfile::TempDir;
 use tokio::net::TcpListener;
-use works_server::{Config, Server};
+use works_server::{Config, Server, Settings};
 use works_wire::auth::Login;
 use works_wire::{Client, ClientError, ProblemCode};
 
@@ -38,10 +38,21 @@ impl Storage {
     }
 
     pub async fn open(&self) -> anyhow::Result<Server> {
+        let settings = Settings::load(&self.data_dir(), None)?;
         let now = self.now.clone();
         let clock = Arc::new(move || now.load(Ordering::SeqCst));
-        Server::open(Config { data_dir: self.data_dir(), database_url: self.database_url.clone(), clock })
-            .await
+        Server::open(Config {
+            database_url: self.database_url.clone(),
+            clock,
+            settings,
+            ..Config::new(self.data_dir())
+        })
+        .await
+    }
+
+    pub fn configure(&self, toml: &str) {
+        std::fs::create_dir_all(self.data_dir()).unwrap();
+        std::fs::write(self.data_dir().join(works_server::CONFIG_FILE), toml).unwrap();
     }
 
     pub fn pass_minutes(&self, minutes: i64) {
@@ -78,6 +89,10 @@ pub fn http() -> reqwest::Client {
 
 pub fn login(username: &str, password: &str) -> Login {
     Login { username: username.into(), password: password.into() }
+}
+
+pub async fn sign_in(client: &Client, username: &str) -> Client {
+    client.signed_in(&client.login(&login(username, PASSWORD)).await.unwrap().access_token)
 }
 
 /// `None` for success.
