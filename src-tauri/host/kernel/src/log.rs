@@ -38,6 +38,8 @@ fn subscriber(folder: &Path) -> Result<impl Subscriber + Send + Sync> {
         .map_err(|cause| Error::io("写入日志到", folder, &io::Error::other(cause)))?;
     let files = std::sync::Arc::new(Redacting(Mutex::new(files)));
     let filter = EnvFilter::try_from_env("MAKELORE_LOG").unwrap_or_else(|_| EnvFilter::new("info"));
+    // At its fullest, this one logs all that the bridge carries.
+    let filter = filter.add_directive("tungstenite=info".parse().map_err(Error::internal)?);
     Ok(tracing_subscriber::fmt().with_env_filter(filter).with_ansi(false).with_writer(files).finish())
 }
 
