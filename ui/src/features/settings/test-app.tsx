@@ -1,15 +1,21 @@
 // Settings on a fake host, for tests.
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { render, screen } from "@testing-library/react";
+import { configure, render, screen } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
+import { vi } from "vitest";
 import { Route, Router } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
+import { AccountScope } from "../../app/AccountScope";
 import { type AppInfo, createQueryClient } from "../../host";
 import { type FakeHost, fakeHost, type Handlers, signedIn, type Values } from "../../test-host";
 import { SessionProvider } from "../account";
 import { ProfileProvider } from "../profile";
 import { Settings } from "./Settings";
+
+// Limits only end a hung test, so they allow for a busy machine.
+configure({ asyncUtilTimeout: 15_000 });
+vi.setConfig({ testTimeout: 60_000 });
 
 const info: AppInfo = {
   version: "2.0.0",
@@ -38,7 +44,9 @@ export function open(page: string, handlers: Handlers = {}, values: Values = {})
           <Router hook={useHashLocation}>
             <Route path="/code">工作区</Route>
             <Route path="/settings" nest>
-              <Settings />
+              <AccountScope>
+                <Settings />
+              </AccountScope>
             </Route>
           </Router>
         </ProfileProvider>

@@ -95,7 +95,8 @@ test("a backup shows its progress, its notes and where it is", async () => {
 test("cancelling unsubscribes and keeps the form", async () => {
   const started = start();
   await backUp();
-  await screen.findByRole("progressbar");
+  const bar = await screen.findByRole("progressbar");
+  expect(document.activeElement).toBe(bar.parentElement);
   await press("取消");
   expect([started.map(({ cancelled }) => cancelled), typedIn("备份口令")]).toEqual([
     [true],

@@ -3,20 +3,27 @@
 import type { ReactNode } from "react";
 import { Button, DialogBody, formatSize, Notice, Progress } from "../../../design";
 
+/** The form that had the focus is gone, and on 取消 a second Enter would undo the first. */
+function takeFocus(element: HTMLElement | null): void {
+  element?.focus();
+}
+
 type RunningProps = { label: string; done: number; total: number; onCancel: () => void };
 
 export function Running({ label, done, total, onCancel }: RunningProps): ReactNode {
   return (
     <DialogBody footer={<Button onClick={onCancel}>取消</Button>}>
-      {total > 0 ? (
-        <Progress
-          label={label}
-          value={done / total}
-          detail={`${formatSize(done)} / ${formatSize(total)}`}
-        />
-      ) : (
-        <Progress label={label} value={null} />
-      )}
+      <div ref={takeFocus} tabIndex={-1} className="outline-none">
+        {total > 0 ? (
+          <Progress
+            label={label}
+            value={done / total}
+            detail={`${formatSize(done)} / ${formatSize(total)}`}
+          />
+        ) : (
+          <Progress label={label} value={null} />
+        )}
+      </div>
     </DialogBody>
   );
 }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { ChevronRight, MessagesSquare } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useLocation } from "wouter";
 import {
   Badge,
   Button,
@@ -13,7 +14,8 @@ import {
   toast,
 } from "../../../design";
 import { call, type Outbox, type OutboxEntry, useStream } from "../../../host";
-import { serverName, useSignedIn } from "../../account";
+import { serverName, useSignedIn, useUser } from "../../account";
+import { modulePath } from "../../shell";
 import { Disclosure } from "../Disclosure";
 import { Streamed } from "../Streamed";
 import { RecordDrawer } from "./RecordDrawer";
@@ -72,6 +74,8 @@ function Holdup({ entries, problem, retryAt }: Outbox): ReactNode {
 }
 
 function Records({ outbox }: { outbox: Outbox }): ReactNode {
+  const [, navigate] = useLocation();
+  const hasCode = useUser()?.modules.code;
   const [shown, setShown] = useState({ id: "", open: false });
   const opened = outbox.entries.find(({ conversationId }) => conversationId === shown.id);
   if (outbox.entries.length === 0) {
@@ -80,6 +84,11 @@ function Records({ outbox }: { outbox: Outbox }): ReactNode {
         icon={MessagesSquare}
         title="还没有发送过问答"
         description="在 Makelore Code 里完成一轮对话后，它会出现在这里。"
+        action={
+          hasCode && (
+            <Button onClick={() => navigate(`~${modulePath("code")}`)}>打开 Makelore Code</Button>
+          )
+        }
         className="rounded-xl border"
       />
     );
