@@ -1,7 +1,7 @@
 // Nothing cached, typed or addressed may pass to the next user of a shared computer.
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { type ReactNode, Suspense, useEffect, useRef, useState } from "react";
+import { type ReactNode, Suspense, useLayoutEffect, useRef, useState } from "react";
 import { Redirect, useLocation } from "wouter";
 import { Loading } from "../design";
 import { useAccountKey, useSession } from "../features/account";
@@ -34,7 +34,8 @@ export function useLeaveWithAccount(): void {
   const account = useAccountKey();
   const last = useRef(account);
   const next = session?.state === "signedOut" && session.notice ? "/login" : "/";
-  useEffect(() => {
+  // Before the paint, or it could undo a click on what the next person sees.
+  useLayoutEffect(() => {
     if (last.current !== null && last.current !== account) navigate(next, { replace: true });
     last.current = account;
   }, [account, next, navigate]);

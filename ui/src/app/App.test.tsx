@@ -121,8 +121,14 @@ test("a session that ends by itself leads to the login page and its reason", asy
   const host = start("#/", xiaoming);
   await codeCard();
   host.emit("account.session", { state: "signedOut", notice: "密码已在别处修改。" });
-  await screen.findByText("密码已在别处修改。");
-  expect(location.hash).toBe("#/login");
+  await screen.findByRole("heading", { name: "登录 Makelore" });
+  screen.getByText("密码已在别处修改。");
+});
+
+test("one that ended while the app was closed is explained on the launcher", async () => {
+  start("#/", { state: "signedOut", notice: "已经 7 天没有使用了。" });
+  await screen.findByText("已经 7 天没有使用了。");
+  expect(location.hash).toBe("#/");
 });
 
 test("logging out waits for a draft's save, and ends at the launcher", async () => {

@@ -116,8 +116,13 @@ export function LauncherPage(): ReactNode {
         </ul>
       </main>
       {/* One row of a fixed height, so that going offline does not move the cards. */}
-      <footer className="grid h-14 shrink-0 auto-cols-[fit-content(16rem)] grid-flow-col items-center gap-2 px-2">
+      <footer className="grid h-14 shrink-0 grid-cols-[fit-content(16rem)_auto] justify-start items-center gap-2 px-2">
         <AccountCorner />
+        {session.data?.state === "signedOut" && session.data.notice && (
+          <p role="status" className="text-ink-muted text-sm">
+            {session.data.notice}
+          </p>
+        )}
       </footer>
     </div>
   );
