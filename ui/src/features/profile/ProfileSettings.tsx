@@ -19,11 +19,14 @@ import { useProfile } from "./profile";
 
 function DetailsForm({ profile }: { profile: Profile }): ReactNode {
   const saved = toTyped(profile);
-  const { values, problems, bind, check } = useFields(saved, findProblems);
+  const { values, problems, bind, check, reset } = useFields(saved, findProblems);
   const changed = JSON.stringify(toTyped(toDetails(values))) !== JSON.stringify(saved);
   const save = useMutation({
     mutationFn: () => call("profile.save", toDetails(values)),
-    onSuccess: () => toast.success("个人资料已保存"),
+    onSuccess() {
+      reset();
+      toast.success("个人资料已保存");
+    },
   });
   useEffect(() => (changed ? holdUnsaved("个人资料") : undefined), [changed]);
 
