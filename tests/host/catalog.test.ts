@@ -116,10 +116,11 @@ async function show(chat: Chat, picture: Buffer): Promise<[string, Attachment]> 
   return [id, attachment];
 }
 
-test("deleting leaves the agent's work, and no word of the conversation", async () => {
+test("deleting leaves the agent's work, and of the conversation only what was synced", async () => {
   const chat = await app.chat();
   const query = "悄悄话";
-  await chat.turn(query, use(write("a.txt", "a")), say("好"));
+  // As code, it is not synced.
+  await chat.turn(`你好\n\`${query}\``, use(write("a.txt", "a")), say("好"));
   await show(chat, png(4000));
   await bridge.call("conversations.saveDraft", { ...chat.at, text: query });
   assert.equal((await bridge.call("conversations.search", { query })).length, 1);

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { expect } from "@playwright/test";
 import { ADMIN, App, CREDENTIALS, PUPIL } from "./support/app.ts";
 import { codeOf, type ServerStatus } from "./support/bridge.ts";
 import { API_KEY, say } from "./support/replies.ts";
@@ -97,8 +98,11 @@ test("a saved login opens with the school out of reach, and Code works", async (
   assert.deepEqual(await chat.turn("你好", say("在")), ["text: 在"]);
 
   await school.restart();
-  await app.bridge.call("account.check", null);
-  assert.deepEqual(await app.signedIn(), online);
+  // The outbox's last attempt may still be failing.
+  await expect(async () => {
+    await app.bridge.call("account.check", null);
+    assert.deepEqual(await app.signedIn(), online);
+  }).toPass({ timeout: 60_000 });
 });
 
 test("a logout holds although the school never heard of it", async () => {

@@ -61,6 +61,7 @@ test("clearing the cache frees what it held, and the agent still answers", async
   const before = await bridge.call("storage.usage", null);
   assert.equal(before.folder, computer.dataDir);
   assert.ok(before.cache >= 2 ** 20 && before.accounts > 0 && before.server > 0);
+  await expect.poll(work, { timeout: 60_000 }).toEqual([]);
   await bridge.call("storage.clearCache", null);
   assert.equal(existsSync(join(computer.dataDir, "cache/旧的")), false);
   assert.deepEqual(await (await app.chat()).turn("你好", say("在")), ["text: 在"]);

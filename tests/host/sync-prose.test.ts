@@ -91,4 +91,15 @@ $ pip install pygame»`,
 check("a Windows path", "文件在«C:\\Users\\小明\\Desktop\\作业\\game.py»，打不开");
 check("a path with spaces", "打开 «/home/张 三/我的 项目(1)/index.html» 看看");
 check("relative paths", "改一下«src/main.js»和 «@assets/小蛇.png» 还有 «~/Desktop/a.txt»");
+check(
+  "Chinese names in code",
+  '为什么不对\n«名字 = input("你叫什么")\n分数 = 分数 + 1\nif 分数 > 10:»',
+);
+check("Chinese between tags", "«<h1>\n  小明的生日\n</h1>»\n怎么变红");
+check("a comment block", "«/*\n * 作者：王小明\n */\nint a = 1;»\n看看");
+check("a config file", "«password: hunter2\nport: 8080»\n这个配置对吗");
+check("a log with no signs of code", "«Segmentation fault (core dumped)»\n怎么回事");
+check("Windows's own complaint", "装不上\n«'pip' 不是内部或外部命令，也不是可运行的程序»");
+check("a question about a log's word", "ERROR 是什么意思？");
+check("Chinese paths", "看看 «我的作业.py» 和 «/桌面/小明/游戏» 还有 «作业\\第一课»");
 check("a pasted key", "我的密钥是 «sk-0123456789abcdef0123456789abcdef» 对吗");

@@ -13,7 +13,6 @@ pub const TEST: &[&str] = &[
     "dbus",
     "fonts-noto-cjk",
     "gnome-keyring",
-    "libayatana-appindicator3-1",
     "libglib2.0-bin",
     "openbox",
     "postgresql",

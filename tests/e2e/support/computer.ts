@@ -150,10 +150,7 @@ export class Computer {
 
   /** The files in the home folder, the app's data and projects included, that hold `text`. */
   filesHolding(text: string): string[] {
-    return readdirSync(this.home, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => join(entry.parentPath, entry.name))
-      .filter((file) => readFileSync(file).includes(text));
+    return [...filesIn(this.home)].flatMap(([path, bytes]) => (bytes.includes(text) ? path : []));
   }
 
   async dispose(): Promise<void> {
@@ -164,6 +161,18 @@ export class Computer {
     }
     rmSync(this.#root, { recursive: true, force: true, maxRetries: 5 });
     if (this.#installDir !== BUILD) rmSync(this.#installDir, { recursive: true });
+  }
+}
+
+/** Each file's path and content. A running host may rename its temporary files meanwhile. */
+export function* filesIn(folder: string): Generator<[string, Buffer]> {
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    const path = join(entry.parentPath, entry.name);
+    try {
+      if (entry.isFile()) yield [path, readFileSync(path)];
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    }
   }
 }
 

@@ -85,7 +85,10 @@ export class WindowApp extends WindowScope {
     );
   }
 
-  /** Presses a button that ends the app. The driver may lose the page before it answers. */
+  /**
+   * Presses a button that hides the window or ends the app. A real click would wait for the window
+   * for ever, and even so the driver may lose the page before it answers.
+   */
   pressLast(name: string): Promise<void> {
     return this.driver
       .evaluate((wanted) => {

@@ -1,8 +1,9 @@
 // Files for tests to use, and a way to see that a folder stayed as it was.
 
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
+import { filesIn } from "../../e2e/support/computer.ts";
 
 /** A whole PNG, one pixel high. Each width is another picture. */
 export function png(width = 1): Buffer {
@@ -36,10 +37,10 @@ export function contentsOf(
   folder: string,
   encoding: BufferEncoding = "utf8",
 ): Record<string, string> {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
   return Object.fromEntries(
-    files.map((file) => [file.slice(folder.length + 1), readFileSync(file, encoding)]),
+    [...filesIn(folder)].map(([path, bytes]) => [
+      path.slice(folder.length + 1),
+      bytes.toString(encoding),
+    ]),
   );
 }
