@@ -425,7 +425,9 @@ export type StorageFolder = { "folder": "data" } | { "folder": "logs" };
 /** Sizes in bytes. */
 export type StorageUsage = { folder: string, accounts: number, server: number, logs: number, cache: number, 
 /** What restores have set aside. */
-replaced: number, };
+replaced: number, 
+/** Whether a restore waits for the next start. */
+restoreWaiting: boolean, };
 
 export type Switch = { on: boolean, };
 

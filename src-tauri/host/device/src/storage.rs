@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use walkdir::WalkDir;
 
-use crate::backup::REPLACED_FOLDER;
+use crate::backup::{REPLACED_FOLDER, WAITING_FOLDER};
 use crate::{CACHE_FOLDER, Device, LOGS_FOLDER, SERVER_FOLDER};
 
 /// Sizes in bytes.
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct StorageUsage {
     folder: String,
     accounts: u64,
@@ -22,6 +23,8 @@ pub(crate) struct StorageUsage {
     cache: u64,
     /// What restores have set aside.
     replaced: u64,
+    /// Whether a restore waits for the next start.
+    restore_waiting: bool,
 }
 
 #[derive(Deserialize, TS)]
@@ -44,6 +47,7 @@ impl Device {
                 logs,
                 cache,
                 replaced,
+                restore_waiting: self.setup.data.join(WAITING_FOLDER).exists(),
             })
         })
         .await

@@ -1,9 +1,8 @@
 // Settings on a fake host, for tests.
 
 import { QueryClientProvider } from "@tanstack/react-query";
-import { configure, render, screen } from "@testing-library/react";
+import { render, screen } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
-import { vi } from "vitest";
 import { Route, Router } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import { AccountScope } from "../../app/AccountScope";
@@ -12,10 +11,6 @@ import { type FakeHost, fakeHost, type Handlers, signedIn, type Values } from ".
 import { SessionProvider } from "../account";
 import { ProfileProvider } from "../profile";
 import { Settings } from "./Settings";
-
-// Limits only end a hung test, so they allow for a busy machine.
-configure({ asyncUtilTimeout: 15_000 });
-vi.setConfig({ testTimeout: 60_000 });
 
 const info: AppInfo = {
   version: "2.0.0",

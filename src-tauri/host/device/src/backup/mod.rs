@@ -26,8 +26,8 @@ use ts_rs::TS;
 
 use crate::{Device, SERVER_FOLDER};
 use format::{Backup, Manifest, Secrets};
-pub(crate) use swap::REPLACED_FOLDER;
 pub use swap::finish_restore;
+pub(crate) use swap::{REPLACED_FOLDER, WAITING_FOLDER};
 
 #[derive(Deserialize, TS)]
 pub(crate) struct NewBackup {

@@ -10,7 +10,7 @@ use super::pack::account_folders;
 use crate::SERVER_FOLDER;
 
 /// In the data folder: a complete restore that waits for the next start, and what restores have replaced.
-const WAITING_FOLDER: &str = "restoring";
+pub const WAITING_FOLDER: &str = "restoring";
 pub const REPLACED_FOLDER: &str = "replaced";
 
 pub(super) fn schedule(data: &Path, staged: &Path) -> Result<()> {

@@ -3,6 +3,7 @@ import { FolderOpen } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, formatSize, Loaded, Row, Rows, Section, toast } from "../../../design";
 import { call } from "../../../host";
+import { RestartButton } from "../RestartButton";
 
 function reveal(folder: "data" | "logs"): void {
   call("storage.reveal", { folder }).catch(toast.error);
@@ -35,7 +36,7 @@ export function UsageSection(): ReactNode {
       }
     >
       <Loaded query={usage}>
-        {({ folder, accounts, server, logs, cache, replaced }) => (
+        {({ folder, accounts, server, logs, cache, replaced, restoreWaiting }) => (
           <Rows>
             <Row label="账号数据" description="模型账号、项目列表、草稿和搜索索引">
               <Size bytes={accounts} />
@@ -55,6 +56,14 @@ export function UsageSection(): ReactNode {
               </Button>
               <Size bytes={cache} />
             </Row>
+            {restoreWaiting && (
+              <Row
+                label="有一份备份等待生效"
+                description="下次打开 Makelore 时，它会替换现在的数据"
+              >
+                <RestartButton />
+              </Row>
+            )}
             {replaced > 0 && (
               <Row
                 label="恢复前的数据"

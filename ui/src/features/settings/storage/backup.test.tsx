@@ -25,6 +25,7 @@ function start(handlers: Handlers = {}): Started[] {
       logs: 1,
       cache: 1,
       replaced: 0,
+      restoreWaiting: false,
     }),
     "app.pickSavePath": () => path,
     "app.pickBackup": () => path,
