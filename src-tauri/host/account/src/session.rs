@@ -11,7 +11,7 @@ use makelore_kernel::works::{Authority, explain};
 use makelore_kernel::{Error, ErrorCode, Id, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 use works_wire::Client;
 use works_wire::auth::{IDLE_SECONDS, Logout, Me, Refresh, Tokens};
 
@@ -82,6 +82,8 @@ pub enum Health {
 pub struct Session {
     pub place: Place,
     pub health: watch::Sender<Health>,
+    /// Signalled when the server forbids something: the user's switches may have changed.
+    pub forbidden: Notify,
     record: Mutex<Record>,
     /// Held during a refresh, so that many expired calls wait for one. It holds the last one's
     /// number and error, if that failed.
@@ -99,6 +101,7 @@ impl Session {
         Arc::new(Self {
             place: record.place.clone(),
             health: watch::Sender::new(Health::Online),
+            forbidden: Notify::new(),
             record: Mutex::new(record),
             refreshing: None.into(),
             refreshes_ended: 0.into(),
@@ -255,7 +258,11 @@ impl Authority for Session {
         .boxed()
     }
 
-    fn report(&self, offline: Option<&Error>) {
+    fn report(&self, failure: Option<&Error>) {
+        if failure.is_some_and(|error| error.code == ErrorCode::Forbidden) {
+            self.forbidden.notify_one();
+        }
+        let offline = failure.filter(|error| error.code == ErrorCode::Unreachable);
         self.set_health(offline.cloned().map_or(Health::Online, Health::Offline));
     }
 }

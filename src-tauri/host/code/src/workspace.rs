@@ -37,7 +37,7 @@ impl Workspace {
                 scope.vault,
                 engine.kernel.http.clone(),
             )),
-            registry: Arc::new(Registry::new(scope.database, projects_folder)),
+            registry: Arc::new(Registry::new(scope.database, projects_root.to_owned(), projects_folder)),
             viewing: Viewing::default(),
             observations: scope.observations,
             engine,

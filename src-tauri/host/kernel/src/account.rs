@@ -46,6 +46,22 @@ impl AccountScope {
     }
 }
 
+/// Whether `folder` is among the projects of an account other than the one whose projects are in `own`.
+pub fn is_anothers(root: &Path, own: &Path, folder: &Path) -> bool {
+    let Ok(below) = folder.strip_prefix(root) else { return false };
+    let is_account = |name: &str| {
+        name.rsplit_once('-').is_some_and(|(_, mark)| mark.len() == 6 && hex::decode(mark).is_ok())
+    };
+    if own == root {
+        // One of the owner's own projects may happen to have such a name.
+        below.iter().next().is_none_or(|first| {
+            is_account(&first.to_string_lossy()) && !root.join(first).join(".makelore").exists()
+        })
+    } else {
+        !folder.starts_with(own)
+    }
+}
+
 /// An account's folder, relative to the data folder.
 pub fn account_folder(server_id: &Id, user_id: &Id) -> String {
     format!("{ACCOUNTS_FOLDER}/{server_id}/{user_id}")
@@ -71,4 +87,28 @@ pub trait ProjectList: Send + Sync {
     fn folders(&self, database: &Connection) -> Result<Vec<(Id, PathBuf)>>;
 
     fn relocate(&self, database: &Connection, project: &Id, folder: &Path) -> Result<()>;
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    fn check(own: &str, folder: &str, expected: bool) {
+        assert_eq!(
+            super::is_anothers(Path::new("/m"), Path::new(own), Path::new(folder)),
+            expected,
+            "{own} {folder}"
+        );
+    }
+
+    #[test]
+    fn each_account_keeps_to_its_own_projects() {
+        for own in ["/m", "/m/小明-0a1b2c"] {
+            check(own, &format!("{own}/贪吃蛇"), false);
+            check(own, "/usb/贪吃蛇", false);
+            check(own, "/m/小红-3d4e5f/贪吃蛇", true);
+            check(own, "/m", true);
+        }
+        check("/m/小明-0a1b2c", "/m/管理员的项目", true);
+    }
 }

@@ -12,8 +12,8 @@ pub trait Authority: Send + Sync {
     /// A client with a live access token, and not the one that `refused` has.
     fn client<'a>(&'a self, refused: Option<&'a Client>) -> BoxFuture<'a, Result<Client>>;
 
-    /// Hears after each call why the server was out of reach, or that it was not.
-    fn report(&self, offline: Option<&Error>);
+    /// Hears after each call how it failed, or that it did not.
+    fn report(&self, failure: Option<&Error>);
 }
 
 #[derive(Clone)]
@@ -35,7 +35,7 @@ impl Works {
             }
         };
         let outcome = outcome.await;
-        self.0.report(outcome.as_ref().err().filter(|error| error.code == ErrorCode::Unreachable));
+        self.0.report(outcome.as_ref().err());
         outcome
     }
 }

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use makelore_kernel::account::ProjectList;
+use makelore_kernel::account::{ProjectList, is_anothers};
 use makelore_kernel::database::{Database, Json};
 use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, fs, now_ms};
 use rusqlite::{Connection, OptionalExtension};
@@ -36,6 +36,8 @@ pub struct NewProject {
 
 pub struct Registry {
     database: Database,
+    /// Holds every account's default folder.
+    projects_root: PathBuf,
     pub default_folder: PathBuf,
     pub changes: watch::Sender<()>,
 }
@@ -45,8 +47,8 @@ pub fn name_of(root: &Path) -> String {
 }
 
 impl Registry {
-    pub fn new(database: Database, default_folder: PathBuf) -> Self {
-        Self { database, default_folder, changes: watch::Sender::new(()) }
+    pub fn new(database: Database, projects_root: PathBuf, default_folder: PathBuf) -> Self {
+        Self { database, projects_root, default_folder, changes: watch::Sender::new(()) }
     }
 
     /// Most recently opened first.
@@ -99,7 +101,22 @@ impl Registry {
     }
 
     pub async fn open(&self, typed: &str) -> Result<ProjectSummary> {
-        self.remember(Id::random(), existing_folder(typed).await?).await
+        self.remember(Id::random(), self.own_folder(typed).await?).await
+    }
+
+    /// On a shared computer, a classmate's conversations are in the folder next door.
+    async fn own_folder(&self, typed: &str) -> Result<ProjectFolder> {
+        let (folder, root, own) =
+            (existing_folder(typed).await?, self.projects_root.clone(), self.default_folder.clone());
+        blocking(move || {
+            let real_root = dunce::canonicalize(&root).unwrap_or_else(|_| root.clone());
+            if is_anothers(&real_root, &real_root.join(own.strip_prefix(&root).unwrap_or(&own)), folder.root()) {
+                let message = "这个文件夹里是这台电脑上其他账号的项目。如果对方要分享给你，请让他们复制一份到别的位置。";
+                return Err(Error::new(ErrorCode::Forbidden, message));
+            }
+            Ok(folder)
+        })
+        .await
     }
 
     /// A folder that is in the list already keeps its id and its permission mode.
@@ -117,7 +134,7 @@ impl Registry {
     }
 
     pub async fn relocate(&self, id: Id, typed: &str) -> Result<ProjectSummary> {
-        let path = existing_folder(typed).await?.root().display().to_string();
+        let path = self.own_folder(typed).await?.root().display().to_string();
         if self.list().await?.iter().any(|other| other.path == path && other.id != id) {
             return Err(Error::new(
                 ErrorCode::Conflict,
