@@ -75,7 +75,10 @@ export function signedIn(username: string, user: Partial<User> = {}): SignedIn {
 
 /** Stands in for the host until the end of a test. Streams start with the given values. */
 export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
-  const values = { ...initial };
+  const values: Values = {
+    "sync.watch": { entries: [], problem: null, retryAt: null },
+    ...initial,
+  };
   const listeners = new Set<{ name: keyof Streams; onEvent: (event: never) => void }>();
 
   const requests: { name: keyof Requests; params: unknown }[] = [];

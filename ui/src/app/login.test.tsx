@@ -55,7 +55,7 @@ test("a refused login is explained in place, and a look at the other tab loses n
 test("a remembered password is used unseen, and asked for once it is stale", async () => {
   const host = startLogin({ rememberedUsername: "小明" }, { "account.login": wrong });
   await press("登录");
-  await alerts();
+  expect(await alerts()).toEqual(["记住的密码已失效，请输入新密码。"]);
   await press("登录");
   expect(await alerts()).toContain("请输入密码。");
   expect(host.calls("account.login")).toEqual([
@@ -128,6 +128,17 @@ test("a server that is out of reach can be tried again", async () => {
   startLogin({}, { "account.server": () => ({ ...school, problem: problems.pop() ?? null }) });
   await press("重试");
   await waitFor(() => expect(screen.queryByRole("alert")).toBeNull());
+});
+
+test("a login that fails for the reason already shown does not show it twice", async () => {
+  const problem = { code: "unreachable", message: "连不上。", detail: null } as const;
+  const host = startLogin(
+    { ...school, problem },
+    { "account.login": () => Promise.reject(problem) },
+  );
+  await fill({ 用户名: "小明", 密码: "password1{Enter}" });
+  await screen.findByRole("button", { name: "登录", busy: false });
+  expect([host.calls("account.login").length, await alerts()]).toEqual([1, ["连不上。重试"]]);
 });
 
 test("a recovery code sets a password, is replaced, and names its user", async () => {

@@ -2,7 +2,7 @@ import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { refuse, signedIn } from "../test-host";
-import { alerts, fill, press, profile, start } from "./test-app";
+import { alerts, arrivesAt, fill, press, profile, start } from "./test-app";
 
 const xiaoming = signedIn("xm01");
 const named = { ...profile, name: "王小明", age: 12 };
@@ -64,4 +64,13 @@ test("a wrong current password keeps the form, and only an administrator has a r
   await fill({ 当前密码: "old", 新密码: "password2", 确认新密码: "password2{Enter}" });
   expect(await alerts()).toEqual(["当前密码不对。"]);
   expect(host.calls("account.changePassword")).toEqual([{ current: "old", password: "password2" }]);
+});
+
+test("leaving edited details asks first", async () => {
+  start("#/settings/profile", signedIn("小明"));
+  await fill({ 年龄: "13" });
+  await press("关于", "link");
+  await screen.findByRole("alertdialog", { name: "个人资料还没有保存" });
+  await press("放弃修改并离开");
+  await arrivesAt("#/settings/about");
 });

@@ -58,3 +58,19 @@ test("so do edits that were not saved", async () => {
   await screen.findByText("项目配置还没有保存，退出后会丢失。");
   expect([host.calls("app.holdQuit"), host.calls("app.quit")]).toEqual([[null], []]);
 });
+
+test("a logout says that questions and answers still wait to be sent", async () => {
+  const host = startApp();
+  const entry = { conversationId: "c", projectName: "作业", title: "贪吃蛇", updatedAt: 1 };
+  host.emit("sync.watch", {
+    entries: [{ ...entry, state: "waiting", sentAt: null, refusal: null }],
+    problem: { code: "unreachable", message: "连不上。", detail: null },
+    retryAt: null,
+  });
+  await press(/账号：/);
+  await press("退出登录", "menuitem");
+  await screen.findByText(/1 个对话的问答还没有发到服务器/);
+  expect(host.calls("account.logout")).toEqual([]);
+  await press("退出登录");
+  await waitFor(() => expect(host.calls("account.logout")).toEqual([null]));
+});

@@ -1,11 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Field, SecretInput, toast, useFields } from "../../design";
+import {
+  Field,
+  FormDialog,
+  NewPassword,
+  newPasswordProblems,
+  noNewPassword,
+  SecretInput,
+  toast,
+  useFields,
+} from "../../design";
 import { call } from "../../host";
-import { FormDialog } from "./FormDialog";
-import { NewPassword, newPasswordProblems, noNewPassword } from "./NewPassword";
+import { useSignedIn } from "./session";
 
 export function ChangePassword({ onClose }: { onClose: () => void }): ReactNode {
+  const atSchool = Boolean(useSignedIn()?.server.address);
   const fields = useFields({ current: "", ...noNewPassword }, (typed) => ({
     current: typed.current ? undefined : "请输入现在的密码。",
     ...newPasswordProblems(typed),
@@ -27,7 +36,11 @@ export function ChangePassword({ onClose }: { onClose: () => void }): ReactNode 
       onSubmit={() => fields.check() && change.mutate()}
       onClose={onClose}
     >
-      <Field label="当前密码" error={fields.problems.current}>
+      <Field
+        label="当前密码"
+        hint={atSchool && "忘了当前密码？请找老师重设。"}
+        error={fields.problems.current}
+      >
         <SecretInput autoFocus autoComplete="current-password" {...fields.bind("current")} />
       </Field>
       <NewPassword label="新密码" fields={fields} />

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Button, Notice, Tabs } from "../../design";
-import type { ServerStatus } from "../../host";
+import type { HostError, ServerStatus } from "../../host";
 import { RecoverPassword, SchoolAdvice } from "./ForgotPassword";
 import { PasswordForm } from "./PasswordForm";
 import { SmsForm } from "./SmsForm";
@@ -29,13 +29,21 @@ function NoSms({ local, onLeave }: { local: boolean; onLeave: () => void }): Rea
   );
 }
 
+/** The page already says, above the tabs, why the server is out of reach. */
+function unlessShown<Login extends { error: HostError | null }>(
+  login: Login,
+  { problem }: ServerStatus,
+): Login {
+  return login.error?.code === problem?.code ? { ...login, error: null } : login;
+}
+
 /** Both forms' state is here, so that a look at the other tab loses no text and no countdown. */
 export function LoginTabs({ server }: { server: ServerStatus }): ReactNode {
   // Undefined until a tab is picked. After that the focus belongs to the tabs.
   const [way, setWay] = useState<Way>();
   const [forgot, setForgot] = useState(false);
-  const password = usePasswordLogin(server);
-  const sms = useSmsLogin();
+  const password = unlessShown(usePasswordLogin(server), server);
+  const sms = unlessShown(useSmsLogin(), server);
   const local = server.address === null;
   const close = () => setForgot(false);
 

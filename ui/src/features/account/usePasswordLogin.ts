@@ -32,16 +32,22 @@ export function usePasswordLogin(server: ServerStatus): PasswordLogin {
   // The next person at a shared computer must not inherit the last one's tick.
   const remember = ticked ?? isKnown(username);
   const login = useMutation({
-    mutationFn: () =>
+    mutationFn: (typed: string | null) =>
       call("account.login", {
         username: username.trim(),
-        password: password || null,
+        password: typed,
         ...rememberParam(server.remembering, remember),
       }),
-    onError({ code }) {
-      if (code === "wrongCredentials" && !password) setStale(true);
+    onError({ code }, typed) {
+      if (code === "wrongCredentials" && typed === null) setStale(true);
     },
   });
+
+  function explain(error: HostError | null): HostError | null {
+    if (error?.code !== "wrongCredentials" || login.variables !== null) return error;
+    return { ...error, message: "记住的密码已失效，请输入新密码。" };
+  }
+
   // After success the page leaves as soon as the session arrives.
   const busy = login.isPending || login.isSuccess;
 
@@ -51,8 +57,8 @@ export function usePasswordLogin(server: ServerStatus): PasswordLogin {
     remember,
     setRemember,
     busy,
-    error: login.error,
-    submit: () => !busy && fields.check() && login.mutate(),
+    error: explain(login.error),
+    submit: () => !busy && fields.check() && login.mutate(password || null),
     restart(recovered) {
       login.reset();
       fields.reset();

@@ -1,9 +1,9 @@
 // The Code workspace: projects, their agents, and conversations with them.
 
 import type { ReactNode } from "react";
+import { LeaveGuard } from "../unsaved";
 import { Layout } from "./Layout";
 import { OffersProvider } from "./models/offers";
-import { LeaveGuard } from "./navigation/LeaveGuard";
 
 export default function Code(): ReactNode {
   return (

@@ -4,6 +4,8 @@ import { Button, ErrorNotice, FileInput } from "../../design";
 import { call, upload } from "../../host";
 import { UserAvatar } from "./profile";
 
+const about = (file?: File | null) => (file ? `没能使用“${file.name}”：` : "");
+
 /** Changes take effect at once. The host turns the picture upright and crops it. */
 export function AvatarEditor({ hasPicture }: { hasPicture: boolean }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
@@ -35,14 +37,20 @@ export function AvatarEditor({ hasPicture }: { hasPicture: boolean }): ReactNode
               </Button>
             )}
           </div>
-          <p className="mt-2 text-ink-muted text-xs">支持 PNG、JPEG 和 WebP，会自动居中裁剪。</p>
+          <p className="mt-2 text-ink-muted text-xs">
+            支持 PNG、JPEG、WebP 和 GIF，会自动居中裁剪。
+          </p>
         </div>
       </div>
-      {change.error && <ErrorNotice error={change.error} />}
+      {change.error && (
+        <ErrorNotice
+          error={{ ...change.error, message: about(change.variables) + change.error.message }}
+        />
+      )}
       <FileInput
         ref={input}
         aria-label="头像图片"
-        accept="image/png,image/jpeg,image/webp"
+        accept="image/png,image/jpeg,image/webp,image/gif"
         onFiles={([file]) => change.mutate(file)}
       />
     </section>

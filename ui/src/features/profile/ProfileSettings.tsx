@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import {
   Button,
   ErrorNotice,
@@ -12,7 +12,8 @@ import {
   toast,
   useFields,
 } from "../../design";
-import { call, holdUnsaved, type Profile } from "../../host";
+import { call, type Profile } from "../../host";
+import { useLeaveWarning } from "../unsaved";
 import { AvatarEditor } from "./AvatarEditor";
 import { findProblems, genders, toDetails, toTyped } from "./details";
 import { useProfile } from "./profile";
@@ -28,7 +29,7 @@ function DetailsForm({ profile }: { profile: Profile }): ReactNode {
       toast.success("个人资料已保存");
     },
   });
-  useEffect(() => (changed ? holdUnsaved("个人资料") : undefined), [changed]);
+  useLeaveWarning("个人资料", changed);
 
   return (
     <Form onSubmit={() => !save.isPending && check() && save.mutate()} className="max-w-md">

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { type AroundNavHandler, Redirect, Router, useLocation } from "wouter";
+import { type AroundNavHandler, Redirect, useLocation } from "wouter";
 import { Page } from "../../design";
 import { useUser } from "../account";
+import { LeaveGuard } from "../unsaved";
 import { devicePages, personalPages } from "./pages";
 import { Sidebar } from "./Sidebar";
 
@@ -16,7 +17,7 @@ export function Settings(): ReactNode {
   const page = pages.find((each) => each.path === path);
 
   return (
-    <Router aroundNav={inOneEntry}>
+    <LeaveGuard aroundNav={inOneEntry}>
       <div className="flex h-full overflow-hidden">
         <Sidebar signedIn={signedIn} />
         <main className="flex min-w-0 flex-1 flex-col">
@@ -29,6 +30,6 @@ export function Settings(): ReactNode {
           )}
         </main>
       </div>
-    </Router>
+    </LeaveGuard>
   );
 }

@@ -1,8 +1,9 @@
-import { ArrowLeft } from "lucide-react";
+import { ArrowLeft, LogIn } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
-import { iconSlotStyle, NavRow, rowStyle } from "../../design";
+import { Button, iconSlotStyle, NavRow, rowStyle } from "../../design";
 import { AccountArea, ModuleHome } from "../shell";
+import { useLeaveGuard } from "../unsaved";
 import { devicePages, personalPages, type SettingsPage } from "./pages";
 
 function Group({ title, pages }: { title: string; pages: SettingsPage[] }): ReactNode {
@@ -23,6 +24,7 @@ function Group({ title, pages }: { title: string; pages: SettingsPage[] }): Reac
 
 export function Sidebar({ signedIn }: { signedIn: boolean }): ReactNode {
   const [, navigate] = useLocation();
+  const guard = useLeaveGuard();
   return (
     <nav aria-label="设置" className="flex w-64 shrink-0 flex-col border-r bg-surface">
       <div className="flex flex-col gap-2 p-2 pb-0">
@@ -30,7 +32,7 @@ export function Sidebar({ signedIn }: { signedIn: boolean }): ReactNode {
         <button
           type="button"
           className={`${rowStyle} text-ink-soft`}
-          onClick={() => (history.length > 1 ? history.back() : navigate("~/"))}
+          onClick={() => guard(() => (history.length > 1 ? history.back() : navigate("~/")))}
         >
           <span className={iconSlotStyle}>
             <ArrowLeft />
@@ -42,8 +44,14 @@ export function Sidebar({ signedIn }: { signedIn: boolean }): ReactNode {
         {signedIn && <Group title="我的账号" pages={personalPages} />}
         <Group title="这台电脑" pages={devicePages} />
       </div>
-      <div className="border-t p-2 empty:hidden">
-        <AccountArea />
+      <div className="border-t p-2">
+        {signedIn ? (
+          <AccountArea />
+        ) : (
+          <Button icon={LogIn} className="w-full" onClick={() => navigate("~/login")}>
+            登录
+          </Button>
+        )}
       </div>
     </nav>
   );

@@ -5,23 +5,22 @@ import { Menu, MenuGroup, MenuItem, MenuSeparator, toast } from "../../design";
 import { call } from "../../host";
 import { logOut, serverName, useSignedIn } from "../account";
 import { UserAvatar, useDisplayName } from "../profile";
+import { useLeaveGuard } from "../unsaved";
 import { useAppInfo } from "./access";
+import type { Loss } from "./loss";
 import { Offline } from "./Offline";
+import { countUnsent } from "./unsent";
 
 const LogOutDialog = lazy(() => import("./LogOutDialog"));
 
-type AccountAreaProps = {
-  /** Lets a workspace with unsaved edits ask first. */
-  guard?: (logOut: () => void) => void;
-};
-
 /** The bottom left corner: who is signed in, their settings, and the way out. */
-export function AccountArea({ guard = (leave) => leave() }: AccountAreaProps): ReactNode {
+export function AccountArea(): ReactNode {
   const [, navigate] = useLocation();
   const session = useSignedIn();
   const name = useDisplayName();
   const inWindow = useAppInfo().data?.dialogs;
-  const [work, setWork] = useState<string[]>([]);
+  const guard = useLeaveGuard();
+  const [loss, setLoss] = useState<Loss | null>(null);
   if (!session) return null;
   const { user, server, offline } = session;
 
@@ -33,8 +32,10 @@ export function AccountArea({ guard = (leave) => leave() }: AccountAreaProps): R
     });
   }
 
-  function askOrLeave(): void {
-    call("app.work", null).then((now) => (now.length > 0 ? setWork(now) : leave()), toast.error);
+  async function askOrLeave(): Promise<void> {
+    const [work, unsent] = await Promise.all([call("app.work", null), countUnsent()]);
+    if (work.length + unsent > 0) setLoss({ work, unsaved: [], unsent });
+    else leave();
   }
 
   const trigger = (
@@ -53,7 +54,7 @@ export function AccountArea({ guard = (leave) => leave() }: AccountAreaProps): R
   );
   return (
     <>
-      {offline && <Offline cause={offline} />}
+      {offline && <Offline cause={offline} canCode={user.modules.code} />}
       <Menu side="top" trigger={trigger} className="w-[max(14rem,var(--anchor-width))]">
         <MenuGroup label={`${user.username} · ${serverName(server)}`}>
           <MenuItem icon={UserRound} onClick={() => navigate("~/settings/profile")}>
@@ -64,7 +65,7 @@ export function AccountArea({ guard = (leave) => leave() }: AccountAreaProps): R
           </MenuItem>
         </MenuGroup>
         <MenuSeparator />
-        <MenuItem icon={LogOut} onClick={askOrLeave}>
+        <MenuItem icon={LogOut} onClick={() => askOrLeave().catch(toast.error)}>
           退出登录
         </MenuItem>
         {inWindow && (
@@ -73,9 +74,9 @@ export function AccountArea({ guard = (leave) => leave() }: AccountAreaProps): R
           </MenuItem>
         )}
       </Menu>
-      {work.length > 0 && (
+      {loss && (
         <Suspense>
-          <LogOutDialog work={work} onConfirm={leave} onClose={() => setWork([])} />
+          <LogOutDialog loss={loss} onConfirm={leave} onClose={() => setLoss(null)} />
         </Suspense>
       )}
     </>

@@ -1,18 +1,19 @@
 import type { ReactNode } from "react";
 import { ConfirmDialog } from "../../design";
-import { describeLoss } from "./loss";
+import { describeLoss, type Loss } from "./loss";
 
-type LogOutDialogProps = { work: string[]; onConfirm: () => void; onClose: () => void };
+type LogOutDialogProps = { loss: Loss; onConfirm: () => void; onClose: () => void };
 
-export default function LogOutDialog({ work, onConfirm, onClose }: LogOutDialogProps): ReactNode {
+export default function LogOutDialog({ loss, onConfirm, onClose }: LogOutDialogProps): ReactNode {
+  const working = loss.work.length > 0;
   return (
     <ConfirmDialog
       open
       onOpenChange={onClose}
-      title="还有任务在进行，要退出登录吗？"
-      description={describeLoss({ work, unsaved: [] })}
+      title={working ? "还有任务在进行，要退出登录吗？" : "还有问答没发送，要退出登录吗？"}
+      description={describeLoss(loss)}
       confirmLabel="退出登录"
-      danger
+      danger={working}
       onConfirm={onConfirm}
     />
   );

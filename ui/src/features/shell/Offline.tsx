@@ -5,7 +5,7 @@ import { Button, Tooltip, toast } from "../../design";
 import { call, type HostError } from "../../host";
 
 /** Says that the server is out of reach. It is quiet, because work goes on regardless. */
-export function Offline({ cause }: { cause: HostError }): ReactNode {
+export function Offline({ cause, canCode }: { cause: HostError; canCode: boolean }): ReactNode {
   const check = useMutation({
     mutationFn: () => call("account.check", null),
     onSuccess: () => toast.success("已重新连上服务器"),
@@ -21,7 +21,7 @@ export function Offline({ cause }: { cause: HostError }): ReactNode {
       <Tooltip content={cause.message}>
         <div className="min-w-0 flex-1 text-xs">
           <p className="font-medium">连不上服务器</p>
-          <p className="text-ink-muted">Code 可以照常使用</p>
+          {canCode && <p className="text-ink-muted">Code 可以照常使用</p>}
         </div>
       </Tooltip>
       <Button size="sm" loading={check.isPending} onClick={() => check.mutate()}>

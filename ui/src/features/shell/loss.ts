@@ -1,5 +1,10 @@
 /** What leaving now would cost, as Chinese labels. */
-export type Loss = { work: string[]; unsaved: string[] };
+export type Loss = {
+  work: string[];
+  unsaved: string[];
+  /** Conversations whose questions and answers wait to be sent. */
+  unsent?: number;
+};
 
 function list(labels: string[]): string {
   return [...new Set(labels)]
@@ -10,7 +15,12 @@ function list(labels: string[]): string {
     .join("、");
 }
 
-export function describeLoss({ work, unsaved }: Loss): string {
-  const stopped = work.length > 0 ? `这些任务会停止：${list(work)}。` : "";
-  return unsaved.length > 0 ? `${stopped}${list(unsaved)}还没有保存，退出后会丢失。` : stopped;
+export function describeLoss({ work, unsaved, unsent }: Loss): string {
+  return [
+    work.length > 0 && `这些任务会停止：${list(work)}。`,
+    unsaved.length > 0 && `${list(unsaved)}还没有保存，退出后会丢失。`,
+    unsent && `${unsent} 个对话的问答还没有发到服务器，下次在这台电脑上登录后会继续发送。`,
+  ]
+    .filter(Boolean)
+    .join("");
 }

@@ -2,8 +2,8 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button, ErrorNotice, Section, toast } from "../../../design";
 import { call, type Project } from "../../../host";
+import { useLeaveWarning } from "../../unsaved";
 import { ModelsDrawer } from "../models/ModelsDrawer";
-import { useLeaveWarning } from "../navigation/LeaveGuard";
 import { SkillsDrawer } from "../skills/SkillsDrawer";
 import { AgentSettings } from "./AgentSettings";
 import { AllowedCommands } from "./AllowedCommands";
@@ -40,7 +40,7 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
       toast.success("项目配置已保存");
     },
   });
-  useLeaveWarning(unsaved !== null);
+  useLeaveWarning("项目配置", unsaved !== null);
 
   function discard(): void {
     setDraft(noChanges);

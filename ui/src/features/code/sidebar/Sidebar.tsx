@@ -3,7 +3,6 @@ import type { ReactNode } from "react";
 import { iconSlotStyle, NavRow } from "../../../design";
 import type { Project } from "../../../host";
 import { AccountArea, ModuleHome } from "../../shell";
-import { useLeaveGuard } from "../navigation/LeaveGuard";
 import { paths } from "../navigation/paths";
 import { shortcuts } from "../navigation/shortcuts";
 import { ActionRow } from "./ActionRow";
@@ -61,7 +60,6 @@ export function Sidebar({
   onSearch,
   ...switcher
 }: SidebarProps): ReactNode {
-  const guard = useLeaveGuard();
   return (
     <nav aria-label="项目和对话" className="flex w-64 shrink-0 flex-col border-r bg-surface">
       <div className="flex flex-col p-2 pb-0">
@@ -97,7 +95,7 @@ export function Sidebar({
           </span>
           模型账号
         </NavRow>
-        <AccountArea guard={guard} />
+        <AccountArea />
       </div>
     </nav>
   );

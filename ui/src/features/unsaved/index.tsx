@@ -8,31 +8,40 @@ import {
   useState,
 } from "react";
 import { type AroundNavHandler, Router } from "wouter";
-import { ConfirmDialog } from "../../../design";
-import { holdUnsaved } from "../../../host";
+import { ConfirmDialog } from "../../design";
+import { holdUnsaved } from "../../host";
 
 type Guard = (leave: () => void) => void;
 
-const Unsaved = createContext({ current: false });
+const Unsaved = createContext<{ current: string | null }>({ current: null });
 const GuardContext = createContext<Guard>((leave) => leave());
 
+type LeaveGuardProps = { aroundNav?: AroundNavHandler; children: ReactNode };
+
+const plainly: AroundNavHandler = (navigate, to, options) => navigate(to, options);
+
 /** Asks before any link inside it leaves a page that has called `useLeaveWarning`. */
-export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
-  const unsaved = useRef(false);
+export function LeaveGuard({ aroundNav: inner = plainly, children }: LeaveGuardProps): ReactNode {
+  const unsaved = useRef<string | null>(null);
+  const [label, setLabel] = useState("");
   const [held, setHeld] = useState<{ leave: () => void } | null>(null);
-  const guard = useCallback<Guard>((leave) => (unsaved.current ? setHeld({ leave }) : leave()), []);
+  const guard = useCallback<Guard>((leave) => {
+    if (unsaved.current === null) return leave();
+    setLabel(unsaved.current);
+    setHeld({ leave });
+  }, []);
   const aroundNav = useCallback<AroundNavHandler>(
     (navigate, to, options) => {
-      const leave = () => navigate(to, options);
+      const leave = () => inner(navigate, to, options);
       if (location.hash === `#${to}`) leave();
       else guard(leave);
     },
-    [guard],
+    [guard, inner],
   );
 
   function discard(): void {
     // Leaving may itself navigate, which must not ask a second time.
-    unsaved.current = false;
+    unsaved.current = null;
     held?.leave();
   }
 
@@ -44,8 +53,8 @@ export function LeaveGuard({ children }: { children: ReactNode }): ReactNode {
       <ConfirmDialog
         open={held !== null}
         onOpenChange={() => setHeld(null)}
-        title="项目配置还没有保存"
-        description="现在离开，刚才对智能体和权限的修改会丢失。"
+        title={`${label}还没有保存`}
+        description="现在离开，刚才的修改会丢失。"
         confirmLabel="放弃修改并离开"
         danger
         onConfirm={discard}
@@ -59,19 +68,19 @@ export function useLeaveGuard(): Guard {
   return use(GuardContext);
 }
 
-export function useLeaveWarning(active: boolean): void {
+export function useLeaveWarning(label: string, active: boolean): void {
   const unsaved = use(Unsaved);
   // A layout effect ends before a redirect away from a page that is already gone.
   useLayoutEffect(() => {
     if (!active) return undefined;
     const warn = (event: Event) => event.preventDefault();
-    unsaved.current = true;
+    unsaved.current = label;
     addEventListener("beforeunload", warn);
-    const release = holdUnsaved("项目配置");
+    const release = holdUnsaved(label);
     return () => {
-      unsaved.current = false;
+      unsaved.current = null;
       removeEventListener("beforeunload", warn);
       release();
     };
-  }, [active, unsaved]);
+  }, [label, active, unsaved]);
 }
