@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::shell::{Run, say};
 
 pub const BUILD: &[&str] =
-    &["build-essential", "ca-certificates", "curl", "libwebkit2gtk-4.1-dev", "pkg-config"];
+    &["build-essential", "ca-certificates", "curl", "libasound2-dev", "libwebkit2gtk-4.1-dev", "pkg-config"];
 pub const TEST: &[&str] = &[
     "chromium",
     "dbus",

@@ -3,7 +3,7 @@
 import { EventEmitter, once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text as readText } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { anthropic } from "./anthropic.ts";
 import { type ChatRequest, type Dialect, lastUserText } from "./dialect.ts";
 import { openai } from "./openai.ts";
@@ -40,6 +40,11 @@ export interface RecordedRequest {
   body: ChatRequest | null;
 }
 
+export interface Call extends RecordedRequest {
+  headers: IncomingMessage["headers"];
+  bytes: Buffer<ArrayBuffer>;
+}
+
 export async function startModelDouble(options: ModelDoubleOptions = {}): Promise<ModelDouble> {
   const double = new ModelDouble(options);
   await double.listening;
@@ -53,6 +58,7 @@ export class ModelDouble {
   readonly #script = new Script();
   readonly #requests: RecordedRequest[] = [];
   readonly #events = new EventEmitter();
+  #unfinished = 0;
   readonly #server = createServer((request, response) => {
     this.#handle(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
@@ -91,6 +97,11 @@ export class ModelDouble {
     return [...this.#requests];
   }
 
+  /** Returns once `count` connections have closed before their answer was whole. */
+  async unfinished(count = 1): Promise<void> {
+    while (this.#unfinished < count) await once(this.#events, "unfinished");
+  }
+
   async close(): Promise<void> {
     const closed = new Promise((resolve) => this.#server.close(resolve));
     this.#server.closeAllConnections();
@@ -100,22 +111,31 @@ export class ModelDouble {
   async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = new URL(request.url ?? "/", "http://double");
     const method = request.method ?? "GET";
-    const text = await readText(request);
+    const bytes = await buffer(request);
+    const text = bytes.toString();
     if (url.pathname.startsWith("/__"))
       return this.#control(`${method} ${url.pathname}`, url, text, response);
 
-    const bearer = request.headers.authorization?.replace(/^Bearer /, "") ?? null;
-    const headerKey = request.headers["x-api-key"]?.toString() ?? null;
-    const body = parseBody(text);
-    this.#requests.push({
+    const { headers } = request;
+    const { bearer, headerKey } = keysIn(headers);
+    const recorded = {
       method,
       path: url.pathname,
       key: bearer ?? headerKey,
-      body,
+      body: parseBody(text),
+    };
+    response.on("close", () => {
+      if (!response.writableEnded) this.#events.emit("unfinished", ++this.#unfinished);
     });
+    this.#requests.push(recorded);
     this.#events.emit("request");
+    await this.answer({ ...recorded, headers, bytes }, response);
+  }
 
-    switch (`${method} ${url.pathname}`) {
+  protected async answer(call: Call, response: ServerResponse): Promise<void> {
+    const { method, path, headers, body } = call;
+    const { bearer, headerKey } = keysIn(headers);
+    switch (`${method} ${path}`) {
       case `GET ${this.#basePath}/models`:
         if (!this.#admit(headerKey ? anthropic : openai, bearer ?? headerKey, response)) return;
         return send(response, 200, {
@@ -182,6 +202,13 @@ export class ModelDouble {
       this.#script.play(reply.steps ?? []),
     );
   }
+}
+
+function keysIn(headers: Call["headers"]) {
+  return {
+    bearer: headers.authorization?.replace(/^Bearer /, "") ?? null,
+    headerKey: headers["x-api-key"]?.toString() ?? null,
+  };
 }
 
 function parseBody(text: string): ChatRequest | null {

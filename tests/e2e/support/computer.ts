@@ -16,6 +16,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "@playwright/test";
+import { Microphone } from "../../doubles/microphone/index.ts";
 import { type Env, kill, type ProcessInfo, Program, stillRunning } from "./processes.ts";
 
 /** The system's own, which has the modules that its packages install. */
@@ -49,6 +50,8 @@ export class Computer {
   /** Where new projects go by default. */
   readonly projectsDir: string;
   readonly programs: Program[] = [];
+  /** Unplugged until a test plays something into it. The real one is never reachable. */
+  readonly microphone = new Microphone(join(this.#root, "sound"));
   readonly #installDir: string;
   readonly #runtimeDir = join(this.#root, "run");
   readonly #binDir = join(this.#root, "bin");
@@ -60,6 +63,7 @@ export class Computer {
     // Until a bus is started nothing listens there. Left unset, clients would find the real ones.
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "bus")}`,
     DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "system-bus")}`,
+    ALSA_CONFIG_PATH: this.microphone.config,
     RUST_BACKTRACE: "1",
   };
 

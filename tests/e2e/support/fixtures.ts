@@ -16,6 +16,7 @@ import { test as base } from "@playwright/test";
 import { type ModelDouble, startModelDouble, textOf } from "../../doubles/model/index.ts";
 import { type ProxyDouble, type ProxyLogin, startProxyDouble } from "../../doubles/proxy/index.ts";
 import { type SmsDouble, startSmsDouble } from "../../doubles/sms/index.ts";
+import { startVendorDouble, type VendorDouble } from "../../doubles/vendor/index.ts";
 import { Computer, REPOSITORY } from "./computer.ts";
 import { School } from "./school.ts";
 
@@ -28,6 +29,7 @@ interface Fixtures {
   proxyLogin: ProxyLogin | undefined;
   computer: Computer;
   model: ModelDouble;
+  vendor: VendorDouble;
   sms: SmsDouble;
   /** It has no accounts yet, and sends its codes through `sms`. */
   school: School;
@@ -56,6 +58,13 @@ export const test = base.extend<Fixtures>({
     const model = await startModelDouble({ keys: [API_KEY], requireReasoningReplay: true });
     await use(model);
     await model.close();
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  vendor: async ({}, use) => {
+    const vendor = await startVendorDouble();
+    await use(vendor);
+    await vendor.close();
   },
 
   // biome-ignore lint/correctness/noEmptyPattern: as above.

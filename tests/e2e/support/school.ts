@@ -5,8 +5,9 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { Loopback, splice } from "../../doubles/loopback.ts";
 import type { SmsAccount } from "../../doubles/sms/index.ts";
+import { Account } from "./account.ts";
 import { Computer } from "./computer.ts";
-import { outcomeOf, type Program } from "./processes.ts";
+import { type Env, outcomeOf, type Program } from "./processes.ts";
 
 type Module = "code" | "canvas" | "robot" | "learning";
 
@@ -14,6 +15,8 @@ export interface SchoolConfig {
   modules?: Partial<Record<Module, boolean>>;
   /** An SMS double will do. */
   sms?: { account: SmsAccount; endpoint: string };
+  /** As the config file spells them, such as `project_quota_mb`. */
+  limits?: Record<string, number>;
 }
 
 export interface Pupil {
@@ -24,11 +27,14 @@ export interface Pupil {
   class?: string;
 }
 
+export const PRINCIPAL: Pupil = { name: "王校长", password: "principal-校长-2026", role: "admin" };
+
 export class School {
   readonly computer = new Computer();
   readonly #door: Loopback;
   #running: { program: Program; port: number } | undefined;
   #generation = 0;
+  #admin: Promise<Account> | undefined;
 
   /** It listens behind a relay, so that nothing else can take its address while it is stopped. */
   static async start(config: SchoolConfig = {}): Promise<School> {
@@ -60,12 +66,17 @@ export class School {
     return join(this.computer.home, `服务器 ${this.#generation}`);
   }
 
+  get program(): Program {
+    if (!this.#running) throw new Error("The school's server is stopped.");
+    return this.#running.program;
+  }
+
   /** Starts it, whether or not it runs. Without `config`, the config file stays as it is. */
-  async restart(config?: SchoolConfig): Promise<void> {
+  async restart(config?: SchoolConfig, env?: Env): Promise<void> {
     await this.stop();
     if (config) writeConfig(this.dataDir, config);
     const args = ["serve", "--data-dir", this.dataDir, "--listen", "127.0.0.1:0"];
-    const program = this.computer.start(this.computer.program("works-square"), args);
+    const program = this.computer.start(this.computer.program("works-square"), args, env);
     this.#running = { program, port: Number(new URL(await program.firstLine()).port) };
   }
 
@@ -79,6 +90,7 @@ export class School {
   /** Puts another server, with no accounts, at the same address. */
   async replace(): Promise<void> {
     this.#generation++;
+    this.#admin = undefined;
     await this.restart({});
   }
 
@@ -91,19 +103,21 @@ export class School {
     return userCommand(this.computer, this.dataDir, args, input);
   }
 
-  /** Signs in to the server itself, and gives a way to GET its routes as that user. */
-  async readerFor({ name, password }: Pupil): Promise<<T>(path: string) => Promise<T>> {
-    const ask = async (path: string, init: RequestInit) => {
-      const response = await fetch(this.address + path, init);
-      if (!response.ok) throw new Error(`${path}: ${response.status} ${await response.text()}`);
-      return response.json();
-    };
-    const { accessToken } = await ask("/api/auth/login", {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ username: name, password }),
-    });
-    return (path) => ask(path, { headers: { authorization: `Bearer ${accessToken}` } });
+  /** Signs in to the server itself. */
+  signIn({ name, password }: Pupil): Promise<Account> {
+    return Account.signIn(this.address, name, password);
+  }
+
+  /** Gives a way to GET the server's routes as that user. */
+  async readerFor(pupil: Pupil): Promise<<T>(path: string) => Promise<T>> {
+    const account = await this.signIn(pupil);
+    return (path) => account.ask("GET", path);
+  }
+
+  /** `PRINCIPAL`, who is added the first time. */
+  admin(): Promise<Account> {
+    this.#admin ??= this.addUser(PRINCIPAL).then(() => this.signIn(PRINCIPAL));
+    return this.#admin;
   }
 
   async close(): Promise<void> {
@@ -139,7 +153,7 @@ export function writeConfig(dataDir: string, config: SchoolConfig): void {
   writeFileSync(join(dataDir, "works-square.toml"), tomlOf(config));
 }
 
-function tomlOf({ modules, sms }: SchoolConfig): string {
+function tomlOf({ modules, sms, limits }: SchoolConfig): string {
   const table = (name: string, values?: object) =>
     values
       ? [
@@ -154,5 +168,6 @@ function tomlOf({ modules, sms }: SchoolConfig): string {
     template_code: sms.account.templateCode,
     endpoint: sms.endpoint,
   };
-  return [...table("modules", modules), ...table("sms", sender), ""].join("\n");
+  const tables = [table("modules", modules), table("sms", sender), table("limits", limits)];
+  return [...tables.flat(), ""].join("\n");
 }

@@ -9,6 +9,7 @@ import {
 } from "../../doubles/model/index.ts";
 import { type ProxyDouble, type ProxyLogin, startProxyDouble } from "../../doubles/proxy/index.ts";
 import { type SmsDouble, startSmsDouble } from "../../doubles/sms/index.ts";
+import { startVendorDouble, type VendorDouble } from "../../doubles/vendor/index.ts";
 import { Computer, type ComputerOptions } from "../../e2e/support/computer.ts";
 import type { Env, Program } from "../../e2e/support/processes.ts";
 import { School, type SchoolConfig } from "../../e2e/support/school.ts";
@@ -23,6 +24,10 @@ export class User {
 
   async startModel(options?: ModelDoubleOptions): Promise<ModelDouble> {
     return this.#own(await startModelDouble(options));
+  }
+
+  async startVendor(): Promise<VendorDouble> {
+    return this.#own(await startVendorDouble());
   }
 
   async startProxy(login?: ProxyLogin): Promise<ProxyDouble> {
