@@ -1,6 +1,9 @@
 // Says something when the app's own script cannot load or start, instead of leaving a blank window.
 // It is a classic script in old syntax, with its own styles, so that it works where the app does not.
 (() => {
+  // The console has words of its own.
+  const words = document.currentScript ? document.currentScript.dataset : {};
+
   function add(parent, tag, text, style) {
     const element = parent.appendChild(document.createElement(tag));
     element.textContent = text;
@@ -17,11 +20,12 @@
     const page = add(root, "main", "", "max-width:28rem;margin:auto;padding:28vh 1.5rem 0");
     page.style.font = "14px/1.6 system-ui, sans-serif";
     page.setAttribute("role", "alert");
-    add(page, "h1", "Makelore 没能启动", "margin:0;font-size:20px;font-weight:600");
+    add(page, "h1", words.title || "Makelore 没能启动", "margin:0;font-size:20px;font-weight:600");
     add(
       page,
       "p",
-      "你的项目和对话不受影响。请先重新加载；如果还是不行，请更新系统或重新安装 Makelore。",
+      words.advice ||
+        "你的项目和对话不受影响。请先重新加载；如果还是不行，请更新系统或重新安装 Makelore。",
       "margin:8px 0 20px;color:#475466",
     );
     add(

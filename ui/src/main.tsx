@@ -2,7 +2,7 @@ import "./design/theme.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
-import { ErrorBoundary } from "./app/ErrorBoundary";
+import { ErrorBoundary } from "./design";
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");

@@ -1,7 +1,8 @@
 import { AlertDialog as Base } from "@base-ui/react/alert-dialog";
 import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
-import { type HostError, toHostError } from "../host";
+import { toHostError } from "../errors";
+import type { HostError } from "../host";
 import { Button } from "./Button";
 import { ErrorNotice } from "./ErrorNotice";
 import { backdropStyle, dialogStyle } from "./styles";

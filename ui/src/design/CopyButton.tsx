@@ -1,6 +1,7 @@
 import { Check, Copy, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { IconButton } from "./Button";
+import { copyText } from "./clipboard";
 
 type CopyButtonProps = { text: string; label?: string; className?: string };
 
@@ -15,7 +16,7 @@ export function CopyButton({ text, label = "复制", className }: CopyButtonProp
 
   async function copy(): Promise<void> {
     try {
-      await navigator.clipboard.writeText(text);
+      await copyText(text);
       setState("copied");
     } catch {
       setState("failed");

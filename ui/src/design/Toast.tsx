@@ -1,7 +1,7 @@
 import { Toast as Base } from "@base-ui/react/toast";
 import { CircleAlert, CircleCheck, Info, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { toHostError } from "../host";
+import { toHostError } from "../errors";
 import { ErrorDetail } from "./ErrorDetail";
 
 type ToastData = { detail: string | null };

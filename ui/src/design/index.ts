@@ -9,13 +9,17 @@ export { CopyButton } from "./CopyButton";
 export { useCompositionGuard } from "./composition";
 export { BareDialog, Dialog, DialogBody, DialogFrame, type DialogProps, Drawer } from "./Dialog";
 export { EmptyState } from "./EmptyState";
+export { ErrorBoundary } from "./ErrorBoundary";
 export { ErrorDetail } from "./ErrorDetail";
 export { ErrorNotice } from "./ErrorNotice";
 export { Field } from "./Field";
 export { FileInput } from "./FileInput";
+export { Fold } from "./Fold";
 export { type Fields, Form, type Problems, useFields } from "./Form";
+export { FormDialog } from "./FormDialog";
 export { focusInvalid } from "./focus";
 export { formatDuration, formatSize, formatWhen } from "./format";
+export { Finished, Running } from "./JobSteps";
 export { Loaded } from "./Loaded";
 export { LoadFailed } from "./LoadFailed";
 export { Logo } from "./Logo";
@@ -30,7 +34,9 @@ export {
   Submenu,
 } from "./Menu";
 export { iconSlotStyle, NavRow, rowStyle } from "./NavRow";
+export { NewPassword, newPasswordProblems, noNewPassword } from "./NewPassword";
 export { Notice } from "./Notice";
+export { OutsideLink } from "./OutsideLink";
 export { Page } from "./Page";
 export { Progress } from "./Progress";
 export { Row, Rows, RowText } from "./Rows";

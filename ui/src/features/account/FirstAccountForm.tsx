@@ -1,7 +1,16 @@
 import { type ReactNode, useState } from "react";
-import { Button, ErrorNotice, Field, Form, TextInput, useFields } from "../../design";
+import {
+  Button,
+  ErrorNotice,
+  Field,
+  Form,
+  NewPassword,
+  newPasswordProblems,
+  noNewPassword,
+  TextInput,
+  useFields,
+} from "../../design";
 import type { Credentials, HostError, ServerStatus } from "../../host";
-import { NewPassword, newPasswordProblems, noNewPassword } from "./NewPassword";
 import { Remember, rememberParam } from "./Remember";
 
 type FirstAccountFormProps = {

@@ -1,9 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Button, Dialog, Field, TextInput, useFields } from "../../design";
+import {
+  Button,
+  Dialog,
+  Field,
+  FormDialog,
+  NewPassword,
+  newPasswordProblems,
+  noNewPassword,
+  TextInput,
+  useFields,
+} from "../../design";
 import { call } from "../../host";
-import { FormDialog } from "./FormDialog";
-import { NewPassword, newPasswordProblems, noNewPassword } from "./NewPassword";
 import { RecoveryCodeDialog } from "./RecoveryCodeDialog";
 
 type RecoverProps = { onRecovered: (username: string) => void; onClose: () => void };

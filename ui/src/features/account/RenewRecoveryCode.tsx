@@ -1,8 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Field, SecretInput, useFields } from "../../design";
+import { Field, FormDialog, SecretInput, useFields } from "../../design";
 import { call } from "../../host";
-import { FormDialog } from "./FormDialog";
 import { RecoveryCodeDialog } from "./RecoveryCodeDialog";
 
 export function RenewRecoveryCode({ onClose }: { onClose: () => void }): ReactNode {

@@ -1,9 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { Laptop, School } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, Field, Segmented, TextInput, useFields } from "../../design";
+import { Button, Field, FormDialog, Segmented, TextInput, useFields } from "../../design";
 import { call, type ServerStatus } from "../../host";
-import { FormDialog } from "./FormDialog";
 import { serverName } from "./server";
 
 const places = [

@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
-import { Button, Dialog, ErrorNotice } from "../../design";
-import type { HostError } from "../../host";
+import type { HostError } from "../host";
+import { Button } from "./Button";
+import { Dialog, type DialogProps } from "./Dialog";
+import { ErrorNotice } from "./ErrorNotice";
 
 type FormDialogProps = {
   title: string;
   description?: string;
+  size?: DialogProps["size"];
   submitLabel: string;
   /** The command that the form runs. */
   request: { isPending: boolean; error: HostError | null };

@@ -1,7 +1,9 @@
 import { TriangleAlert } from "lucide-react";
 import { Component, type ReactNode } from "react";
-import { Button, EmptyState, ErrorDetail } from "../design";
-import { toHostError } from "../host";
+import { toHostError } from "../errors";
+import { Button } from "./Button";
+import { EmptyState } from "./EmptyState";
+import { ErrorDetail } from "./ErrorDetail";
 
 type State = { detail: string | null };
 

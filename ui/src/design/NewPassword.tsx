@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
-import { Field, type Fields, type Problems, SecretInput } from "../../design";
+import { Field } from "./Field";
+import type { Fields, Problems } from "./Form";
+import { SecretInput } from "./SecretInput";
 
 type Typed = { password: string; confirmation: string };
 

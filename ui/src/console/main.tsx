@@ -1,0 +1,1 @@
+import "../design/theme.css";
