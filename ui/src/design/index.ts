@@ -2,6 +2,7 @@
 export { Avatar, type AvatarProps } from "./Avatar";
 export { Badge } from "./Badge";
 export { Button, type ButtonProps, IconButton, type IconButtonProps } from "./Button";
+export { ChangePasswordDialog } from "./ChangePasswordDialog";
 export { Checkbox, Switch } from "./Checkbox";
 export { Combobox } from "./Combobox";
 export { ConfirmDialog } from "./ConfirmDialog";
@@ -50,4 +51,5 @@ export { TextArea, type TextAreaProps } from "./TextArea";
 export { TextInput, type TextInputProps } from "./TextInput";
 export { Toaster, toast } from "./Toast";
 export { Tooltip } from "./Tooltip";
+export { Transcript } from "./Transcript";
 export { useObjectUrl } from "./useObjectUrl";

@@ -1,10 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
-import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
-import { Drawer, formatWhen, Loaded, Notice, Tabs } from "../../../design";
+import { Drawer, formatWhen, Loaded, Notice, Tabs, Transcript } from "../../../design";
 import { call, type ObservedMessage, type OutboxEntry } from "../../../host";
 
-/** Plain text, not Markdown: the point is to show every character that the server gets. */
 function Messages({
   caption,
   messages,
@@ -17,15 +15,7 @@ function Messages({
       <p className="mb-3 text-ink-muted text-sm">
         {caption}，共 {messages.length} 条。
       </p>
-      <ol className="flex flex-col gap-2">
-        {messages.map(({ fromUser, text }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a message has no id, and the order is fixed.
-          <li key={index} className={clsx("rounded-xl px-3.5 py-2.5", fromUser && "bg-hover")}>
-            <p className="text-ink-muted text-xs">{fromUser ? "我" : "智能体"}</p>
-            <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
-          </li>
-        ))}
-      </ol>
+      <Transcript user="我" messages={messages} />
     </>
   );
 }
