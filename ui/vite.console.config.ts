@@ -17,5 +17,6 @@ export default defineConfig({
   root: "console",
   publicDir: "../public",
   plugins: [app.plugins, withoutHost],
-  build: { ...app.build, outDir: "../dist-console", emptyOutDir: true },
+  // One script, since every page is small and a teacher visits most of them.
+  build: { ...app.build, outDir: "../dist-console", emptyOutDir: true, chunkSizeWarningLimit: 800 },
 });
