@@ -2,6 +2,7 @@
 
 import type { AgentSession } from "@earendil-works/pi-coding-agent";
 import { describeError } from "./errors.ts";
+import { HostKeys } from "./keys.ts";
 import type { Command, Conversation, Emit, UserInput } from "./protocol.ts";
 import { routeThrough } from "./proxy.ts";
 import { Run } from "./run.ts";
@@ -13,6 +14,7 @@ type ChannelCommand = Exclude<Command, { type: "open" | "close" }>;
 export class Channel {
   readonly #emit: Emit;
   readonly #tools: ToolBridge;
+  readonly #keys: HostKeys;
   readonly #route: () => void;
   readonly #closed = Promise.withResolvers<void>();
   /** Commands wait here. None of them waits for the model, so `abort` always gets through. */
@@ -27,6 +29,7 @@ export class Channel {
   constructor(conversation: Conversation, emit: Emit, historyReleased: Promise<void> | undefined) {
     this.#emit = emit;
     this.#tools = new ToolBridge(emit);
+    this.#keys = new HostKeys(emit);
     this.#route = () => routeThrough(conversation.proxy, conversation.model.baseUrl);
     this.#commands = this.#open(conversation, historyReleased);
   }
@@ -65,7 +68,7 @@ export class Channel {
   ): Promise<void> {
     await historyReleased;
     try {
-      this.#session = await createSession(conversation, this.#tools, this.#emit);
+      this.#session = await createSession(conversation, this.#tools, this.#keys, this.#emit);
       this.#emit({ type: "opened" });
     } catch (error) {
       this.#failure = describeError(error);
@@ -84,6 +87,11 @@ export class Channel {
         break;
       case "abort":
         for (const run of this.#runs) run.abort();
+        // The host may never answer now.
+        this.#keys.supply(null);
+        break;
+      case "key":
+        this.#keys.supply(command.key);
         break;
       case "toolResult":
         this.#tools.resolve(command.callId, command);

@@ -9,6 +9,7 @@ import {
 import { anthropicMessagesApi } from "@earendil-works/pi-ai/api/anthropic-messages.lazy";
 import { openAICompletionsApi } from "@earendil-works/pi-ai/api/openai-completions.lazy";
 import { ModelRuntime } from "@earendil-works/pi-coding-agent";
+import type { HostKeys } from "./keys.ts";
 import type { ModelSpec } from "./protocol.ts";
 import { adapt } from "./requests.ts";
 
@@ -38,7 +39,7 @@ export function toModel(spec: ModelSpec): Model<Api> {
 
 export async function createModelRuntime(
   model: Model<Api>,
-  apiKey: string | null,
+  key: HostKeys | string | null,
 ): Promise<ModelRuntime> {
   const runtime = await ModelRuntime.create({
     credentials: new InMemoryCredentialStore(),
@@ -47,8 +48,8 @@ export async function createModelRuntime(
     refreshOnCreate: false,
   });
   // Pi insists on a key, so a keyless server gets a dummy whose headers are then removed.
-  const auth = apiKey
-    ? { apiKey }
+  const auth = key
+    ? { apiKey: typeof key === "string" ? key : "none" }
     : { apiKey: "none", headers: { Authorization: null, "x-api-key": null } };
   // Unlike `registerProvider`, this takes the key literally: there, `!command` would be run.
   runtime.registerNativeProvider(
@@ -58,7 +59,7 @@ export async function createModelRuntime(
       auth: { apiKey: { name: "API key", resolve: async () => ({ auth }) } },
       api: adapt(
         model.api === "anthropic-messages" ? anthropicMessagesApi() : openAICompletionsApi(),
-        apiKey,
+        key,
       ),
     }),
   );

@@ -39,6 +39,8 @@ export interface ModelSpec {
   baseUrl: string;
   /** Null for a local server that needs none. */
   apiKey: string | null;
+  /** For the gateway, whose tokens are short-lived: each request begins with `needKey`. */
+  keyFromHost: boolean;
   id: string;
   vision: boolean;
   reasoning: boolean;
@@ -76,6 +78,8 @@ export type Command =
   /** Every steering message that still waits. Ignored when idle, forgotten at `settled`. */
   | { type: "steer"; messages: UserInput[] }
   | { type: "abort" }
+  /** Answers `needKey`. With null the request goes out all the same, and its failure says why. */
+  | { type: "key"; key: string | null }
   | ({ type: "toolResult"; callId: string } & ToolOutcome)
   /** Aborts what is running. The history file may be opened again in the next line. */
   | { type: "close" };
@@ -84,6 +88,7 @@ export type Event =
   | { type: "opened" }
   | { type: "failed"; message: string }
   | { type: "accepted" }
+  | { type: "needKey" }
   /** `error` is for a failure that no assistant entry reports. */
   | { type: "settled"; aborted: boolean; error: string | null }
   /** More of block `index` of the answer. A tool's `text` is a fragment of its JSON arguments. */

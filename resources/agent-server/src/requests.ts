@@ -10,6 +10,10 @@ import {
   type StreamOptions,
 } from "@earendil-works/pi-ai";
 import { normalizeProviderError } from "./errors.ts";
+import { HostKeys } from "./keys.ts";
+
+/** Tells the host that the user has no key or address of their own to check. */
+const THROUGH_GATEWAY = " [gateway]";
 
 /** Pi subtracts this from the room left for an answer, whatever the size of the window. */
 const PI_SAFETY_TOKENS = 4096;
@@ -17,9 +21,9 @@ const PI_SAFETY_TOKENS = 4096;
 const REASONING_DEMANDED =
   /reasoning_content.*(must be passed|missing)|missing.*reasoning_content/i;
 
-type Request = (extra: Pick<StreamOptions, "onPayload">) => AssistantMessageEventStream;
+type Request = (extra: Pick<StreamOptions, "onPayload" | "apiKey">) => AssistantMessageEventStream;
 
-export function adapt(api: ProviderStreams, apiKey: string | null): ProviderStreams {
+export function adapt(api: ProviderStreams, key: HostKeys | string | null): ProviderStreams {
   let demandsReasoning = false;
 
   /**
@@ -27,7 +31,12 @@ export function adapt(api: ProviderStreams, apiKey: string | null): ProviderStre
    * a gateway only that refusal tells them from providers that would refuse the extra field.
    */
   async function* send(request: Request): AsyncGenerator<AssistantMessageEvent> {
-    for await (const event of request(demandsReasoning ? { onPayload: fillReasoning } : {})) {
+    const token = key instanceof HostKeys ? await key.next() : null;
+    const extra = {
+      ...(demandsReasoning && { onPayload: fillReasoning }),
+      ...(token && { apiKey: token }),
+    };
+    for await (const event of request(extra)) {
       const refusal = event.type === "error" ? event.error.errorMessage : undefined;
       if (!demandsReasoning && REASONING_DEMANDED.test(refusal ?? "")) {
         demandsReasoning = true;
@@ -38,7 +47,7 @@ export function adapt(api: ProviderStreams, apiKey: string | null): ProviderStre
     }
   }
 
-  const relay = (request: Request) => withPlainErrors(send(request), apiKey);
+  const relay = (request: Request) => withPlainErrors(send(request), key);
   return {
     stream: (model, context, options) =>
       relay((extra) => api.stream(withRoom(model), context, { ...options, ...extra })),
@@ -62,14 +71,17 @@ function withRoom(model: Model<Api>): Model<Api> {
 
 function withPlainErrors(
   events: AsyncIterable<AssistantMessageEvent>,
-  apiKey: string | null,
+  key: HostKeys | string | null,
 ): AssistantMessageEventStream {
   const stream = createAssistantMessageEventStream();
   void (async () => {
     // Pi's clients never throw: their last event is `done` or `error`, and ends this stream too.
     for await (const event of events) {
       if (event.type === "error") {
-        event.error.errorMessage &&= normalizeProviderError(event.error.errorMessage, apiKey);
+        event.error.errorMessage &&=
+          key instanceof HostKeys
+            ? normalizeProviderError(event.error.errorMessage, null) + THROUGH_GATEWAY
+            : normalizeProviderError(event.error.errorMessage, key);
         // These repeat the provider's words, key included.
         delete event.error.diagnostics;
       }

@@ -10,6 +10,7 @@ import {
 import { fitCompaction } from "./compaction.ts";
 import { buildContext } from "./context.ts";
 import { openHistory } from "./history.ts";
+import type { HostKeys } from "./keys.ts";
 import { createModelRuntime, toModel } from "./model.ts";
 import type { Conversation, Emit } from "./protocol.ts";
 import type { ToolBridge } from "./tools.ts";
@@ -17,6 +18,7 @@ import type { ToolBridge } from "./tools.ts";
 export async function createSession(
   conversation: Conversation,
   tools: ToolBridge,
+  keys: HostKeys,
   emit: Emit,
 ): Promise<AgentSession> {
   const { cwd, historyFile } = conversation;
@@ -25,7 +27,10 @@ export async function createSession(
     cwd,
     model,
     thinkingLevel: conversation.model.thinkingLevel,
-    modelRuntime: await createModelRuntime(model, conversation.model.apiKey),
+    modelRuntime: await createModelRuntime(
+      model,
+      conversation.model.keyFromHost ? keys : conversation.model.apiKey,
+    ),
     sessionManager: await openHistory(historyFile, cwd, (entry) => emit({ type: "entry", entry })),
     settingsManager: SettingsManager.inMemory(
       { cacheWarming: "off", enableAnalytics: false, steeringMode: "all" },

@@ -65,7 +65,14 @@ fn programs(profile: Profile, only: &[&str]) -> Result<()> {
 pub fn bindings() -> Result<()> {
     system::install(system::BUILD)?;
     programs(Profile::Debug, &["--bin", "makelore-cli"])?;
-    let module = std::process::Command::new(Profile::Debug.program("makelore-cli")).arg("bindings").read()?;
-    say("Writing ui/src/host/bindings.ts");
-    Ok(std::fs::write(shell::root().join("ui/src/host/bindings.ts"), module)?)
+    for (file, flag) in [("ui/src/host/bindings.ts", None), ("ui/src/console/contract.ts", Some("--console"))]
+    {
+        let module = std::process::Command::new(Profile::Debug.program("makelore-cli"))
+            .arg("bindings")
+            .args(flag)
+            .read()?;
+        say(&format!("Writing {file}"));
+        std::fs::write(shell::root().join(file), module)?;
+    }
+    Ok(())
 }

@@ -28,7 +28,8 @@ fn hash(path: &Path, hasher: &mut Sha256) -> Result<()> {
         return Ok(());
     }
     let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    entries.retain(|entry| !entry.ends_with("node_modules") && !entry.ends_with("dist"));
+    entries
+        .retain(|entry| !["node_modules", "dist", "dist-console"].iter().any(|made| entry.ends_with(made)));
     entries.sort();
     entries.iter().try_for_each(|entry| hash(entry, hasher))
 }

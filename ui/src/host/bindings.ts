@@ -1,4 +1,12 @@
-// Generated from the host's Rust types by `cargo xtask bindings`. Do not edit.
+// Generated from the Rust types by `cargo xtask bindings`. Do not edit.
+
+export type Ability = "chat" | "image" | "video" | "transcription" | "speech";
+
+export type AbilityState = "ready" | "missing" | "failing" | "unused";
+
+export type AbilityStatus = { ability: Ability, state: AbilityState, 
+/** Unless it is ready: what is missing, and which key adds it. */
+advice: string | null, };
 
 export type AccountDraft = { connection: Connection, name: string, models: Array<ModelSettings>, };
 
@@ -45,13 +53,18 @@ export type AttachmentRef = { attachmentId: AttachmentId, projectId: Id, };
 
 export type AttachmentUpload = { name: string, projectId: Id, };
 
-export type BackupEvent = { "type": "progress", done: number, total: number, } | { "type": "done", notes: Array<string>, };
-
 export type BackupFile = { path: string, };
 
 export type BackupSummary = { createdAt: number, version: string, username: string, 
 /** The embedded server with its accounts and the settings, and not one account. */
 whole: boolean, projects: Array<string>, };
+
+/** One user's points in this period. What is reserved for a call under way counts as used. */
+export type Balance = { period: Period, used: number, 
+/** `null` is no cap. */
+allowance: number | null, 
+/** The less of what is left to the user and to their class. `null` is no cap. */
+remaining: number | null, };
 
 export type ChangeKind = "added" | "modified" | "deleted";
 
@@ -98,7 +111,7 @@ unconfirmed: boolean,
 /** A dead agent server is being replaced. */
 reconnecting: boolean, request: Request | null, 
 /** In the order of delivery. */
-queue: Array<QueuedMessage>, usage: Usage, 
+queue: Array<QueuedMessage>, usage: TokenUsage, 
 /** What the latest turn did to the project's files. */
 changes: ChangeSummary | null, };
 
@@ -106,11 +119,15 @@ export type ConversationSummary = { activity: Activity, id: Id,
 /** May name no agent: one that was removed, or the command line's default one. */
 agentId: Id, 
 /** Stored empty until the first message, and shown as 新对话. */
-title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, unread: boolean, usage: Usage, };
+title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, unread: boolean, usage: TokenUsage, };
 
 export type Credentials = { username: string, 
 /** `null` for the remembered one. */
 password: Secret | null, remember?: boolean, };
+
+export type DayUsage = { 
+/** `YYYY-MM-DD`, by the server's time zone. */
+date: string, ability: Ability, points: number, calls: number, };
 
 /** What becomes of a message that is sent during a run. */
 export type Delivery = "steer" | "followUp";
@@ -126,7 +143,7 @@ export type DroppedFile = { id: Id, name: string, };
 export type DroppedFileRef = { id: Id, };
 
 /** What went wrong, for code to branch on. */
-export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "contextFull" | "agentServer" | "stuck" | "cancelled" | "internal";
+export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "outOfPoints" | "overQuota" | "service" | "contextFull" | "agentServer" | "stuck" | "cancelled" | "internal";
 
 export type ExportFormat = "markdown" | "html";
 
@@ -157,6 +174,10 @@ export type FolderPath = { path: string, };
 
 export type Forking = { messageId: Id, newId: Id, projectId: Id, conversationId: Id, };
 
+export type GatewayModel = { id: string, 
+/** The gateway passes this vendor's own request fields through. */
+owned_by: Provider, model_capabilities: ModelCapabilities, };
+
 export type Gender = "male" | "female" | "other";
 
 /** The leases that are held for one purpose. */
@@ -181,6 +202,11 @@ oldStart: number, newStart: number, lines: Array<DiffLine>, };
 
 /** Letters, digits, `-` and `_`. Ids come from untrusted files, and this makes them safe in a path. */
 export type Id = string;
+
+/** What to do when the school's copy was saved from elsewhere. */
+export type IfNewer = "ask" | "overwrite" | "copy";
+
+export type JobEvent = { "type": "progress", done: number, total: number, } | { "type": "done", notes: Array<string>, };
 
 export type KeyState = "none" | "saved" | "lost";
 
@@ -208,6 +234,9 @@ thinkingLevels: Array<ThinkingLevel>, defaultThinkingLevel: ThinkingLevel, };
 
 export type ModelAccount = { id: Id, name: string, provider: Provider, baseUrl: string, key: KeyState, models: Array<Model>, };
 
+/** In the gateway's spelling, which is OpenAI's. */
+export type ModelCapabilities = { images: boolean, thinking_levels: Array<ThinkingLevel>, web_search: boolean, context_window: number, };
+
 export type ModelChange = { model: ModelChoice, projectId: Id, conversationId: Id, };
 
 /** An exact choice. If any part of it is gone, nothing is used in its place. Stored in project files. */
@@ -221,6 +250,8 @@ url: string, models: Array<string>, };
 
 /** What the user says about a model. A `null` field is worked out from the id. */
 export type ModelSettings = { id: string, vision: boolean | null, contextWindow: number | null, };
+
+export type ModelTest = { ability: Ability, model: string, };
 
 export type Module = "code" | "canvas" | "robot" | "learning";
 
@@ -251,6 +282,9 @@ export type ObservedMessage = { fromUser: boolean,
 /** Natural language only. */
 text: string, };
 
+/** What the server can do for a user now. */
+export type Offer = { abilities: Array<AbilityStatus>, models: Array<GatewayModel>, };
+
 export type OpenFolders = { folders: Array<string>, projectId: Id, };
 
 export type Outbox = { 
@@ -273,10 +307,23 @@ export type Patch = { "op": "put", node: TimelineNode, } | { "op": "append", id?
 
 export type Performance = { leases: Array<HeldLeases>, processes: Array<RunningProcess>, rendering: Rendering, lag: Lag, stalls: Stalls, };
 
+export type Period = "day" | "week" | "month" | "total";
+
 export type PermissionChange = { mode: PermissionMode, projectId: Id, };
 
 /** Kept outside the project, so that a folder from someone else cannot choose it. */
 export type PermissionMode = "plan" | "ask" | "edit" | "full";
+
+export type PersonUsage = { userId: string, name: string, points: number, calls: number, };
+
+/** A model in a slot. A `null` field is worked out from the model and the slot. */
+export type PickedModel = { vendorId: string, model: string, 
+/** Points for the slot's unit. */
+price: number | null, 
+/** Chat: points for 1,000 tokens of input. */
+inputPrice: number | null, images: boolean | null, contextWindow: number | null, webSearch: boolean | null, 
+/** Speech. */
+voice: string | null, };
 
 /** Where the user is. */
 export type Presence = { module: Module | null, visible: boolean, };
@@ -331,6 +378,8 @@ export type QuitRequest = {
 /** What quitting would cut short. */
 work: Array<string>, };
 
+export type RecordingRef = { recordingId: Id, };
+
 /** A code that sets an administrator's password, once. It is never shown again. */
 export type Recovery = { username: string, recoveryCode: string, };
 
@@ -371,6 +420,28 @@ export type SafeMode = { reason: SafeModeReason, at: number, };
 
 export type SafeModeReason = "flag" | "failedStarts" | "setting";
 
+export type SavedProject = { id: string, userId: string, 
+/** Its owner's name. */
+userName: string, 
+/** One user has one project of a name. */
+name: string, 
+/** Of the ZIP. A save names the one that it replaces. */
+sha256: string, bytes: number, 
+/** Seconds since the Unix epoch. */
+savedAt: number, };
+
+export type SavedRef = { savedId: Id, };
+
+export type SchoolLocker = { used: number, quota: number, projects: Array<SchoolProject>, };
+
+export type SchoolProject = { saved: SavedProject, 
+/** The local project that is tied to it. */
+projectId: Id | null, state: SchoolState, };
+
+export type SchoolSave = { projectId: Id, ifNewer: IfNewer, };
+
+export type SchoolState = "same" | "changedHere" | "bothChanged" | "newerAtSchool" | "absent";
+
 export type SearchHit = { projectId: Id, projectName: string, conversationId: Id, title: string, archived: boolean, at: number, 
 /** The user node that begins the turn. `null` when it is the title that matches. */
 turnId: string | null, before: string, matched: string, after: string, };
@@ -398,6 +469,10 @@ address: string | null,
 /** Plain HTTP beyond this computer. */
 insecure: boolean, };
 
+export type Services = { vendors: Array<Vendor>, 
+/** One for each ability. */
+slots: Array<Slot>, presets: Array<VendorPreset>, };
+
 export type Session = { "state": "starting" } | { "state": "signedOut", 
 /** Why the last session ended by itself. */
 notice: string | null, } | { "state": "signedIn", user: User, server: ServerView, 
@@ -415,6 +490,22 @@ export type SkillContents = { files: Array<string>,
 text: string, };
 
 export type SkillRef = { skillId: string, };
+
+export type Slot = { status: AbilityStatus, 
+/** Users choose among the chat models. Of another slot's, the first is used. */
+models: Array<SlotModel>, 
+/** What a price is for, in Chinese. */
+unit: string, defaultPrice: number, defaultInputPrice: number | null, };
+
+export type SlotChange = { ability: Ability, models: Array<PickedModel>, };
+
+export type SlotModel = { picked: PickedModel, 
+/** When a call last changed what is known of it, in seconds. `null` if it has never been called. */
+checkedAt: number | null, 
+/** Why it did not work then. */
+problem: string | null, 
+/** For chat. */
+capabilities: ModelCapabilities | null, };
 
 export type Stall = { ms: number, };
 
@@ -443,6 +534,11 @@ at: number, status: NodeStatus,
 /** A tool's input while it is `preparing`, then its output. An error's message. A compaction's summary. */
 text: string, } & ({ "kind": "user", attachments: Array<Attachment>, } | { "kind": "text" } | { "kind": "thinking" } | { "kind": "tool", tool: ToolView, } | { "kind": "retry" } | { "kind": "compaction" } | { "kind": "notice" } | { "kind": "error", code: ErrorCode, detail: string | null, });
 
+/** Tokens as the provider reported them. Stored in `conversations.json`. */
+export type TokenUsage = { inputTokens: number, outputTokens: number, 
+/** The size of the last request with its answer. `null` before one, and after a compaction. */
+contextTokens: number | null, };
+
 export type ToolPhase = "preparing" | "waiting" | "running" | "finished" | "refused";
 
 export type ToolView = { name: string, 
@@ -459,12 +555,43 @@ export type TurnChanges = { turnId: Id, title: string, at: number,
 /** Whether there may be more than these, because the project or the change was too large. */
 incomplete: boolean, files: Array<FileChange>, };
 
-/** Tokens as the provider reported them. Stored in `conversations.json`. */
-export type Usage = { inputTokens: number, outputTokens: number, 
-/** The size of the last request with its answer. `null` before one, and after a compaction. */
-contextTokens: number | null, };
+export type UnsavedProject = { projectId: Id, name: string, };
+
+export type Usage = { 
+/** Every day that was asked for, oldest first. */
+dates: Array<string>, 
+/** Only those with any use. */
+days: Array<DayUsage>, 
+/** The 100 who used most. */
+people: Array<PersonUsage>, };
+
+export type UsageSpan = { days: number, };
 
 export type User = { id: string, username: string, tenantId: string, departmentId: string | null, permissions: Array<string>, modules: Modules, };
+
+export type Vendor = { id: string, provider: Provider, name: string, baseUrl: string, key: KeyState, };
+
+export type VendorChange = { id: Id, draft: VendorDraft, };
+
+export type VendorDraft = { provider: Provider, 
+/** Empty for the preset's. */
+name: string, 
+/** Empty for the preset's. */
+baseUrl: string, 
+/** `null` keeps the saved key, and `""` is none. */
+apiKey: string | null, };
+
+export type VendorPreset = { provider: Provider, name: string, 
+/** Empty when it must be typed. */
+baseUrl: string, needsKey: boolean, keyUrl: string | null, 
+/** What it can be picked for. */
+abilities: Array<Ability>, 
+/** The empty slots that adding it fills. */
+fills: Array<Ability>, };
+
+export type VendorRef = { id: Id, };
+
+export type VoiceEvent = { "type": "listening", level: number, seconds: number, } | { "type": "transcribing" } | { "type": "done", text: string, };
 
 export type Withdrawal = { messageId: Id, projectId: Id, conversationId: Id, };
 
@@ -510,6 +637,16 @@ export type Commands = {
   "profile.removeAvatar": { params: null; result: null };
   "sync.read": { params: ObservationRef; result: SyncedMessages };
   "sync.retry": { params: null; result: null };
+  "services.overview": { params: null; result: Services };
+  "services.saveVendor": { params: VendorChange; result: Services };
+  "services.removeVendor": { params: VendorRef; result: Services };
+  "services.vendorModels": { params: VendorRef; result: Array<string> };
+  "services.setSlot": { params: SlotChange; result: Services };
+  "services.test": { params: ModelTest; result: null };
+  "services.balance": { params: null; result: Balance };
+  "services.usage": { params: UsageSpan; result: Usage };
+  "services.openConsole": { params: null; result: null };
+  "voice.finish": { params: RecordingRef; result: null };
   "models.presets": { params: null; result: Array<Preset> };
   "models.save": { params: AccountDraft; result: ModelAccount };
   "models.remove": { params: AccountRef; result: null };
@@ -550,22 +687,29 @@ export type Commands = {
   "attachments.addToProject": { params: AttachmentImport; result: string };
   "changes.turns": { params: ConversationRef; result: Array<TurnChanges> };
   "changes.diff": { params: ChangedFile; result: FileDiff };
+  "school.locker": { params: null; result: SchoolLocker };
+  "school.unsaved": { params: null; result: Array<UnsavedProject> };
+  "school.delete": { params: SavedRef; result: null };
 };
 
 export type Streams = {
   "app.quitRequests": { params: null; event: QuitRequest };
   "app.drops": { params: null; event: FileDrop };
   "app.performance": { params: null; event: Performance };
-  "backup.create": { params: NewBackup; event: BackupEvent };
-  "backup.restore": { params: Restore; event: BackupEvent };
+  "backup.create": { params: NewBackup; event: JobEvent };
+  "backup.restore": { params: Restore; event: JobEvent };
   "account.session": { params: null; event: Session };
   "profile.watch": { params: null; event: Profile };
   "sync.watch": { params: null; event: Outbox };
+  "services.offer": { params: null; event: Offer };
+  "voice.record": { params: RecordingRef; event: VoiceEvent };
   "models.accounts": { params: null; event: Array<ModelAccount> };
   "projects.list": { params: null; event: Array<ProjectSummary> };
   "projects.watch": { params: ProjectRef; event: Project };
   "conversations.watch": { params: ConversationRef; event: ConversationEvent };
   "files.watch": { params: OpenFolders; event: Array<FolderListing> };
+  "school.save": { params: SchoolSave; event: JobEvent };
+  "school.restore": { params: SavedRef; event: JobEvent };
 };
 
 export type Uploads = {

@@ -111,6 +111,7 @@ export class Project {
         api: "openai-completions",
         baseUrl: this.double.baseUrl,
         apiKey: KEY,
+        keyFromHost: false,
         id: "double-chat",
         vision: true,
         reasoning: true,

@@ -153,7 +153,7 @@ impl Account {
             tokio::select! {
                 _ = health.changed() => {}
                 _ = identity.changed() => {}
-                () = user.session.forbidden.notified() => self.check_soon(user.clone()),
+                () = user.session.doubted.notified() => self.check_soon(user.clone()),
                 () = tokio::time::sleep(if was_offline { OFFLINE_RETRY } else { IDLE_CHECK }) => {
                     if user.session.check_alive().is_ok() && was_offline {
                         self.check_soon(user.clone());

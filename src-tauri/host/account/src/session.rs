@@ -82,8 +82,8 @@ pub enum Health {
 pub struct Session {
     pub place: Place,
     pub health: watch::Sender<Health>,
-    /// Signalled when the server forbids something: the user's switches may have changed.
-    pub forbidden: Notify,
+    /// Signalled when the user's switches, or what the server offers, may have changed.
+    pub doubted: Notify,
     record: Mutex<Record>,
     /// Held during a refresh, so that many expired calls wait for one. It holds the last one's
     /// number and error, if that failed.
@@ -101,7 +101,7 @@ impl Session {
         Arc::new(Self {
             place: record.place.clone(),
             health: watch::Sender::new(Health::Online),
-            forbidden: Notify::new(),
+            doubted: Notify::new(),
             record: Mutex::new(record),
             refreshing: None.into(),
             refreshes_ended: 0.into(),
@@ -258,9 +258,13 @@ impl Authority for Session {
         .boxed()
     }
 
+    fn doubt(&self) {
+        self.doubted.notify_one();
+    }
+
     fn report(&self, failure: Option<&Error>) {
         if failure.is_some_and(|error| error.code == ErrorCode::Forbidden) {
-            self.forbidden.notify_one();
+            self.doubt();
         }
         let offline = failure.filter(|error| error.code == ErrorCode::Unreachable);
         self.set_health(offline.cloned().map_or(Health::Online, Health::Offline));

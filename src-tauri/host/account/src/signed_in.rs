@@ -56,7 +56,10 @@ impl SignedIn {
         let outbox = Arc::new(Outbox::open(database.clone(), works.clone()).await?);
         let sending = leases.acquire(None, Kind::Service, "问答同步");
         sending.spawn(outbox.clone().keep_sending());
+        let identity = watch::Sender::new(me.clone());
         let scope = AccountScope {
+            identity: identity.subscribe(),
+            is_local: session.place.address.is_none(),
             server_id,
             user_id,
             username: me.username.clone(),
@@ -68,14 +71,7 @@ impl SignedIn {
             database,
             works,
         };
-        Ok(Self {
-            session,
-            identity: watch::Sender::new(me),
-            outbox,
-            scope,
-            asking: Mutex::default(),
-            _sending: sending,
-        })
+        Ok(Self { session, identity, outbox, scope, asking: Mutex::default(), _sending: sending })
     }
 
     pub fn api() -> Api<Self> {

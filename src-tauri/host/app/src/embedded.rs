@@ -8,23 +8,26 @@ use futures::future::BoxFuture;
 use makelore_account::LocalServer;
 use makelore_device::LocalData;
 use makelore_kernel::lease::Kind;
+use makelore_kernel::vault::Vault;
 use makelore_kernel::works::refusal;
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 use url::Url;
-use works_server::{CONFIG_FILE, Config, Server, Settings};
+use works_server::{CONFIG_FILE, Config, MasterKeys, Server, Settings};
 use works_wire::auth::{Login, Recovery};
 
 pub struct EmbeddedServer {
     data_dir: PathBuf,
     kernel: Kernel,
+    /// Supplies the master key.
+    vault: Vault,
     running: OnceCell<(Server, Url)>,
 }
 
 impl EmbeddedServer {
-    pub fn new(data_dir: PathBuf, kernel: Kernel) -> Self {
-        Self { data_dir, kernel, running: OnceCell::new() }
+    pub fn new(data_dir: PathBuf, kernel: Kernel, vault: Vault) -> Self {
+        Self { data_dir, kernel, vault, running: OnceCell::new() }
     }
 
     async fn running(&self) -> Result<&(Server, Url)> {
@@ -34,9 +37,15 @@ impl EmbeddedServer {
     async fn start(&self) -> Result<(Server, Url)> {
         let http = self.kernel.http.clone();
         let open = async {
-            let settings = Settings::load(&self.data_dir, None)?;
+            let settings = Settings::of_folder(&self.data_dir)?;
+            let vault = self.vault.clone();
+            let master_keys: MasterKeys = Arc::new(move || {
+                let vault = vault.clone();
+                async move { Ok(vault.export_keys().await?) }.boxed()
+            });
             let outbound = Arc::new(move |url: &Url| anyhow::Ok(http.client_for(url)?));
-            Server::open(Config { settings, outbound, ..Config::new(self.data_dir.clone()) }).await
+            Server::open(Config { settings, outbound, master_keys, ..Config::new(self.data_dir.clone()) })
+                .await
         };
         let server = open
             .await

@@ -21,6 +21,7 @@ use makelore_kernel::lease::Leases;
 use makelore_kernel::process::Processes;
 use makelore_kernel::vault::{KeyStorage, Vault};
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
+use makelore_services::Services;
 use tokio::runtime::Handle;
 
 use basics::Basics;
@@ -59,7 +60,11 @@ impl Host {
         let Kernel { leases, http, .. } = kernel.clone();
         let (vault, packaged) = (Vault::new(paths.data.join("vault.key")), paths.is_packaged());
         let code = Arc::new(Code::new(Engine::new(kernel.clone(), paths.runtime()), paths.projects.clone()));
-        let server = Arc::new(EmbeddedServer::new(paths.data.join(SERVER_FOLDER), kernel.clone()));
+        let server = Arc::new(EmbeddedServer::new(
+            paths.data.join(SERVER_FOLDER),
+            kernel.clone(),
+            vault.of_folder(SERVER_FOLDER),
+        ));
         let device = Arc::new(Device::new(makelore_device::Setup {
             kernel: kernel.clone(),
             data: paths.data.clone(),
@@ -69,6 +74,7 @@ impl Host {
             vault: vault.clone(),
             startup,
         }));
+        let services = Arc::new(makelore_services::Gate::new(leases.clone()));
         let account = Account::new(makelore_account::Setup {
             data: paths.data.clone(),
             local: server,
@@ -76,7 +82,7 @@ impl Host {
             leases: leases.clone(),
             vault: vault.clone(),
             trusted_storage: packaged.then_some(KeyStorage::Keyring),
-            observers: vec![code.clone(), device.clone()],
+            observers: vec![services.clone(), code.clone(), device.clone()],
             clock: Arc::new(makelore_kernel::now_ms),
         });
         let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone()));
@@ -90,6 +96,7 @@ impl Host {
             .mount(Device::api(), always(&device))
             .mount(Account::api(), always(&account))
             .mount(SignedIn::api(), move || signed_in.signed_in())
+            .mount(Services::api(), move || services.services())
             .mount(makelore_code::api(), move || code.workspace());
         Ok(Self {
             bridge: Arc::new(bridge),
@@ -140,8 +147,44 @@ pub fn bindings() -> String {
         .with(&Device::api())
         .with(&Account::api())
         .with(&SignedIn::api())
+        .with(&Services::api())
         .with(&makelore_code::api())
         .render()
+}
+
+/// The content of `ui/src/console/contract.ts`.
+pub fn console_contract() -> String {
+    use works_wire::{Page, Problem, ServerInfo, auth, people, points, profile, saved, services};
+    type Signing = (
+        Problem,
+        ServerInfo,
+        auth::Login,
+        auth::Ticket,
+        auth::Tokens,
+        auth::Refresh,
+        auth::Me,
+        auth::PasswordChange,
+    );
+    type People = (
+        people::Tenant,
+        people::NewTenant,
+        people::Department,
+        people::Person,
+        people::NewPerson,
+        people::PasswordReset,
+    );
+    type Fields = (
+        people::TenantFields,
+        people::DepartmentFields,
+        people::PersonFields,
+        people::Roster,
+        people::RosterImport,
+    );
+    type Vendors =
+        (services::Services, services::VendorDraft, services::ModelTest, points::Balance, points::Usage);
+    type Records =
+        (Page<people::AuditEntry>, profile::ObservationSummary, profile::Observation, saved::SavedProject);
+    Bindings::types_only::<(Signing, People, Fields, Vendors, Records)>()
 }
 
 #[cfg(test)]
@@ -150,5 +193,7 @@ mod tests {
     fn the_interface_has_the_current_bindings() {
         let committed = include_str!("../../../../ui/src/host/bindings.ts").replace("\r\n", "\n");
         assert!(committed == super::bindings(), "run `cargo xtask bindings`");
+        let committed = include_str!("../../../../ui/src/console/contract.ts").replace("\r\n", "\n");
+        assert!(committed == super::console_contract(), "run `cargo xtask bindings`");
     }
 }

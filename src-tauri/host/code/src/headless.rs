@@ -10,7 +10,7 @@ use makelore_kernel::{Error, Id, Result, blocking};
 
 use crate::Engine;
 use crate::conversation::Conversation;
-use crate::models::{Endpoint, Model, ModelSettings, Provider, address};
+use crate::models::{Endpoint, Model, ModelSettings, Provider, clean_key, spec};
 use crate::project::{Owner, Project, ProjectFolder, Trust, catalog};
 use crate::timeline::{
     Answer, Delivery, Message, Node, NodeKind, NodeStatus, Question, Request, RunPhase, ToolPhase,
@@ -77,7 +77,7 @@ async fn open_project(engine: Arc<Engine>, turn: Turn) -> Result<Arc<Project>> {
             .map_err(|error| if turn.folder.is_dir() { error } else { Error::invalid(unknown) })
     };
     let folder = blocking(open).await?;
-    let key = address::clean_key(&turn.api_key)?;
+    let key = clean_key(&turn.api_key)?;
     let endpoint = Endpoint::new(engine.kernel.http.clone(), Provider::Custom, &turn.base_url, key)?;
     let settings = ModelSettings {
         id: crate::required_text(&turn.model_id, "模型 ID", 200)?,
@@ -85,7 +85,8 @@ async fn open_project(engine: Arc<Engine>, turn: Turn) -> Result<Arc<Project>> {
         context_window: None,
     };
     let model = Model::new(endpoint.provider, settings);
-    let spec = model.spec(endpoint.settle_address().await, endpoint.key, model.default_thinking_level);
+    let spec =
+        spec::spec(&model, endpoint.settle_address().await, endpoint.key, model.default_thinking_level);
     Ok(Project::new(
         engine,
         folder,

@@ -14,6 +14,7 @@ mod observation;
 mod project;
 mod runtime;
 mod schema;
+mod school;
 mod search;
 mod skills;
 mod timeline;

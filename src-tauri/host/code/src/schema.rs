@@ -44,4 +44,13 @@ pub const MIGRATIONS: &[&str] = &[
     );
     CREATE INDEX searched_texts_by_conversation ON searched_texts (project_id, conversation_id);
 ",
+    "
+    CREATE TABLE school_ties (
+        project_id TEXT PRIMARY KEY REFERENCES projects (id) ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        sha256 TEXT NOT NULL,
+        attempted TEXT NOT NULL,
+        fingerprint TEXT NOT NULL
+    );
+",
 ];

@@ -15,12 +15,14 @@ use tokio_util::sync::CancellationToken;
 use crate::models::ModelAccounts;
 use crate::project::registry::Registry;
 use crate::project::{Owner, Project, ProjectFolder, Viewing};
+use crate::school::School;
 use crate::{Engine, schema};
 
 pub struct Workspace {
     pub(crate) engine: Arc<Engine>,
     pub(crate) models: Arc<ModelAccounts>,
     pub(crate) registry: Arc<Registry>,
+    pub(crate) school: School,
     pub(crate) viewing: Viewing,
     observations: Arc<dyn ObservationSink>,
     projects: Mutex<HashMap<Id, Arc<Project>>>,
@@ -32,11 +34,8 @@ impl Workspace {
         scope.database.migrate("code", schema::MIGRATIONS).await?;
         let projects_folder = scope.projects_folder(projects_root);
         Ok(Self {
-            models: Arc::new(ModelAccounts::new(
-                scope.database.clone(),
-                scope.vault,
-                engine.kernel.http.clone(),
-            )),
+            models: Arc::new(ModelAccounts::new(&scope, engine.kernel.http.clone())),
+            school: School::new(&scope),
             registry: Arc::new(Registry::new(scope.database, projects_root.to_owned(), projects_folder)),
             viewing: Viewing::default(),
             observations: scope.observations,

@@ -4,12 +4,12 @@ use std::io::{self, Cursor};
 use std::sync::Arc;
 
 use makelore_kernel::secret::redact;
-use makelore_kernel::{Error, Result, blocking, fs};
+use makelore_kernel::{Error, Result, archive, blocking, fs};
 use serde_json::json;
 use zip::ZipWriter;
 
 use crate::performance::Lag;
-use crate::{Device, LOGS_FOLDER, archive};
+use crate::{Device, LOGS_FOLDER};
 
 const LOG_BYTES: usize = 4 << 20;
 

@@ -1,7 +1,6 @@
 //! This computer, whoever is signed in: its proxy, how starts went, what runs, what is stored, and
 //! backups.
 
-mod archive;
 pub mod backup;
 mod diagnostics;
 mod network;
@@ -54,12 +53,12 @@ pub struct Device {
     user: Mutex<Option<AccountScope>>,
     stalls: Mutex<Stalls>,
     /// Held during a backup or a restore.
-    archiving: Arc<tokio::sync::Mutex<()>>,
+    archiving: tokio::sync::Mutex<()>,
 }
 
 impl Device {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, user: Mutex::default(), stalls: Mutex::default(), archiving: Arc::default() }
+        Self { setup, user: Mutex::default(), stalls: Mutex::default(), archiving: ().into() }
     }
 
     pub fn api() -> Api<Self> {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use futures::future::BoxFuture;
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
-use works_wire::auth::Modules;
+use tokio::sync::watch;
+use works_wire::auth::{Me, Modules};
 use works_wire::profile::Observation;
 
 use crate::database::Database;
@@ -24,9 +25,13 @@ pub struct AccountScope {
     pub server_id: Id,
     pub user_id: Id,
     pub username: String,
+    /// Whether the server is the embedded one.
+    pub is_local: bool,
     /// Whether this is an administrator of the embedded server, and so the computer's owner.
     pub is_owner: bool,
     pub modules: Modules,
+    /// As the server last said, with what it offers.
+    pub identity: watch::Receiver<Me>,
     pub folder: PathBuf,
     pub database: Database,
     pub vault: Vault,

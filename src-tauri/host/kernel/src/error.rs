@@ -34,6 +34,10 @@ pub enum ErrorCode {
     ModelUnknown,
     ModelBusy,
     ModelFailed,
+    OutOfPoints,
+    OverQuota,
+    /// The server, or its vendor, cannot serve this.
+    Service,
     ContextFull,
     AgentServer,
     Stuck,

@@ -2,6 +2,7 @@
 //! processes, secrets, files and HTTP. It knows no feature, and features meet only through it.
 
 pub mod account;
+pub mod archive;
 pub mod bridge;
 pub mod database;
 pub mod desktop;
@@ -9,6 +10,7 @@ mod error;
 pub mod fs;
 pub mod http;
 mod id;
+pub mod job;
 pub mod lease;
 pub mod log;
 pub mod picture;

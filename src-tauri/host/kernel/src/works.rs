@@ -14,6 +14,9 @@ pub trait Authority: Send + Sync {
 
     /// Hears after each call how it failed, or that it did not.
     fn report(&self, failure: Option<&Error>);
+
+    /// Has the server asked again who the user is and what it offers them.
+    fn doubt(&self);
 }
 
 #[derive(Clone)]
@@ -49,9 +52,12 @@ pub fn refusal(problem: Problem) -> Error {
         ProblemCode::NotFound => ErrorCode::NotFound,
         ProblemCode::Conflict => ErrorCode::Conflict,
         ProblemCode::Throttled => ErrorCode::Throttled,
+        ProblemCode::OutOfPoints => ErrorCode::OutOfPoints,
+        ProblemCode::OverQuota => ErrorCode::OverQuota,
+        ProblemCode::VendorRefused => ErrorCode::Service,
         ProblemCode::Unavailable | ProblemCode::Internal => ErrorCode::Unavailable,
     };
-    Error::new(code, problem.message)
+    problem.detail.into_iter().fold(Error::new(code, problem.message), Error::detail)
 }
 
 pub fn explain(failure: ClientError) -> Error {

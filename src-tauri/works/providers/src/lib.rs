@@ -1,43 +1,65 @@
 //! Adapters for the paid services that Works Square calls. Each takes its HTTP client and the time
 //! from the caller, and turns the vendor's failures into a [`Failure`].
 
+mod chat;
+mod failure;
 pub mod sms;
+mod speech;
 
-/// Why a service did not do what it was asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    BadKey,
-    Balance,
-    RateLimit,
-    /// It will not take this input.
-    Refused,
-    /// A setting other than the key is wrong.
-    Setup,
-    Unreachable,
-    Failed,
+use std::time::Duration;
+
+use reqwest::{RequestBuilder, Response};
+use serde_json::Value;
+use works_wire::catalog::Provider;
+
+pub use failure::{Failure, Reason};
+pub use speech::wav;
+
+type Result<T> = std::result::Result<T, Failure>;
+
+/// A local server may load its model first.
+const PATIENCE: Duration = Duration::from_secs(90);
+
+/// One account with a vendor of models.
+pub struct Endpoint {
+    pub http: reqwest::Client,
+    pub provider: Provider,
+    /// Of its OpenAI-shaped routes, with no slash at the end.
+    pub base_url: String,
+    pub key: Option<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("{reason:?}: {detail}")]
-pub struct Failure {
-    pub reason: Reason,
-    /// The vendor's own words, for the log.
-    pub detail: String,
-}
+impl Endpoint {
+    /// What a reply, or an error inside a stream, says went wrong.
+    pub fn failure(&self, status: u16, body: &str) -> Failure {
+        // Some vendors quote the key that they refuse.
+        let body = self
+            .key
+            .iter()
+            .filter(|key| key.len() >= 6)
+            .fold(body.to_owned(), |body, key| body.replace(key, "***"));
+        let failure = Failure::of_reply(status, &body);
+        // OpenAI's code for no money is DashScope's for too many tokens in a minute.
+        let is_throttled = self.provider == Provider::DashScope && status == 429;
+        if is_throttled { Failure { reason: Reason::RateLimit, ..failure } } else { failure }
+    }
 
-impl From<reqwest::Error> for Failure {
-    fn from(cause: reqwest::Error) -> Self {
-        // A URL may carry a code or a key.
-        let cause = cause.without_url();
-        let causes = std::iter::successors(Some(&cause as &dyn std::error::Error), |cause| cause.source());
-        Self {
-            reason: Reason::Unreachable,
-            detail: causes.map(ToString::to_string).collect::<Vec<_>>().join(": "),
+    fn post(&self, route: &str) -> RequestBuilder {
+        self.http.post(format!("{}/{route}", self.base_url))
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response> {
+        let response = self.key.iter().fold(request, RequestBuilder::bearer_auth).send().await?;
+        match response.status() {
+            status if status.is_success() => Ok(response),
+            status => Err(self.failure(status.as_u16(), &String::from_utf8_lossy(&response.bytes().await?))),
         }
     }
-}
 
-fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
-    serde_json::from_slice(body)
-        .map_err(|cause| Failure { reason: Reason::Failed, detail: format!("unexpected reply: {cause}") })
+    async fn json(&self, request: RequestBuilder) -> Result<Value> {
+        let body = self.send(request.timeout(PATIENCE)).await?.bytes().await?;
+        let reply: Value = serde_json::from_slice(&body).map_err(Failure::unexpected)?;
+        // whisper.cpp, among others, fails with status 200.
+        if reply["error"].is_null() { Ok(reply) } else { Err(self.failure(200, &reply.to_string())) }
+    }
 }

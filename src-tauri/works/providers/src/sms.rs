@@ -14,7 +14,6 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b
 #[serde(deny_unknown_fields)]
 pub struct AliyunSms {
     pub access_key_id: String,
-    #[serde(default)]
     pub access_key_secret: String,
     pub sign_name: String,
     /// A template whose one variable is `code`.
@@ -50,7 +49,8 @@ impl AliyunSms {
             http.post(url).header("accept", "application/json").timeout(std::time::Duration::from_secs(15));
         let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
         // The status says nothing: a refusal may come with 200.
-        let Reply { code, message } = crate::parse(&request.body("").send().await?.bytes().await?)?;
+        let Reply { code, message } = serde_json::from_slice(&request.body("").send().await?.bytes().await?)
+            .map_err(|cause| Failure { reason: Reason::Failed, detail: cause.to_string() })?;
         if code == "OK" {
             Ok(())
         } else {

@@ -1,5 +1,6 @@
 use std::fmt::{self, Display};
 
+use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
@@ -12,11 +13,24 @@ pub struct Error(pub Problem);
 
 impl Error {
     pub(crate) fn new(code: ProblemCode, message: impl Into<String>) -> Self {
-        Self(Problem { code, message: message.into() })
+        Self(Problem { code, message: message.into(), detail: None })
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ProblemCode::InvalidInput, message)
+    }
+
+    pub(crate) fn conflict(message: impl Into<String>) -> Self {
+        Self::new(ProblemCode::Conflict, message)
+    }
+
+    /// Also for what is not the caller's to see.
+    pub(crate) fn not_found(what: &str) -> Self {
+        Self::new(ProblemCode::NotFound, format!("找不到这个{what}，它可能已被删除。请刷新后重试。"))
+    }
+
+    pub(crate) fn detail(self, detail: String) -> Self {
+        Self(Problem { detail: Some(detail), ..self.0 })
     }
 
     pub(crate) fn forbidden(message: impl Into<String>) -> Self {
@@ -52,19 +66,27 @@ impl From<sqlx::Error> for Error {
     }
 }
 
-impl IntoResponse for Error {
-    fn into_response(self) -> Response {
-        let status = match self.0.code {
+impl Error {
+    pub(crate) fn status(&self) -> StatusCode {
+        match self.0.code {
             ProblemCode::InvalidInput => StatusCode::BAD_REQUEST,
             ProblemCode::WrongCredentials | ProblemCode::Unauthenticated => StatusCode::UNAUTHORIZED,
             ProblemCode::Forbidden => StatusCode::FORBIDDEN,
             ProblemCode::NotFound => StatusCode::NOT_FOUND,
             ProblemCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             ProblemCode::Conflict => StatusCode::CONFLICT,
+            ProblemCode::OutOfPoints => StatusCode::PAYMENT_REQUIRED,
+            ProblemCode::OverQuota => StatusCode::PAYLOAD_TOO_LARGE,
+            ProblemCode::VendorRefused => StatusCode::FAILED_DEPENDENCY,
             ProblemCode::Throttled => StatusCode::TOO_MANY_REQUESTS,
             ProblemCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
-        };
-        (status, axum::Json(self.0)).into_response()
+        }
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        (self.status(), axum::Json(self.0)).into_response()
     }
 }
 
@@ -77,12 +99,25 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     async fn from_request(request: Request, state: &S) -> Result<Self, Error> {
         match axum::Json::from_request(request, state).await {
             Ok(axum::Json(body)) => Ok(Self(body)),
-            Err(refusal) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                Err(Error::invalid("请求的内容太大了。请减少内容后重试。"))
-            }
+            Err(refusal) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(too_large()),
             Err(_) => Err(Error::invalid("请求的内容不是所需的 JSON。请对照 /api/openapi.json 检查后重试。")),
         }
     }
+}
+
+/// A file as a request's body, within its route's limit.
+pub(crate) struct Upload(pub Bytes);
+
+impl<S: Send + Sync> FromRequest<S> for Upload {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Error> {
+        Bytes::from_request(request, state).await.map(Self).map_err(|_| too_large())
+    }
+}
+
+fn too_large() -> Error {
+    Error::invalid("请求的内容太大了。请减少内容后重试。")
 }
 
 /// Parameters in the path. Like [`Body`], it refuses with a [`Problem`].

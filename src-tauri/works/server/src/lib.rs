@@ -2,28 +2,54 @@
 //! `works-square`. Each feature is a folder of routes, rules and store. A node keeps no state of
 //! its own, and trusts no client, on loopback or not.
 
+mod admin;
 mod auth;
+mod backup;
 mod config;
+mod console;
 mod database;
 mod error;
+mod files;
+mod gateway;
+mod metrics;
 mod paging;
+mod points;
 mod profile;
+mod reach;
+mod roster;
 mod routes;
+mod saved_projects;
+mod sealing;
+mod services;
+mod settings;
 mod text;
 mod users;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
+use axum::serve::ListenerExt;
 use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
 use works_wire::auth::{Login, Recovery};
 
-pub use config::{CONFIG_FILE, Clock, Config, Outbound, Settings};
+pub use backup::{Counts, restore};
+pub use config::{Clock, Config, Outbound};
 pub use error::Error;
-pub use users::{Change, User};
+pub use sealing::{MASTER_KEY_FILE, MasterKeys, key_from_text};
+pub use settings::{CONFIG_FILE, Settings};
+pub use users::{Change, User, role_name};
 
 type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// How long calls under way may go on after the server is told to stop, and then how long they get to settle.
+const GRACE: Duration = Duration::from_secs(20);
+const SETTLING: Duration = Duration::from_secs(5);
+const SWEEP: Duration = Duration::from_secs(5 * 60);
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -31,23 +57,71 @@ pub struct Server {
     pool: sqlx::AnyPool,
     config: Arc<Config>,
     passwords: users::Passwords,
+    files: files::Files,
+    master_keys: Arc<OnceCell<Vec<[u8; 32]>>>,
+    metrics: Arc<metrics::Metrics>,
+    rates: Arc<auth::Rates>,
+    /// What must be finished even if its client has gone.
+    tasks: TaskTracker,
+    /// Cancelled when the grace is over.
+    stopping: CancellationToken,
 }
 
 impl Server {
     /// Opens the data, creating or migrating it as needed.
     pub async fn open(config: Config) -> anyhow::Result<Self> {
         let pool = database::open(&config).await?;
-        Ok(Self { pool, config: Arc::new(config), passwords: users::Passwords::default() })
+        Ok(Self {
+            pool,
+            files: files::Files::open(&config).await?,
+            config: Arc::new(config),
+            passwords: users::Passwords::default(),
+            master_keys: Arc::default(),
+            metrics: Arc::default(),
+            rates: Arc::default(),
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+        })
     }
 
-    /// Answers until `stop` resolves, then finishes the requests under way.
+    /// Answers until `stop` resolves, and then gives the requests under way a while to finish.
     pub async fn serve(
         self,
         listener: TcpListener,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<()> {
-        let service = routes::router(self).into_make_service_with_connect_info::<SocketAddr>();
-        axum::serve(listener, service).with_graceful_shutdown(stop).await
+        let service = routes::router(self.clone()).into_make_service_with_connect_info::<SocketAddr>();
+        // Else each small event of a stream waits for the one before to be acknowledged.
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let closing = CancellationToken::new();
+        let serving =
+            axum::serve(listener, service).with_graceful_shutdown(closing.clone().cancelled_owned());
+        let finished = async {
+            serving.await?;
+            self.tasks.close();
+            self.tasks.wait().await;
+            Ok(())
+        };
+        let patience = async {
+            stop.await;
+            closing.cancel();
+            tokio::time::sleep(GRACE).await;
+            self.stopping.cancel();
+            tokio::time::sleep(SETTLING).await;
+        };
+        tokio::select! {
+            outcome = finished => outcome,
+            () = patience => Ok(()),
+            () = self.keep_sweeping() => Ok(()),
+        }
+    }
+
+    async fn keep_sweeping(&self) {
+        loop {
+            // A failure is in the log, and the next round tries again.
+            let _ = points::refund_abandoned(self).await;
+            tokio::time::sleep(SWEEP).await;
+        }
     }
 
     /// For the embedding host. No route leads here: whoever reaches a new server first must not own it.
@@ -56,19 +130,19 @@ impl Server {
         auth::new_recovery_code(self, user).await
     }
 
-    pub async fn has_administrator(&self) -> Result<bool> {
-        Ok(users::has_administrator(&self.pool).await?)
-    }
-
     fn now(&self) -> i64 {
         (self.config.clock)()
     }
 }
 
-fn random_hex<const BYTES: usize>() -> String {
+fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the operating system supplies randomness");
-    hex::encode(bytes)
+    bytes
+}
+
+fn random_hex<const BYTES: usize>() -> String {
+    hex::encode(random_bytes::<BYTES>())
 }
 
 /// `length` signs from `alphabet`, which is ASCII.

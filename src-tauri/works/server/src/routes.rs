@@ -1,16 +1,23 @@
 //! Puts the features' routes together, with the few that describe the server itself.
 
-use axum::extract::State;
-use axum::http::StatusCode;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::{StatusCode, header};
+use axum::response::Response;
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Json, Router, middleware};
 use utoipa::OpenApi;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use works_wire::{Problem, ProblemCode, ServerInfo};
 
-use crate::{Error, Result, Server, auth, database, profile};
+use crate::{
+    Error, Result, Server, admin, auth, console, database, gateway, metrics, points, profile, roster,
+    saved_projects, services,
+};
+
+/// Unless a route says otherwise.
+const LARGEST_BODY: usize = 1 << 20;
 
 #[derive(OpenApi)]
 #[openapi(info(title = "Works Square"))]
@@ -22,15 +29,30 @@ pub fn router(server: Server) -> Router {
         .routes(routes!(info))
         .merge(auth::routes())
         .merge(profile::routes())
+        .merge(admin::routes())
+        .merge(roster::routes())
+        .merge(services::routes())
+        .merge(gateway::routes())
+        .merge(points::routes())
+        .merge(saved_projects::routes())
+        .routes(routes!(metrics::read_metrics))
         .split_for_parts();
-    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    document.components.get_or_insert_default().add_security_scheme("accessToken", bearer);
+    for name in ["accessToken", "gatewayToken", "metricsToken"] {
+        let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+        document.components.get_or_insert_default().add_security_scheme(name, bearer);
+    }
     let unknown =
         || Error::new(ProblemCode::NotFound, "没有这个接口。请检查地址，或确认服务器已升级到最新版本。");
     router
         .route("/api/openapi.json", get(async move || Json(document.clone())))
+        .merge(console::routes())
         .fallback(async move || unknown())
         .method_not_allowed_fallback(async move || (StatusCode::METHOD_NOT_ALLOWED, Json(unknown().0)))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(middleware::map_response(async |response: Response| {
+            ([(header::X_CONTENT_TYPE_OPTIONS, "nosniff")], response)
+        }))
+        .layer(middleware::from_fn_with_state(server.clone(), metrics::count))
         .with_state(server)
 }
 

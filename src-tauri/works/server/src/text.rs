@@ -17,6 +17,24 @@ pub fn narrow(typed: &str) -> String {
     typed.nfkc().collect::<String>().trim().to_owned()
 }
 
+/// Without the spaces that line up Chinese names in a column. Those between Latin words stay.
+pub fn without_padding(text: &str) -> String {
+    text.split_whitespace().fold(String::new(), |joined, word| {
+        let is_latin = |letter: char| letter.is_ascii_alphanumeric();
+        let gap = if joined.ends_with(is_latin) && word.starts_with(is_latin) { " " } else { "" };
+        joined + gap + word
+    })
+}
+
+/// An id that a client has made.
+pub fn id(text: String) -> Result<String> {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+    let is_id = (1..=64).contains(&text.len()) && text.bytes().all(is_plain);
+    is_id
+        .then_some(text)
+        .ok_or_else(|| Error::invalid("标识只能由 1 到 64 个字母、数字、“-”或“_”组成。请改正后重试。"))
+}
+
 /// One line for the field called `label`, trimmed.
 pub fn line(typed: &str, label: &str, most_chars: usize) -> Result<String> {
     let text = typed.trim();

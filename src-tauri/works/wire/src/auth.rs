@@ -5,17 +5,18 @@ use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::profile::Profile;
+use crate::services::Offer;
 
 /// A session ends when its user has touched nothing for this long.
 pub const IDLE_SECONDS: u32 = 7 * 24 * 60 * 60;
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 pub struct Login {
     pub username: String,
     pub password: String,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Tokens {
     /// Sent as `Authorization: Bearer`.
@@ -26,7 +27,7 @@ pub struct Tokens {
     pub refresh_token: String,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Refresh {
     pub refresh_token: String,
@@ -37,7 +38,7 @@ pub struct Refresh {
     pub idle_seconds: u32,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Logout {
     pub refresh_token: String,
@@ -72,11 +73,16 @@ pub struct Password {
     pub password: String,
 }
 
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Recover {
     pub recovery_code: String,
     pub password: String,
+}
+
+#[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
+pub struct Ticket {
+    pub ticket: String,
 }
 
 /// A code that sets an administrator's password, once. It is never shown again.
@@ -87,7 +93,7 @@ pub struct Recovery {
     pub recovery_code: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Role {
     Admin,
@@ -95,7 +101,7 @@ pub enum Role {
     Student,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Me {
     pub id: String,
@@ -104,13 +110,15 @@ pub struct Me {
     #[serde(default)]
     pub department_id: Option<String>,
     pub role: Role,
-    /// `server.manage` and `class.manage`.
+    /// `server.manage`, `tenant.manage` and `class.manage`.
     #[serde(default)]
     pub permissions: Vec<String>,
     #[serde(default)]
     pub modules: Modules,
     #[serde(default)]
     pub profile: Profile,
+    #[serde(default)]
+    pub offer: Offer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, TS)]

@@ -6,10 +6,13 @@ use serde::de::DeserializeOwned;
 use url::Url;
 
 use crate::auth::{
-    CodeLogin, CodeRequest, CodeSent, Login, Logout, Me, Password, PasswordChange, Recover, Recovery,
-    Refresh, Tokens,
+    CodeLogin, CodeRequest, CodeSent, Login, Logout, Me, Module, Password, PasswordChange, Recover, Recovery,
+    Refresh, Ticket, Tokens,
 };
+use crate::points::{Balance, Usage};
 use crate::profile::{Observation, ObservationSummary, Profile, ProfileUpdate};
+use crate::saved::{Locker, SavedProject};
+use crate::services::{Ability, GatewayToken, ModelTest, PickedModel, Services, Transcript, VendorDraft};
 use crate::{Page, Problem, ServerInfo};
 
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +29,10 @@ type Result<T> = std::result::Result<T, ClientError>;
 
 /// For small requests whose failure a person is waiting to hear of.
 const BRIEF: Duration = Duration::from_secs(8);
+
+/// For what waits on a vendor, and for a project on a slow network.
+const SLOW: Duration = Duration::from_secs(120);
+const TRANSFER: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Clone)]
 pub struct Client {
@@ -117,13 +124,95 @@ impl Client {
         read(self.request(Method::GET, &format!("observations/{user_id}/{conversation_id}"))).await
     }
 
+    /// The address of the console, signed in by a new ticket. A fragment reaches no server's log.
+    pub async fn console_link(&self) -> Result<Url> {
+        let Ticket { ticket } = read(self.request(Method::POST, "auth/ticket")).await?;
+        let mut link = self.base.clone();
+        link.set_path(&format!("{}/console/", self.base.path().trim_end_matches('/')));
+        link.set_fragment(Some(&format!("ticket={ticket}")));
+        Ok(link)
+    }
+
+    /// The base URL for an OpenAI client.
+    pub fn gateway_url(&self) -> String {
+        self.url("gateway/v1")
+    }
+
+    pub async fn gateway_token(&self) -> Result<GatewayToken> {
+        read(self.request(Method::POST, "gateway/token").timeout(BRIEF)).await
+    }
+
+    pub async fn services(&self) -> Result<Services> {
+        read(self.request(Method::GET, "admin/services")).await
+    }
+
+    pub async fn save_vendor(&self, id: &str, draft: &VendorDraft) -> Result<Services> {
+        read(self.request(Method::PUT, &format!("admin/vendors/{id}")).json(draft)).await
+    }
+
+    pub async fn remove_vendor(&self, id: &str) -> Result<Services> {
+        read(self.request(Method::DELETE, &format!("admin/vendors/{id}"))).await
+    }
+
+    pub async fn vendor_models(&self, id: &str) -> Result<Vec<String>> {
+        read(self.request(Method::GET, &format!("admin/vendors/{id}/models")).timeout(SLOW)).await
+    }
+
+    pub async fn set_slot(&self, ability: Ability, models: &[PickedModel]) -> Result<Services> {
+        let name = format!("{ability:?}").to_lowercase();
+        read(self.request(Method::PUT, &format!("admin/slots/{name}")).json(models)).await
+    }
+
+    pub async fn test_model(&self, test: &ModelTest) -> Result<()> {
+        send(self.post("admin/services/test", test).timeout(SLOW)).await.map(drop)
+    }
+
+    pub async fn balance(&self) -> Result<Balance> {
+        read(self.request(Method::GET, "points")).await
+    }
+
+    pub async fn usage(&self, user_id: &str, days: u32) -> Result<Usage> {
+        read(self.request(Method::GET, &format!("usage?userId={user_id}&days={days}"))).await
+    }
+
+    pub async fn transcribe(&self, module: Module, language: &str, wav: Vec<u8>) -> Result<Transcript> {
+        let request = self
+            .request(Method::POST, "speech/transcriptions")
+            .query(&[("module", module)])
+            .query(&[("language", language)]);
+        read(request.header(header::CONTENT_TYPE, "audio/wav").body(wav).timeout(SLOW)).await
+    }
+
+    pub async fn locker(&self) -> Result<Locker> {
+        read(self.request(Method::GET, "locker")).await
+    }
+
+    /// `replaces` is the hash of the saved project of this name, or empty if there should be none.
+    pub async fn save_project(&self, name: &str, replaces: &str, zip: reqwest::Body) -> Result<SavedProject> {
+        let request =
+            self.request(Method::PUT, "saved-projects").query(&[("name", name), ("replaces", replaces)]);
+        read(request.header(header::CONTENT_TYPE, "application/zip").body(zip).timeout(TRANSFER)).await
+    }
+
+    /// The reply's body is the ZIP, and its `ETag` that file's SHA-256.
+    pub async fn download_project(&self, id: &str) -> Result<Response> {
+        send(self.request(Method::GET, &format!("saved-projects/{id}")).timeout(TRANSFER)).await
+    }
+
+    pub async fn delete_project(&self, id: &str) -> Result<()> {
+        send(self.request(Method::DELETE, &format!("saved-projects/{id}"))).await.map(drop)
+    }
+
+    fn url(&self, route: &str) -> String {
+        format!("{}/api/{route}", self.base.as_str().trim_end_matches('/'))
+    }
+
     fn post(&self, route: &str, body: &impl Serialize) -> RequestBuilder {
         self.request(Method::POST, route).json(body)
     }
 
     fn request(&self, method: Method, route: &str) -> RequestBuilder {
-        let url = format!("{}/api/{route}", self.base.as_str().trim_end_matches('/'));
-        let request = self.http.request(method, url).timeout(Duration::from_secs(30));
+        let request = self.http.request(method, self.url(route)).timeout(Duration::from_secs(30));
         match &self.access_token {
             Some(token) => request.bearer_auth(token),
             None => request,

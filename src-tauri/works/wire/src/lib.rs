@@ -2,24 +2,34 @@
 //! these types, so they cannot disagree. Fields are only ever added, with a default.
 
 pub mod auth;
+pub mod catalog;
 mod client;
+pub mod people;
+pub mod points;
 pub mod profile;
+pub mod saved;
+pub mod services;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use utoipa::ToSchema;
 
 pub use client::{Client, ClientError};
 
 /// The body of every failed request.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS, thiserror::Error)]
 #[error("{message}")]
 pub struct Problem {
     pub code: ProblemCode,
     /// In Chinese: what happened, and what to do next.
     pub message: String,
+    /// Technical, where the caller can use it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub detail: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum ProblemCode {
     InvalidInput,
@@ -31,6 +41,10 @@ pub enum ProblemCode {
     NotFound,
     Conflict,
     Throttled,
+    OutOfPoints,
+    OverQuota,
+    /// The server's vendor will not serve it until an administrator acts.
+    VendorRefused,
     /// A service that the server needs is not set up, or has failed.
     Unavailable,
     /// Also what a client makes of a code that is newer than itself.
@@ -39,7 +53,7 @@ pub enum ProblemCode {
 }
 
 /// What anyone may know about a server.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ServerInfo {
     /// Random, and the same wherever the server moves.
@@ -52,7 +66,7 @@ pub struct ServerInfo {
 }
 
 /// Part of a list.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 pub struct Page<T> {
     pub items: Vec<T>,
     /// The `cursor` that gives the next part, if there is one.

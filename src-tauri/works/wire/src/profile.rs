@@ -35,7 +35,7 @@ pub struct Profile {
 }
 
 /// What is left out stays as it is, so reporting a conversation cannot undo an edit made elsewhere.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema, TS)]
 #[serde(default)]
 pub struct ProfileUpdate {
     pub details: Option<Details>,
@@ -43,7 +43,7 @@ pub struct ProfileUpdate {
 }
 
 /// All the questions and answers of one conversation so far. It replaces the one before.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Observation {
     pub conversation_id: String,
@@ -60,10 +60,12 @@ pub struct ObservedMessage {
     pub text: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct ObservationSummary {
     pub user_id: String,
+    #[serde(default)]
+    pub user_name: String,
     pub conversation_id: String,
     pub project_name: String,
     pub title: String,

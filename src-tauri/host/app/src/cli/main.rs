@@ -20,7 +20,10 @@ enum Command {
     Serve(serve::Arguments),
     /// Prints the interface's TypeScript types.
     #[command(hide = true)]
-    Bindings,
+    Bindings {
+        #[arg(long)]
+        console: bool,
+    },
     /// Started by the host, to end its processes if it is killed.
     #[cfg(unix)]
     #[command(hide = true)]
@@ -31,8 +34,8 @@ fn main() -> ExitCode {
     let outcome = match makelore_args::parse() {
         Command::Run(arguments) => block_on(run::run(arguments)),
         Command::Serve(arguments) => block_on(serve::serve(arguments)),
-        Command::Bindings => {
-            print!("{}", makelore_app::bindings());
+        Command::Bindings { console } => {
+            print!("{}", if console { makelore_app::console_contract() } else { makelore_app::bindings() });
             Ok(())
         }
         #[cfg(unix)]

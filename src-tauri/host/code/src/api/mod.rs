@@ -13,7 +13,8 @@ use ts_rs::TS;
 use crate::Workspace;
 
 pub fn api() -> Api<Workspace> {
-    let parts = [models::declare, projects::declare, conversations::declare, files::declare];
+    let parts =
+        [models::declare, projects::declare, conversations::declare, files::declare, crate::school::declare];
     parts.into_iter().fold(Api::default(), |api, declare| declare(api))
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use makelore_kernel::bridge::{Api, Events, latest};
+use makelore_kernel::bridge::{Api, Events};
 use makelore_kernel::{Id, Result};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -47,7 +47,7 @@ async fn test(workspace: Arc<Workspace>, test: ConnectionTest) -> Result<Connect
 
 async fn watch(workspace: Arc<Workspace>, (): ()) -> Result<Events<Vec<ModelAccount>>> {
     let models = workspace.models.clone();
-    Ok(workspace.follow(latest(workspace.models.changes.subscribe()), move || {
+    Ok(workspace.follow(workspace.models.changes(), move || {
         let models = models.clone();
         async move { models.all().await }
     }))

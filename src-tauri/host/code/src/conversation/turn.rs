@@ -85,7 +85,7 @@ impl<'a> Turn<'a> {
 
     async fn follow(&mut self, channel: &mut Channel) -> Result<()> {
         let conversation = self.conversation;
-        let mut calls = FuturesOrdered::new();
+        let (mut calls, mut keys) = (FuturesOrdered::new(), FuturesOrdered::new());
 
         let mut aborted_at = None;
         conversation.queue_signal.notify_one();
@@ -106,8 +106,10 @@ impl<'a> Turn<'a> {
                     channel.send(Command::Steer { messages: conversation.steering() });
                 }
                 Some(result) = calls.next() => channel.send(result),
+                Some(key) = keys.next() => channel.send(Command::Key { key }),
                 event = channel.next() => match event? {
                     Event::Accepted => conversation.confirm(),
+                    Event::NeedKey => keys.push_back(conversation.project.owner.gateway_token()),
                     Event::Settled { error } => return self.settled(error).await,
                     Event::ToolCall { call_id, name, arguments } if aborted_at.is_none() => {
                         let node = self.projection.tool_node(&call_id).unwrap_or_default();
@@ -146,6 +148,7 @@ impl<'a> Turn<'a> {
             Event::Opened
             | Event::Failed { .. }
             | Event::Accepted
+            | Event::NeedKey
             | Event::Settled { .. }
             | Event::ToolCall { .. }
             | Event::Entry { .. } => {}

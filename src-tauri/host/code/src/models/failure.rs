@@ -1,11 +1,48 @@
 //! Turns what a provider or the network said into what the user can do about it.
 
 use makelore_kernel::{Error, ErrorCode};
+use serde_json::Value;
+use works_wire::services::GATEWAY_ERROR;
+
+/// The agent server adds this to the failures of a model behind the gateway.
+const THROUGH_GATEWAY: &str = " [gateway]";
 
 /// `said` begins with the HTTP status if there was one, after any label that the agent server adds.
 pub fn explain(said: &str) -> Error {
+    if let Some(error) = said.strip_suffix(THROUGH_GATEWAY).and_then(from_gateway) {
+        return error;
+    }
     let (code, message) = classify(&said.to_lowercase());
     Error::new(code, message).detail(said)
+}
+
+/// The server's own errors are worded for the user already, who has no key or address to check.
+fn from_gateway(said: &str) -> Option<Error> {
+    let body = said.find('{').and_then(|start| {
+        serde_json::Deserializer::from_str(&said[start..]).into_iter::<Value>().next()?.ok()
+    });
+    let Some(error) = body
+        .map(|body| body.get("error").cloned().unwrap_or(body))
+        .filter(|error| error["type"] == GATEWAY_ERROR)
+    else {
+        // An error inside a stream comes as its message alone.
+        let message = said.trim_start_matches(|letter: char| letter.is_ascii());
+        let lost = Error::new(ErrorCode::Unreachable, "连不上服务器，或者连接中断了。请检查网络后重试。")
+            .detail(said);
+        return Some(if message.ends_with('。') { Error::new(ErrorCode::Service, message) } else { lost });
+    };
+    let code = match error["code"].as_str()? {
+        _ if said.starts_with("context_length_exceeded") => return None,
+        "insufficient_quota" => ErrorCode::OutOfPoints,
+        "notFound" => ErrorCode::ModelNotSet,
+        _ => ErrorCode::Service,
+    };
+    Some(
+        error["detail"]
+            .as_str()
+            .into_iter()
+            .fold(Error::new(code, error["message"].as_str()?), Error::detail),
+    )
 }
 
 fn classify(said: &str) -> (ErrorCode, &'static str) {
@@ -73,6 +110,20 @@ mod tests {
         check(r#"404: {"message":"The model `nope` does not exist."}"#, ErrorCode::ModelUnknown);
         check(r#"400: {"message":"模型不存在，请检查模型代码。"}"#, ErrorCode::ModelUnknown);
         check("404 404 page not found", ErrorCode::ModelAddress);
+        check(
+            r#"insufficient_quota: 402: {"type":"works_square","code":"insufficient_quota","message":"不够。"} [gateway]"#,
+            ErrorCode::OutOfPoints,
+        );
+        check(
+            r#"424: {"type":"works_square","code":"vendorRefused","message":"密钥。"} [gateway]"#,
+            ErrorCode::Service,
+        );
+        check(
+            r#"context_length_exceeded: 400: {"type":"works_square","code":"invalidInput"} [gateway]"#,
+            ErrorCode::ContextFull,
+        );
+        check("服务器正在重启。 [gateway]", ErrorCode::Service);
+        check("Connection error. [gateway]", ErrorCode::Unreachable);
         check("502 <html>Bad Gateway</html>", ErrorCode::ModelBusy);
         check("Connection error.: connect ECONNREFUSED 127.0.0.1:401", ErrorCode::ModelAddress);
         check("terminated: other side closed (UND_ERR_SOCKET)", ErrorCode::ModelBusy);

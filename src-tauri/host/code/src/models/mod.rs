@@ -1,14 +1,16 @@
 //! Model accounts: an address, a sealed key and the models that the user chose from it.
 
-pub mod address;
 pub mod failure;
-pub mod presets;
+mod gateway;
 mod probe;
-mod profile;
+pub mod spec;
 mod store;
 
 use std::collections::HashSet;
 
+use futures::{Stream, StreamExt};
+use makelore_kernel::account::AccountScope;
+use makelore_kernel::bridge::latest;
 use makelore_kernel::database::Database;
 use makelore_kernel::http::Http;
 use makelore_kernel::secret::Secret;
@@ -18,11 +20,14 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use ts_rs::TS;
+use works_wire::catalog::address;
+pub use works_wire::catalog::{Model, ModelSettings, Preset, Provider, ThinkingLevel, presets};
+use works_wire::services::KeyState;
 
 use crate::runtime::ModelSpec;
-pub use presets::{Preset, Provider};
+use gateway::Gateway;
 pub use probe::{ConnectionReport, Endpoint, ModelList};
-pub use profile::{Model, ModelSettings, ThinkingLevel};
+
 use store::StoredAccount;
 
 /// An exact choice. If any part of it is gone, nothing is used in its place. Stored in project files.
@@ -33,15 +38,6 @@ pub struct ModelChoice {
     pub model_id: String,
     #[serde(default)]
     pub thinking_level: ThinkingLevel,
-}
-
-#[derive(Clone, Copy, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub enum KeyState {
-    None,
-    Saved,
-    /// A key was saved but cannot be unsealed, and must be typed again.
-    Lost,
 }
 
 #[derive(Serialize, TS)]
@@ -86,16 +82,26 @@ pub struct ModelAccounts {
     http: Http,
     /// Addresses that passed a test, and so need no guessing when they are saved.
     proven: Mutex<HashSet<String>>,
-    pub changes: watch::Sender<()>,
+    changes: watch::Sender<()>,
+    pub gateway: Gateway,
 }
 
 impl ModelAccounts {
-    pub fn new(database: Database, vault: Vault, http: Http) -> Self {
-        Self { database, vault, http, proven: Mutex::default(), changes: watch::Sender::new(()) }
+    pub fn new(scope: &AccountScope, http: Http) -> Self {
+        let (database, vault, gateway) = (scope.database.clone(), scope.vault.clone(), Gateway::new(scope));
+        Self { database, vault, http, proven: Mutex::default(), changes: watch::Sender::new(()), gateway }
+    }
+
+    /// Yields at once, and whenever `all` may give something new.
+    pub fn changes(&self) -> impl Stream<Item = ()> + use<> {
+        futures::stream::select(
+            latest(self.changes.subscribe()),
+            latest(self.gateway.identity.clone()).map(drop),
+        )
     }
 
     pub async fn all(&self) -> Result<Vec<ModelAccount>> {
-        let mut accounts = Vec::new();
+        let mut accounts = Vec::from_iter(self.gateway.account());
         for stored in store::all(&self.database).await? {
             accounts.push(self.describe(stored).await);
         }
@@ -145,10 +151,18 @@ impl ModelAccounts {
             Error::new(ErrorCode::ModelNotSet, "这个对话的模型还没有配置，或者已被移除。请先选择一个模型。")
         };
         let choice = choice.ok_or_else(not_set)?;
+        if choice.account_id.as_str() == gateway::ACCOUNT_ID {
+            return self.gateway.resolve(choice).await?.ok_or_else(not_set);
+        }
         let account = self.find(&choice.account_id).await?.ok_or_else(not_set)?;
         let settings = account.models.iter().find(|model| model.id == choice.model_id).ok_or_else(not_set)?;
         let key = self.key_of(&account).await?;
-        Ok(Model::new(account.provider, settings.clone()).spec(account.base_url, key, choice.thinking_level))
+        Ok(spec::spec(
+            &Model::new(account.provider, settings.clone()),
+            account.base_url,
+            key,
+            choice.thinking_level,
+        ))
     }
 
     async fn find(&self, id: &Id) -> Result<Option<StoredAccount>> {
@@ -163,11 +177,15 @@ impl ModelAccounts {
     }
 
     async fn endpoint(&self, connection: Connection) -> Result<Endpoint> {
+        if connection.account_id.as_str() == gateway::ACCOUNT_ID || connection.provider == Provider::School {
+            return Err(Error::invalid("这个账号由服务器提供，不能在这里修改。请到“模型与服务”里查看。"));
+        }
         let key = match (connection.api_key, self.find(&connection.account_id).await?) {
-            (Some(typed), _) => address::clean_key(typed.expose())?,
+            (Some(typed), _) => clean_key(typed.expose())?,
             (None, Some(saved))
                 if saved.sealed_key.is_some()
-                    && !address::is_same_server(&saved.base_url, &connection.base_url)? =>
+                    && !address::is_same_server(&saved.base_url, &connection.base_url)
+                        .map_err(bad_address)? =>
             {
                 let message = "接口地址换成了另一个服务器。为了不把密钥发错地方，请重新填写 API 密钥。";
                 return Err(Error::new(ErrorCode::ModelKey, message));
@@ -188,6 +206,17 @@ impl ModelAccounts {
         let models = models.into_iter().map(|settings| Model::new(provider, settings)).collect();
         ModelAccount { id, name, provider, base_url, key, models }
     }
+}
+
+/// `None` when nothing was typed.
+pub fn clean_key(typed: &str) -> Result<Option<Secret>> {
+    address::clean_key(typed)
+        .map(|key| key.map(Secret::key))
+        .map_err(|message| Error::new(ErrorCode::ModelKey, message))
+}
+
+fn bad_address(message: &'static str) -> Error {
+    Error::new(ErrorCode::ModelAddress, message)
 }
 
 fn key_label(account_id: &Id) -> String {

@@ -46,7 +46,7 @@ pub struct Endpoint {
 
 impl Endpoint {
     pub fn new(http: Http, provider: Provider, typed_address: &str, key: Option<Secret>) -> Result<Self> {
-        let candidates = address::candidates(typed_address)?;
+        let candidates = address::candidates(typed_address).map_err(super::bad_address)?;
         let provider = provider.at(&Url::parse(&candidates[0]).map_err(Error::internal)?);
         if key.is_none() && provider.needs_key() {
             return Err(Error::new(ErrorCode::ModelKey, "这家服务需要 API 密钥。请先填入密钥。"));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use makelore_kernel::account::ObservationSink;
+use makelore_kernel::secret::Secret;
 use makelore_kernel::{Id, Result};
 use parking_lot::Mutex;
 
@@ -42,6 +43,13 @@ impl Owner {
         match self {
             Self::User { models, .. } => models.resolve(choice).await,
             Self::CommandLine(model) => Ok((**model).clone()),
+        }
+    }
+
+    pub async fn gateway_token(&self) -> Option<Secret> {
+        match self {
+            Self::User { models, .. } => models.gateway.token().await,
+            Self::CommandLine(_) => None,
         }
     }
 

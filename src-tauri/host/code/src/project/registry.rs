@@ -18,7 +18,7 @@ use crate::tools::PermissionMode;
 
 #[derive(Serialize, TS)]
 pub struct ProjectSummary {
-    id: Id,
+    pub id: Id,
     name: String,
     path: String,
     missing: bool,
@@ -57,7 +57,7 @@ impl Registry {
         Ok(blocking(|| paths.into_iter().map(|(id, path)| summary(id, path)).collect()).await)
     }
 
-    async fn paths(&self) -> Result<Vec<(Id, String)>> {
+    pub async fn paths(&self) -> Result<Vec<(Id, String)>> {
         let select = "SELECT id, path FROM projects ORDER BY opened_at DESC, rowid DESC";
         self.database
             .with(move |connection| {

@@ -20,6 +20,7 @@ pub struct ModelSpec {
     pub base_url: String,
     #[serde(serialize_with = "expose")]
     pub api_key: Option<Secret>,
+    pub key_from_host: bool,
     pub id: String,
     pub vision: bool,
     pub reasoning: bool,
@@ -52,10 +53,23 @@ pub struct SessionSpec {
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Command<'a> {
     Open(&'a SessionSpec),
-    Prompt { message: &'a Message },
-    Steer { messages: Vec<Message> },
+    Prompt {
+        message: &'a Message,
+    },
+    Steer {
+        messages: Vec<Message>,
+    },
     Abort,
-    ToolResult { call_id: String, text: String, is_error: bool, details: Value },
+    Key {
+        #[serde(serialize_with = "expose")]
+        key: Option<Secret>,
+    },
+    ToolResult {
+        call_id: String,
+        text: String,
+        is_error: bool,
+        details: Value,
+    },
     Close,
 }
 
@@ -78,6 +92,7 @@ pub enum Event {
     Entry { entry: Entry },
     ToolCall { call_id: String, name: String, arguments: Value },
     Retry { attempt: u32, max_attempts: u32, delay_ms: u64 },
+    NeedKey,
     Compacting,
     Compacted { error: Option<String> },
 }

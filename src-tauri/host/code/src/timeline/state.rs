@@ -93,6 +93,7 @@ pub enum Answer {
 /// Tokens as the provider reported them. Stored in `conversations.json`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
+#[ts(rename = "TokenUsage")]
 pub struct Usage {
     input_tokens: u64,
     output_tokens: u64,

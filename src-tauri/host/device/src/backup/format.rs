@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use argon2::Argon2;
 use makelore_kernel::account::ACCOUNTS_FOLDER;
+use makelore_kernel::archive::enclosed;
 use makelore_kernel::secret::{Secret, random_bytes};
 use makelore_kernel::settings::SETTINGS_FOLDER;
 use makelore_kernel::vault::{self, Key};
@@ -83,16 +84,6 @@ pub fn is_data_folder(folder: &str) -> bool {
         }
         _ => false,
     }
-}
-
-/// `name` as a path that cannot leave the folder it is joined to. What this system forbids in a name is replaced.
-pub fn enclosed(name: &str) -> Option<PathBuf> {
-    let part = |part: &str| match part {
-        "" | "." | ".." => None,
-        _ if cfg!(windows) => Some(part.replace(makelore_kernel::fs::is_forbidden_in_names, "_")),
-        _ => Some(part.to_owned()),
-    };
-    name.split('/').map(part).collect()
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -186,11 +177,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_name_leaves_its_folder() {
-        for name in ["", "/etc/a", "../a", "a/../../b", "a//b", "./a"] {
-            assert_eq!(enclosed(name), None, "{name}");
-        }
-        assert_eq!(enclosed("我的 项目/.git/a..b"), Some("我的 项目/.git/a..b".into()));
+    fn only_known_folders_are_restored() {
         for folder in
             ["", "logins", "accounts", "accounts/a", "accounts/../b", "accounts/a/b/c", "settings/a"]
         {

@@ -12,16 +12,15 @@ mod unpack;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use futures::{StreamExt, stream};
 use makelore_kernel::account::{ACCOUNTS_FOLDER, AccountScope, account_folder};
-use makelore_kernel::bridge::{Events, latest};
+use makelore_kernel::bridge::Events;
+use makelore_kernel::job::{self, JobEvent, Progress};
 use makelore_kernel::lease::Kind;
 use makelore_kernel::secret::Secret;
 use makelore_kernel::settings::SETTINGS_FOLDER;
 use makelore_kernel::vault::KeyStorage;
 use makelore_kernel::{Error, ErrorCode, Result, blocking, fs, now_ms};
 use serde::{Deserialize, Serialize};
-use tokio::sync::watch;
 use ts_rs::TS;
 
 use crate::{Device, SERVER_FOLDER};
@@ -60,42 +59,8 @@ pub(crate) struct BackupSummary {
     projects: Vec<String>,
 }
 
-#[derive(Clone, Serialize, TS)]
-#[serde(tag = "type", rename_all = "camelCase")]
-pub(crate) enum BackupEvent {
-    Progress {
-        done: u64,
-        total: u64,
-    },
-    /// `notes` say what was skipped or moved.
-    Done {
-        notes: Vec<String>,
-    },
-}
-
-/// How a job tells of its progress, and learns that nobody wants it any more.
-#[derive(Clone)]
-struct Progress(watch::Sender<Result<BackupEvent>>);
-
-impl Progress {
-    fn begin(&self, total: u64) {
-        self.0.send_modify(|event| *event = Ok(BackupEvent::Progress { done: 0, total }));
-    }
-
-    fn advance(&self, bytes: u64) -> Result<()> {
-        self.0.send_if_modified(|event| {
-            let Ok(BackupEvent::Progress { done, total }) = event else { return false };
-            let percent = |done: u64| done.saturating_mul(100) / (*total).max(1);
-            let before = percent(*done);
-            *done = done.saturating_add(bytes).min(*total);
-            percent(*done) != before
-        });
-        if self.0.is_closed() { Err(Error::cancelled()) } else { Ok(()) }
-    }
-}
-
 impl Device {
-    pub(crate) async fn create_backup(self: Arc<Self>, request: NewBackup) -> Result<Events<BackupEvent>> {
+    pub(crate) async fn create_backup(self: Arc<Self>, request: NewBackup) -> Result<Events<JobEvent>> {
         let user = self.user.lock().clone().ok_or_else(Error::signed_out)?;
         if request.passphrase.expose().chars().count() < 8 {
             return Err(Error::invalid("备份口令至少需要 8 个字符。请换一个长一些的。"));
@@ -174,7 +139,7 @@ impl Device {
         refusal.map_or(Ok(backup), |message| Err(Error::new(ErrorCode::Forbidden, message)))
     }
 
-    pub(crate) async fn restore_backup(self: Arc<Self>, request: Restore) -> Result<Events<BackupEvent>> {
+    pub(crate) async fn restore_backup(self: Arc<Self>, request: Restore) -> Result<Events<JobEvent>> {
         Ok(self.clone().run("正在恢复备份", async move |progress| {
             let mut backup = self.open_backup(&request.path).await?;
             let (backup, secrets) = blocking(move || {
@@ -203,27 +168,18 @@ impl Device {
         }))
     }
 
-    /// The job goes on only while its stream is listened to.
     fn run<Job: Future<Output = Result<Vec<String>>> + Send + 'static>(
         self: Arc<Self>,
         reason: &'static str,
-        job: impl FnOnce(Progress) -> Job,
-    ) -> Events<BackupEvent> {
-        let (sender, events) = watch::channel(Ok(BackupEvent::Progress { done: 0, total: 0 }));
-        let (job, archiving) = (job(Progress(sender.clone())), self.archiving.clone());
-        self.setup.kernel.leases.acquire(None, Kind::Work, reason).run(async move {
-            let _alone = archiving.lock().await;
-            let outcome = job.await;
-            sender.send_modify(|event| *event = outcome.map(|notes| BackupEvent::Done { notes }));
-        });
-        // `Done` is the last event, whoever still holds a sender.
-        stream::unfold(Some(latest(events)), async |events| {
-            let mut events = events?;
-            let event = events.next().await?;
-            let goes_on = matches!(event, Ok(BackupEvent::Progress { .. }));
-            Some((event, goes_on.then_some(events)))
+        work: impl FnOnce(Progress) -> Job,
+    ) -> Events<JobEvent> {
+        job::run(self.setup.kernel.leases.acquire(None, Kind::Work, reason), |progress| {
+            let work = work(progress);
+            async move {
+                let _alone = self.archiving.lock().await;
+                work.await
+            }
         })
-        .boxed()
     }
 }
 

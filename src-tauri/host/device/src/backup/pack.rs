@@ -1,29 +1,19 @@
 //! Writing a backup. All of it blocks.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use makelore_kernel::account::{ACCOUNTS_FOLDER, AccountScope, DATABASE_FILE};
+use makelore_kernel::archive::{self, Item, name_in};
+use makelore_kernel::job::Progress;
 use makelore_kernel::secret::Secret;
 use makelore_kernel::{Error, Result, fs};
 use rusqlite::Connection;
 use walkdir::WalkDir;
 use zip::ZipWriter;
 
-use super::Progress;
 use super::format::{MANIFEST, Manifest, PackedProject, SECRETS, Secrets, is_data_folder};
-use crate::{SERVER_FOLDER, Setup, archive};
-
-/// What a package manager makes again, and what would not work on another computer anyway.
-const LEFT_OUT: [&str; 3] = ["node_modules", ".venv", "__pycache__"];
-
-struct Item {
-    name: String,
-    source: PathBuf,
-    /// A project's file may vanish or be locked while the backup runs. Our own may not.
-    is_essential: bool,
-}
+use crate::{SERVER_FOLDER, Setup};
 
 pub fn account_folders(accounts: &Path) -> Vec<String> {
     let found = WalkDir::new(accounts).min_depth(2).max_depth(2).sort_by_file_name().into_iter().flatten();
@@ -57,15 +47,6 @@ impl Job<'_> {
             }
         }
         items.retain(|item| item.source != path);
-        self.progress.begin(
-            items
-                .iter()
-                .filter_map(|item| item.source.metadata().ok())
-                .filter(|found| found.is_file())
-                .map(|file| file.len())
-                .sum(),
-        );
-
         let unwritable = |cause: io::Error| Error::io("写入", path, &cause);
         let mut file = tempfile::Builder::new()
             .prefix(".makelore-")
@@ -75,17 +56,7 @@ impl Job<'_> {
         let listed = serde_json::to_vec_pretty(manifest).map_err(Error::internal)?;
         archive::add(&mut zip, MANIFEST, &listed).map_err(unwritable)?;
         archive::add(&mut zip, SECRETS, &secrets.seal(passphrase)?).map_err(unwritable)?;
-        for item in items {
-            if item.source.is_dir() {
-                zip.add_directory(item.name, archive::options()).map_err(|cause| unwritable(cause.into()))?;
-                continue;
-            }
-            match File::open(&item.source) {
-                Ok(source) => self.copy(source, &item, &mut zip, unwritable)?,
-                Err(cause) if item.is_essential => return Err(Error::io("读取", &item.source, &cause)),
-                Err(_) => notes.push(format!("“{}”无法读取，没有备份。", item.source.display())),
-            }
-        }
+        notes.extend(archive::add_items(&mut zip, &items, &self.progress, path)?);
         zip.finish().map_err(io::Error::from).and_then(|mut written| written.flush()).map_err(unwritable)?;
         file.as_file().sync_all().map_err(unwritable)?;
         self.progress.advance(0)?;
@@ -144,60 +115,11 @@ impl Job<'_> {
             let elsewhere = self.user.projects_folder(root).join(path.file_name().unwrap_or_default());
             let place = name_in(root, if parent.starts_with(root) { &path } else { &elsewhere });
             let entry = format!("projects/{}-{}", manifest.projects.len() + 1, name_in(parent, &path));
-            let mut skipped = 0;
-            let wanted = |found: &walkdir::DirEntry| {
-                !LEFT_OUT.iter().any(|name| found.file_name() == *name) && found.path() != self.setup.data
-            };
-            for found in WalkDir::new(&path).min_depth(1).into_iter().filter_entry(wanted) {
-                match found.ok().filter(|found| found.file_type().is_file() || found.file_type().is_dir()) {
-                    Some(found) => {
-                        let name = format!("{entry}/{}", name_in(&path, found.path()));
-                        items.push(Item { name, source: found.into_path(), is_essential: false });
-                    }
-                    None => skipped += 1,
-                }
-            }
-            if skipped > 0 {
-                notes
-                    .push(format!("“{}”里有 {skipped} 个链接或无法读取的文件夹，没有备份。", path.display()));
-            }
+            let (files, note) = archive::list_project(&path, &entry, |found| found == self.setup.data);
+            items.extend(files);
+            notes.extend(note);
             manifest.projects.push(PackedProject { account: account.clone(), id, path, place, entry });
         }
         Ok(())
     }
-
-    fn copy(
-        &self,
-        mut source: File,
-        item: &Item,
-        zip: &mut ZipWriter<impl Write + io::Seek>,
-        unwritable: impl Fn(io::Error) -> Error,
-    ) -> Result<()> {
-        let unreadable = |cause: io::Error| Error::io("读取", &item.source, &cause);
-        let metadata = source.metadata().map_err(unreadable)?;
-        let options = archive::options().large_file(metadata.len() > u64::from(u32::MAX / 2));
-        #[cfg(unix)]
-        let options =
-            options.unix_permissions(std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()));
-        zip.start_file(&item.name, options).map_err(|cause| unwritable(cause.into()))?;
-        let mut buffer = vec![0; 64 << 10];
-        loop {
-            let length = source.read(&mut buffer).map_err(unreadable)?;
-            zip.write_all(&buffer[..length]).map_err(&unwritable)?;
-            self.progress.advance(length as u64)?;
-            if length == 0 {
-                return Ok(());
-            }
-        }
-    }
-}
-
-/// `path` from `root`, with `/` between its parts. A name in GBK, from an old ZIP, is read as that.
-fn name_in(root: &Path, path: &Path) -> String {
-    let parts = path.strip_prefix(root).unwrap_or(path).iter();
-    let readable = |part: &std::ffi::OsStr| match part.to_str() {
-        Some(text) => text.to_owned(),
-        None => encoding_rs::GB18030.decode(part.as_encoded_bytes()).0.into_owned(),
-    };
-    parts.map(readable).collect::<Vec<_>>().join("/")
 }

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use makelore_kernel::account::DATABASE_FILE;
+use makelore_kernel::archive::{enclosed, entries, extract, free_folder, unpacked_size};
+use makelore_kernel::job::Progress;
 use makelore_kernel::{Error, Result, fs};
 use rusqlite::Connection;
 use zip::ZipArchive;
 
-use super::format::{Backup, PackedProject, damaged, enclosed};
-use super::{Progress, swap};
+use super::format::{Backup, PackedProject, damaged};
+use super::swap;
 use crate::{SERVER_FOLDER, Setup};
 
 /// Unless it is committed, dropping it removes all that it wrote.
@@ -57,11 +59,7 @@ pub fn stage(
         scratch,
         new_projects: Vec::new(),
     };
-    progress.begin(
-        (0..zip.len())
-            .filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()))
-            .fold(0, u64::saturating_add),
-    );
+    progress.begin(unpacked_size(&mut zip));
 
     for folder in &manifest.folders {
         extract(&mut zip, &format!("data/{folder}"), &staged.path_of(folder), progress)?;
@@ -92,47 +90,6 @@ pub fn stage(
     Ok(staged)
 }
 
-/// The entries below `prefix`, with their paths from there.
-fn entries(zip: &ZipArchive<File>, prefix: &str) -> Result<Vec<(usize, PathBuf)>> {
-    let prefix = format!("{prefix}/");
-    let mut found = Vec::new();
-    for (index, name) in zip.file_names().enumerate() {
-        let name = name.map_err(damaged)?;
-        if let Some(rest) = name.strip_prefix(&prefix).filter(|rest| !rest.is_empty()) {
-            found.push((index, enclosed(rest.trim_end_matches('/')).ok_or_else(|| damaged(&name))?));
-        }
-    }
-    Ok(found)
-}
-
-/// Makes only files and folders, so no link can lead a later entry elsewhere.
-fn extract(zip: &mut ZipArchive<File>, prefix: &str, folder: &Path, progress: &Progress) -> Result<()> {
-    fs::create_private_folder(folder)?;
-    let mut buffer = vec![0; 64 << 10];
-    for (index, relative) in entries(zip, prefix)? {
-        let (mut entry, path) = (zip.by_index(index).map_err(damaged)?, folder.join(relative));
-        if entry.is_dir() {
-            fs::create_folder(&path)?;
-            continue;
-        }
-        path.parent().into_iter().try_for_each(fs::create_folder)?;
-        let unwritable = |cause| Error::io("写入", &path, &cause);
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(
-            &mut options,
-            entry.unix_mode().unwrap_or(0o644) & 0o777 | 0o600,
-        );
-        let mut file = options.write(true).create(true).truncate(true).open(&path).map_err(unwritable)?;
-        // Reading to the end is what checks an entry's CRC.
-        while let length @ 1.. = entry.read(&mut buffer).map_err(damaged)? {
-            file.write_all(&buffer[..length]).map_err(unwritable)?;
-            progress.advance(length as u64)?;
-        }
-    }
-    Ok(())
-}
-
 /// Whether the project's own folder still has every file as the backup does.
 fn holds_all(zip: &mut ZipArchive<File>, project: &PackedProject) -> Result<bool> {
     for (index, relative) in entries(zip, &project.entry)? {
@@ -152,21 +109,4 @@ fn crc_of(path: &Path) -> Option<u32> {
         hasher.update(&buffer[..length]);
     }
     Some(hasher.finalize())
-}
-
-/// Creates `wanted`, or a folder beside it if that is taken.
-fn free_folder(wanted: &Path) -> Result<PathBuf> {
-    wanted.parent().into_iter().try_for_each(fs::create_folder)?;
-    let name = wanted.file_name().unwrap_or_default().display();
-    let mut candidates = (1..).map(|number| wanted.with_file_name(format!("{name}（恢复 {number}）")));
-    let mut folder = wanted.to_owned();
-    loop {
-        match std::fs::create_dir(&folder) {
-            Ok(()) => return Ok(dunce::canonicalize(&folder).unwrap_or(folder)),
-            Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {
-                folder = candidates.next().unwrap_or(folder)
-            }
-            Err(cause) => return Err(Error::io("创建文件夹", &folder, &cause)),
-        }
-    }
 }

@@ -69,14 +69,19 @@ impl Bindings {
         self
     }
 
+    /// `T` and all that it holds, for a page that calls no host.
+    pub fn types_only<T: TS + 'static>() -> String {
+        let mut bindings = Self { types: BTreeMap::new(), visited: HashSet::new(), ..Self::default() };
+        bindings.declare::<T>();
+        format!("{}\n", bindings.render().trim_end())
+    }
+
     pub fn render(self) -> String {
         let types: String = self.types.into_values().collect();
         let tables =
             self.tables.iter().map(|(table, rows)| format!("export type {table:?} = {{\n{rows}}};\n"));
         let tables = tables.collect::<Vec<_>>().join("\n");
-        format!(
-            "// Generated from the host's Rust types by `cargo xtask bindings`. Do not edit.\n\n{types}{tables}"
-        )
+        format!("// Generated from the Rust types by `cargo xtask bindings`. Do not edit.\n\n{types}{tables}")
     }
 
     fn declare<T: TS + 'static>(&mut self) -> String {

@@ -1,21 +1,23 @@
 //! Signing in and out, and knowing who is calling.
 
+mod callers;
+mod passes;
 mod passwords;
 mod sessions;
 mod sms;
 mod throttle;
 
 use axum::Json;
-use axum::extract::{FromRequestParts, State};
-use axum::http::request::Parts;
-use axum::http::{StatusCode, header};
+use axum::extract::State;
+use axum::http::StatusCode;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use works_wire::auth::{Login, Logout, Me, Module, Refresh, Tokens};
+use works_wire::auth::{Login, Logout, Me, Refresh, Tokens};
 use works_wire::{Problem, ProblemCode};
 
 use crate::error::Body;
-use crate::{Error, Result, Server, users};
+use crate::{Error, Result, Server, services};
+pub use callers::{Admin, Caller, GatewayCaller, Rates, Staff, bearer};
 pub use passwords::{forgive_guesses, new_recovery_code};
 use throttle::Address;
 
@@ -25,36 +27,9 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(refresh))
         .routes(routes!(logout))
         .routes(routes!(me))
+        .merge(passes::routes())
         .merge(passwords::routes())
         .merge(sms::routes())
-}
-
-/// The user whose access token came with the request. Taking this is how a route demands one.
-pub struct Caller {
-    pub me: Me,
-    session_id: String,
-}
-
-impl Caller {
-    /// Every route of a module calls this.
-    pub fn require(&self, module: Module) -> Result<()> {
-        if self.me.modules.is_open(module) { Ok(()) } else { Err(Error::forbidden(module.closed_message())) }
-    }
-}
-
-impl FromRequestParts<Server> for Caller {
-    type Rejection = Error;
-
-    async fn from_request_parts(request: &mut Parts, server: &Server) -> Result<Self> {
-        let header = request.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok());
-        let (_, token) = header
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .ok_or_else(unauthenticated)?;
-        let (session_id, user_id) = sessions::find(server, token).await?.ok_or_else(unauthenticated)?;
-        let user = users::by_id(server, &user_id).await?.ok_or_else(unauthenticated)?;
-        Ok(Self { me: user.me, session_id })
-    }
 }
 
 fn unauthenticated() -> Error {
@@ -71,7 +46,7 @@ async fn login(
     Body(login): Body<Login>,
 ) -> Result<Json<Tokens>> {
     let user = passwords::check(&server, login, address, "用户名或密码不对。请检查后重试。").await?;
-    Ok(Json(sessions::start(&server, &user).await?))
+    Ok(Json(sessions::start(&server, &user, None).await?))
 }
 
 /// Exchanges a refresh token for new tokens. The old ones stop working.
@@ -94,10 +69,10 @@ async fn logout(State(server): State<Server>, Body(logout): Body<Logout>) -> Res
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Who is signed in.
+/// Who is signed in, and what the server can do for them.
 #[utoipa::path(get, path = "/api/auth/me", security(("accessToken" = [])), responses(
     (status = OK, body = Me), (status = 401, body = Problem),
 ))]
-async fn me(caller: Caller) -> Json<Me> {
-    Json(caller.me)
+async fn me(State(server): State<Server>, caller: Caller) -> Result<Json<Me>> {
+    Ok(Json(Me { offer: services::offer(&server, &caller.me.tenant_id).await?, ..caller.me }))
 }

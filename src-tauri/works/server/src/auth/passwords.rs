@@ -27,12 +27,12 @@ pub fn routes() -> OpenApiRouter<Server> {
 
 pub async fn check(server: &Server, login: Login, address: IpAddr, if_wrong: &str) -> Result<Me> {
     let attempt = Attempt::guess(server, &users::name_key(&login.username), address).await?;
-    let (user, stored_hash) =
-        users::by_name(server, &login.username).await?.map(|user| (user.me, user.password_hash)).unzip();
+    let (stored_hash, user) =
+        users::by_name(server, &login.username).await?.map(|user| (user.password_hash.clone(), user)).unzip();
     let matches = server.passwords.verify(login.password, stored_hash).await?;
     let user = user.filter(|_| matches).ok_or_else(|| Error::new(ProblemCode::WrongCredentials, if_wrong))?;
     attempt.succeeded(server).await?;
-    Ok(user)
+    user.admitted()
 }
 
 /// Someone else may be sitting at a computer that was left signed in.

@@ -23,14 +23,15 @@ fn family_of(refresh_token: &str) -> &str {
     refresh_token.split('_').nth(1).unwrap_or_default()
 }
 
-pub async fn start(server: &Server, user: &Me) -> sqlx::Result<Tokens> {
+/// With a `parent`, it ends when that session does.
+pub async fn start(server: &Server, user: &Me, parent: Option<&str>) -> sqlx::Result<Tokens> {
     let now = server.now();
     sqlx::query("DELETE FROM sessions WHERE expires_at <= $1").bind(now).execute(&server.pool).await?;
     let family = random_hex::<16>();
     let tokens = tokens_from(&family, &random_hex::<32>());
     sqlx::query(
-        "INSERT INTO sessions (id, tenant_id, user_id, access_hash, access_expires_at, refresh_hash, expires_at, repeat_hash, salt)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, '', $8)",
+        "INSERT INTO sessions (id, tenant_id, user_id, access_hash, access_expires_at, refresh_hash, expires_at, repeat_hash, salt, parent_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, '', $8, $9)",
     )
     .bind(digest(&family))
     .bind(&user.tenant_id)
@@ -40,6 +41,7 @@ pub async fn start(server: &Server, user: &Me) -> sqlx::Result<Tokens> {
     .bind(digest(&tokens.refresh_token))
     .bind(now + SESSION_SECONDS)
     .bind(random_hex::<32>())
+.bind(parent)
     .execute(&server.pool)
     .await?;
     Ok(tokens)

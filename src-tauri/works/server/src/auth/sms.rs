@@ -85,7 +85,7 @@ async fn login_by_code(State(server): State<Server>, Body(login): Body<CodeLogin
         users::by_phone(&server, &phone).await?.filter(|_| stored == Some(code_hash(&phone, &login.code)));
     let wrong =
         || Error::new(ProblemCode::WrongCredentials, "验证码不对，或者已经失效。请检查后重试，或重新获取。");
-    Ok(Json(sessions::start(&server, &user.ok_or_else(wrong)?.me).await?))
+    Ok(Json(sessions::start(&server, &user.ok_or_else(wrong)?.admitted()?, None).await?))
 }
 
 fn code_hash(phone: &str, typed: &str) -> String {
@@ -102,7 +102,7 @@ fn explain(failure: Failure) -> Error {
             (ProblemCode::InvalidInput, "短信服务无法发送到这个手机号。请检查号码，或改用密码登录。")
         }
         Reason::Balance => (ProblemCode::Unavailable, "短信服务的余额不足。请改用密码登录，并请管理员充值。"),
-        Reason::BadKey | Reason::Setup => {
+        Reason::BadKey | Reason::Setup | Reason::Invalid => {
             (ProblemCode::Unavailable, "短信服务的设置有误。请改用密码登录，并请管理员查看服务器日志。")
         }
         Reason::Unreachable | Reason::Failed => {

@@ -10,7 +10,7 @@ use anyhow::Context;
 use clap::{Args, Parser};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
-use works_server::{Config, Server, Settings};
+use works_server::{CONFIG_FILE, Config, Counts, MASTER_KEY_FILE, Server, Settings};
 
 #[derive(Parser)]
 #[command(name = "works-square", version, about = "Works Square：Makelore 的服务器")]
@@ -22,33 +22,61 @@ enum Command {
         #[arg(
             long,
             value_name = "ADDR",
-            default_value = "127.0.0.1:8600",
-            help = "监听地址，默认 127.0.0.1:8600"
+            help = "监听地址，默认 127.0.0.1:8600。要让其他电脑访问，请用 0.0.0.0:8600"
         )]
-        listen: String,
+        listen: Option<String>,
     },
+    #[command(about = "把全部数据备份到一个文件。服务器可以同时运行")]
+    Backup(Archive),
+    #[command(about = "把备份恢复到空的数据文件夹或数据库")]
+    Restore(Archive),
     #[command(subcommand, about = "管理账号")]
     User(user::UserCommand),
 }
 
 #[derive(Args)]
 struct Data {
-    #[arg(
-        long,
-        value_name = "DIR",
-        help = "数据文件夹。要改用 PostgreSQL，请设置环境变量 WORKS_DATABASE_URL"
-    )]
-    data_dir: PathBuf,
-    #[arg(long, value_name = "FILE", help = "配置文件，默认是数据文件夹里的 works-square.toml")]
+    #[arg(long, value_name = "DIR", help = "数据文件夹")]
+    data_dir: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", env = "WORKS_CONFIG", hide_env = true)]
+    #[arg(help = "配置文件，默认是数据文件夹里的 works-square.toml")]
     config: Option<PathBuf>,
 }
 
+#[derive(Args)]
+struct Archive {
+    #[command(flatten)]
+    data: Data,
+    #[arg(help = "备份文件")]
+    file: PathBuf,
+}
+
 impl Data {
+    /// Flags outrank the environment, which outranks the file. No secret has a flag: other users can read those.
+    fn config(self) -> anyhow::Result<Config> {
+        let chosen = self.data_dir.or_else(|| {
+            std::env::var_os("WORKS_DATA_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+        });
+        let file =
+            self.config.or_else(|| Some(chosen.as_ref()?.join(CONFIG_FILE)).filter(|file| file.exists()));
+        let variables = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let settings = Settings::load(file.as_deref(), variables)?;
+        let data_dir = chosen
+            .or(settings.data_dir.clone())
+            .context("还没有指定数据文件夹。请加上 --data-dir，例如 --data-dir ./data。")?;
+        let usual = Config::new(data_dir);
+        let master_keys = settings.master_key.as_deref().map(works_server::key_from_text).transpose()?;
+        Ok(Config {
+            database_url: settings.database_url.clone(),
+            master_keys: master_keys.unwrap_or(usual.master_keys.clone()),
+            settings,
+            ..usual
+        })
+    }
+
     async fn open(self) -> anyhow::Result<Server> {
-        // Not a flag: the URL holds a password, and other users can read argument lists.
-        let database_url = std::env::var("WORKS_DATABASE_URL").ok().filter(|url| !url.is_empty());
-        let settings = Settings::load(&self.data_dir, self.config.as_deref())?;
-        Server::open(Config { database_url, settings, ..Config::new(self.data_dir) }).await
+        Server::open(self.config()?).await
     }
 }
 
@@ -59,7 +87,9 @@ async fn main() -> ExitCode {
     let log = tracing_subscriber::fmt().with_env_filter(filter).with_ansi(io::stderr().is_terminal());
     log.with_writer(io::stderr).init();
     let outcome = match command {
-        Command::Serve { data, listen } => serve(data, &listen).await,
+        Command::Serve { data, listen } => serve(data, listen).await,
+        Command::Backup(archive) => back_up(archive).await,
+        Command::Restore(archive) => restore(archive).await,
         Command::User(command) => user::run(command).await,
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -70,13 +100,45 @@ async fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-async fn serve(data: Data, address: &str) -> anyhow::Result<()> {
-    let listener = TcpListener::bind(address).await.with_context(|| {
+async fn back_up(Archive { data, file }: Archive) -> anyhow::Result<()> {
+    let config = data.config()?;
+    // Opening would make a new, empty server, and back that up.
+    let has_data = config.database_url.is_some() || config.data_dir.join("works.db").exists();
+    anyhow::ensure!(
+        has_data,
+        "“{}”里没有 Works Square 的数据。请检查 --data-dir。",
+        config.data_dir.display()
+    );
+    let failed = || format!("没能备份到“{}”。请确认那个文件夹存在、可以写入，并且还有空间。", file.display());
+    let Counts { users, files } = Server::open(config).await?.back_up(&file).await.with_context(failed)?;
+    println!("已备份 {users} 个账号和 {files} 个文件。");
+    println!("备份里没有主密钥（{MASTER_KEY_FILE}）和配置文件，请另外保管它们。");
+    Ok(())
+}
+
+async fn restore(Archive { data, file }: Archive) -> anyhow::Result<()> {
+    let Counts { users, files } = works_server::restore(data.config()?, &file).await?;
+    println!("已恢复 {users} 个账号和 {files} 个文件。所有人都需要重新登录。");
+    println!("请使用原来的主密钥（{MASTER_KEY_FILE}），否则需要在管理台里重新填写服务商的密钥。");
+    Ok(())
+}
+
+async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {
+    let config = data.config()?;
+    let address = listen.or(config.settings.listen.clone()).unwrap_or("127.0.0.1:8600".into());
+    let listener = TcpListener::bind(&address).await.with_context(|| {
         format!("无法监听 {address}。请确认地址形如 0.0.0.0:8600，并且端口没有被其他程序占用。")
     })?;
-    let server = data.open().await?;
+    let server = Server::open(config).await?;
     let stop = stop_signal()?;
     println!("http://{}", listener.local_addr()?);
+    if server.has_administrator().await? {
+        eprintln!("Works Square 已启动。管理台在这个地址的 /console/ 下。");
+    } else {
+        eprintln!(
+            "还没有管理员。请另开一个终端，运行 works-square user add 用户名 --role admin，并加上同样的 --data-dir。"
+        );
+    }
     Ok(server.serve(listener, stop).await?)
 }
 

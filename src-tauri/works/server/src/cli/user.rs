@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand, ValueEnum};
-use works_server::{Change, User};
+use works_server::{Change, User, role_name};
 use works_wire::auth::{Login, Module, Role};
 
 use crate::Data;
@@ -43,6 +43,14 @@ pub struct Who {
 pub struct Fields {
     #[arg(long, help = "admin（管理员）、teacher（教师）或 student（学生，新账号的默认值）")]
     role: Option<RoleName>,
+    #[arg(long, help = "姓名")]
+    name: Option<String>,
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help = "教师任教的班级，用逗号分隔")]
+    teaches: Option<Vec<String>>,
+    #[arg(long, help = "停用账号")]
+    disable: bool,
+    #[arg(long, conflicts_with = "disable", help = "重新启用账号")]
+    enable: bool,
     #[arg(long, help = "用于短信登录的手机号；留空则移除")]
     phone: Option<String>,
     #[arg(long, value_name = "NAME", help = "班级名称，没有就新建；留空则移出班级")]
@@ -91,7 +99,16 @@ impl From<Fields> for Change {
         let switches = [(fields.inherit, None), (fields.open, Some(true)), (fields.close, Some(false))]
             .into_iter()
             .flat_map(|(names, open)| names.into_iter().map(move |name| (module(name), open)));
-        Self { role, phone: fields.phone, department: fields.class, switches: switches.collect() }
+        Self {
+            role,
+            name: fields.name,
+            teaches: fields.teaches.map(|names| names.into_iter().filter(|name| !name.is_empty()).collect()),
+            disabled: (fields.disable || fields.enable).then_some(fields.disable),
+            allowance: None,
+            phone: fields.phone,
+            department: fields.class,
+            switches: switches.collect(),
+        }
     }
 }
 
@@ -121,12 +138,8 @@ pub async fn run(command: UserCommand) -> anyhow::Result<()> {
 
 fn print_table(users: &[User]) {
     println!("用户名\t姓名\t角色\t班级\t手机号\t关闭的模块");
-    for User { me, phone, department, .. } in users {
-        let role = match me.role {
-            Role::Admin => "管理员",
-            Role::Teacher => "教师",
-            Role::Student => "学生",
-        };
+    for User { me, phone, department, disabled, .. } in users {
+        let role = &format!("{}{}", role_name(me.role), if *disabled { "（已停用）" } else { "" });
         let closed: Vec<_> = Module::ALL
             .into_iter()
             .filter(|module| !me.modules.is_open(*module))

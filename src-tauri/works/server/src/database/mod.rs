@@ -12,12 +12,19 @@ use sqlx::{AnyConnection, AnyPool, Executor};
 use crate::{Config, new_id};
 
 /// Only ever added to. The schema's version is the number of steps applied.
-const MIGRATIONS: &[&str] = &[include_str!("001-accounts.sql"), include_str!("002-profiles.sql")];
+const MIGRATIONS: &[&str] =
+    &[include_str!("001-accounts.sql"), include_str!("002-profiles.sql"), include_str!("003-school.sql")];
+pub const VERSION: usize = MIGRATIONS.len();
 
 /// Names the PostgreSQL lock that lets one node migrate at a time.
 const MIGRATION_LOCK: i64 = 0x576f_726b_7353_7172;
 
 pub async fn open(config: &Config) -> anyhow::Result<AnyPool> {
+    open_at(config, VERSION).await
+}
+
+/// Migrates no further than `version`.
+pub async fn open_at(config: &Config, version: usize) -> anyhow::Result<AnyPool> {
     sqlx::any::install_default_drivers();
     let folder = config.data_dir.display();
     create_private_folder(&config.data_dir)
@@ -31,13 +38,12 @@ pub async fn open(config: &Config) -> anyhow::Result<AnyPool> {
             (open_sqlite(&file).await.with_context(advice)?, Some(file.as_path()))
         }
     };
-    let found = migrate(&pool, sqlite_file, MIGRATIONS)
+    let found = migrate(&pool, sqlite_file, &MIGRATIONS[..version])
         .await
         .context("无法升级数据库，数据保持原样。请检查磁盘空间和数据库权限后重试。")?;
-    if found > MIGRATIONS.len() {
+    if found > version {
         bail!(
-            "数据来自更新版本的 Works Square（格式版本 {found}，当前支持到 {}）。请升级后再启动；数据没有被改动。",
-            MIGRATIONS.len()
+            "数据来自更新版本的 Works Square（格式版本 {found}，当前支持到 {version}）。请升级后再启动；数据没有被改动。"
         );
     }
     Ok(pool)
@@ -89,8 +95,13 @@ async fn open_postgres(url: &str) -> anyhow::Result<AnyPool> {
 async fn open_sqlite(file: &Path) -> sqlx::Result<AnyPool> {
     // sqlx takes only a URL here, and a path may hold `?`, `#` or `%`.
     let escaped: String = file.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
-    let pool =
-        AnyPoolOptions::new().max_connections(4).connect(&format!("sqlite:{escaped}?mode=rwc")).await?;
+    // With a write-ahead log this loses nothing in a crash, and in a power cut only the last moments.
+    let options = AnyPoolOptions::new().max_connections(4).after_connect(|connection, _| {
+        Box::pin(async move {
+            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 30000").await.map(drop)
+        })
+    });
+    let pool = options.connect(&format!("sqlite:{escaped}?mode=rwc")).await?;
     pool.execute("PRAGMA journal_mode = WAL").await?;
     Ok(pool)
 }

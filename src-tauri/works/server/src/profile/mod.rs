@@ -4,7 +4,7 @@ mod observations;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::rejection::BytesRejection;
+
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::header;
 use axum::response::IntoResponse;
@@ -17,7 +17,7 @@ use works_wire::{Problem, ProblemCode};
 
 use crate::auth::Caller;
 use crate::database::to_name;
-use crate::error::Body;
+use crate::error::{Body, Upload};
 use crate::{Error, Result, Server, digest, text, users};
 
 /// Room for 256×256 pixels of noise, without loss.
@@ -92,7 +92,7 @@ async fn avatar(State(server): State<Server>, caller: Caller) -> Result<impl Int
     let select = sqlx::query_scalar("SELECT webp FROM avatars WHERE user_id = $1").bind(&caller.me.id);
     let none = || Error::new(ProblemCode::NotFound, "还没有设置头像。请在个人资料里添加。");
     let webp: Vec<u8> = select.fetch_optional(&server.pool).await?.ok_or_else(none)?;
-    Ok(([(header::CONTENT_TYPE, "image/webp"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")], webp))
+    Ok(([(header::CONTENT_TYPE, "image/webp")], webp))
 }
 
 /// Replaces the caller's avatar. The client crops it.
@@ -102,10 +102,10 @@ async fn avatar(State(server): State<Server>, caller: Caller) -> Result<impl Int
 async fn set_avatar(
     State(server): State<Server>,
     caller: Caller,
-    body: Result<Bytes, BytesRejection>,
+    Upload(webp): Upload,
 ) -> Result<Json<Profile>> {
     let is_webp = |bytes: &Bytes| bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"WEBP");
-    let webp = body.ok().filter(|bytes| is_webp(bytes) && bytes.len() <= LARGEST_AVATAR);
+    let webp = Some(webp).filter(|bytes| is_webp(bytes) && bytes.len() <= LARGEST_AVATAR);
     let webp = webp.ok_or_else(|| Error::invalid("头像应是不超过 512 KB 的 WebP 图片。请换一张。"))?;
     replace_avatar(&server, &caller, Some(&webp)).await
 }

@@ -2,20 +2,19 @@
 
 use axum::Json;
 use axum::extract::State;
-use serde::Deserialize;
 use sqlx::AnyConnection;
-use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use works_wire::auth::Me;
 use works_wire::profile::{Observation, ObservationSummary};
-use works_wire::{Page, Problem, ProblemCode};
+use works_wire::{Page, Problem};
 
 use crate::auth::Caller;
 use crate::database::{from_json, to_json};
 use crate::error::{InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
-use crate::{Error, Result, Server};
+use crate::reach::{Filter, shown_name, within_reach};
+use crate::{Error, Result, Server, text};
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new().routes(routes!(list_observations)).routes(routes!(read_observation))
@@ -28,12 +27,6 @@ pub async fn save(
     now: i64,
 ) -> Result<()> {
     let Observation { conversation_id, project_name, title, messages } = observation;
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
-    if !(1..=64).contains(&conversation_id.len()) || !conversation_id.bytes().all(is_plain) {
-        return Err(Error::invalid(
-            "conversationId 只能由 1 到 64 个字母、数字、“-”或“_”组成。请改正后重试。",
-        ));
-    }
     let label = |text: String| text.chars().filter(|sign| !sign.is_control()).take(200).collect::<String>();
     sqlx::query(
         "INSERT INTO observations (tenant_id, user_id, conversation_id, project_name, title, questions, updated_at, messages)
@@ -42,7 +35,7 @@ pub async fn save(
     )
     .bind(&user.tenant_id)
     .bind(&user.id)
-    .bind(conversation_id)
+    .bind(text::id(conversation_id)?)
     .bind(label(project_name))
     .bind(label(title))
     .bind(messages.iter().filter(|message| message.from_user).count() as i64)
@@ -53,51 +46,56 @@ pub async fn save(
     Ok(())
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Listing {
-    #[serde(default)]
-    cursor: String,
-}
-
-/// The caller's conversations, newest first.
-#[utoipa::path(get, path = "/api/observations", security(("accessToken" = [])), params(Listing), responses(
+/// The conversations of those within the caller's reach, newest first.
+#[utoipa::path(get, path = "/api/observations", security(("accessToken" = [])), params(Filter), responses(
     (status = OK, body = Page<ObservationSummary>), (status = "4XX", body = Problem),
 ))]
 async fn list_observations(
     State(server): State<Server>,
     caller: Caller,
-    InQuery(listing): InQuery<Listing>,
+    InQuery(filter): InQuery<Filter>,
 ) -> Result<Json<Page<ObservationSummary>>> {
-    let Cursor { time, key } = Cursor::parse(&listing.cursor)?;
-    let rows: Vec<(String, String, String, String, i64, i64)> = sqlx::query_as(
-        "SELECT user_id, conversation_id, project_name, title, questions, updated_at FROM observations
-         WHERE user_id = $1 AND (updated_at, conversation_id) < ($2, $3) ORDER BY updated_at DESC, conversation_id DESC LIMIT $4",
-    )
-    .bind(&caller.me.id)
-    .bind(time)
-    .bind(key)
-    .bind(PAGE_SIZE as i64 + 1)
-    .fetch_all(&server.pool)
-    .await?;
-    let summaries =
-        rows.into_iter().map(|(user_id, conversation_id, project_name, title, questions, updated_at)| {
-            ObservationSummary {
-                user_id,
-                conversation_id,
-                project_name,
-                title,
-                questions: questions as u32,
-                updated_at,
-            }
-        });
-    Ok(Json(page(summaries.collect(), |last| Cursor {
+    let select = within_reach!(
+        concat!(
+            "SELECT user_id, ",
+            shown_name!(),
+            ", conversation_id, project_name, title, questions, updated_at FROM observations JOIN users ON users.id = user_id"
+        ),
+        "AND observations.tenant_id = $1 AND (updated_at, user_id || conversation_id) < ($6, $7)
+         ORDER BY updated_at DESC, user_id || conversation_id DESC LIMIT $8"
+    );
+    let Cursor { time, key } = Cursor::parse(&filter.cursor)?;
+    let select = sqlx::query_as_with(select, filter.arguments(&caller))
+        .bind(time)
+        .bind(key)
+        .bind(PAGE_SIZE as i64 + 1);
+    let summary = |(user_id, user_name, conversation_id, project_name, title, questions, updated_at): (
+        _,
+        _,
+        _,
+        _,
+        _,
+        i64,
+        _,
+    )| {
+        ObservationSummary {
+            user_id,
+            user_name,
+            conversation_id,
+            project_name,
+            title,
+            questions: questions as u32,
+            updated_at,
+        }
+    };
+    let summaries = select.fetch_all(&server.pool).await?.into_iter().map(summary).collect();
+    Ok(Json(page(summaries, |last| Cursor {
         time: last.updated_at,
-        key: last.conversation_id.clone(),
+        key: format!("{}{}", last.user_id, last.conversation_id),
     })))
 }
 
-/// One of the caller's conversations.
+/// One conversation's questions and answers.
 #[utoipa::path(get, path = "/api/observations/{userId}/{conversationId}", security(("accessToken" = [])),
     params(("userId" = String, Path), ("conversationId" = String, Path)),
     responses((status = OK, body = Observation), (status = "4XX", body = Problem)),
@@ -107,12 +105,14 @@ async fn read_observation(
     caller: Caller,
     InPath((user_id, conversation_id)): InPath<(String, String)>,
 ) -> Result<Json<Observation>> {
-    let select =
-        "SELECT project_name, title, messages FROM observations WHERE user_id = $1 AND conversation_id = $2";
-    let row =
-        sqlx::query_as(select).bind(&user_id).bind(&conversation_id).fetch_optional(&server.pool).await?;
-    let unknown = || Error::new(ProblemCode::NotFound, "没有这个对话的记录。请刷新列表后重试。");
+    let select = within_reach!(
+        "SELECT project_name, title, messages FROM observations JOIN users ON users.id = user_id",
+        "AND user_id = $4 AND conversation_id = $6"
+    );
+    let row = sqlx::query_as_with(select, Filter::user(&user_id).arguments(&caller))
+        .bind(&conversation_id)
+        .fetch_optional(&server.pool);
     let (project_name, title, messages): (_, _, String) =
-        row.filter(|_| user_id == caller.me.id).ok_or_else(unknown)?;
+        row.await?.ok_or_else(|| Error::not_found("对话"))?;
     Ok(Json(Observation { conversation_id, project_name, title, messages: from_json(&messages)? }))
 }

@@ -1,47 +1,67 @@
 //! People: their names, passwords, classes and module switches.
 
+mod changes;
 mod passwords;
 mod store;
 
-use std::collections::BTreeMap;
-
-use sqlx::AnyConnection;
 use works_wire::ProblemCode;
-use works_wire::auth::{Login, Me, Module, Role};
+use works_wire::auth::{Login, Me, Role};
+use works_wire::people::{PersonFields, Switches};
 
-use crate::{Error, Result, Server, database, text};
+use crate::admin::audit::Actor;
+use crate::points::{Caps, to_points};
+use crate::{Error, Result, Server, database, random_text, text};
+pub use changes::{Change, NewUser, change, delete, reset_passwords};
 pub use passwords::Passwords;
-pub use store::{by_id, by_name, by_phone, has_administrator, set_password};
+pub(crate) use store::user_columns;
+pub use store::{by_id, by_name, by_phone, classes_taught, from_row, set_password};
 
-const DEFAULT_TENANT: &str = "default";
-
-/// The modules that are opened or closed at one level: a person, a class or the server. The
-/// narrowest level that mentions a module decides, and one that none mentions is open.
-pub type Switches = BTreeMap<Module, bool>;
+/// Its administrators also run the server, and create the other tenants.
+pub const DEFAULT_TENANT: &str = "default";
+pub const PHONE_TAKEN: &str = "这个手机号已经登记给另一个账号了。请换一个号码，或者留空。";
+const COMMAND_LINE: &str = "命令行";
 
 pub struct User {
     pub me: Me,
     pub phone: Option<String>,
     /// The name of their class.
     pub department: Option<String>,
-    pub switches: Switches,
+    pub disabled: bool,
+    switches: Switches,
+    allowance: Option<i64>,
+    pub(crate) caps: Caps,
     pub(crate) password_hash: String,
 }
 
-/// What is `None` stays as it is. An empty phone number or class name removes it.
-#[derive(Clone, Default)]
-pub struct Change {
-    pub role: Option<Role>,
-    pub phone: Option<String>,
-    pub department: Option<String>,
-    /// `None` leaves a module to the class or the server.
-    pub switches: Vec<(Module, Option<bool>)>,
+impl User {
+    pub(crate) fn fields(&self, teaches: Vec<String>) -> PersonFields {
+        PersonFields {
+            name: self.me.profile.details.name.clone(),
+            role: self.me.role,
+            phone: self.phone.clone().unwrap_or_default(),
+            department: self.department.clone().unwrap_or_default(),
+            teaches,
+            switches: self.switches.clone(),
+            disabled: self.disabled,
+            allowance: self.allowance.map(to_points),
+        }
+    }
+
+    /// Said only to someone who has proved to be this user.
+    pub(crate) fn admitted(self) -> Result<Me> {
+        if self.disabled {
+            Err(Error::forbidden("这个账号已被停用。如有需要，请联系管理员。"))
+        } else {
+            Ok(self.me)
+        }
+    }
 }
 
 /// For the `user` command, whose user holds the data itself.
 impl Server {
     pub async fn create_user(&self, login: Login, change: Change) -> Result<User> {
-        create(self, login, change, false).await
+        let actor = Actor::named(self, DEFAULT_TENANT, COMMAND_LINE);
+        NewUser::new(self, &login.username, login.password, change).await?.create(self, &actor).await
     }
 
     pub async fn users(&self) -> Result<Vec<User>> {
@@ -53,85 +73,65 @@ impl Server {
         by_name(self, username).await?.ok_or(Error::new(ProblemCode::NotFound, unknown))
     }
 
-    pub async fn change_user(&self, id: &str, change: Change) -> Result<User> {
-        let mut transaction = self.pool.begin().await?;
-        database::take_turn(&mut transaction).await?;
-        let was_owned = has_administrator(&mut *transaction).await?;
-        apply(&mut transaction, id, change).await?;
-        // Else the app would offer the server to whoever next sits at it.
-        if was_owned && !has_administrator(&mut *transaction).await? {
-            return Err(Error::new(ProblemCode::Conflict, "这是唯一的管理员。请先把另一个账号设为管理员。"));
-        }
-        transaction.commit().await?;
-        existing(self, id).await
+    pub async fn change_user(&self, id: &str, wanted: Change) -> Result<User> {
+        change(self, &Actor::named(self, &existing(self, id).await?.me.tenant_id, COMMAND_LINE), id, wanted)
+            .await
     }
 
     pub async fn reset_password(&self, id: &str, password: String) -> Result<()> {
-        let hash = self.passwords.hash(password).await?;
-        let mut transaction = self.pool.begin().await?;
-        set_password(&mut transaction, id, &hash, "").await?;
-        transaction.commit().await?;
-        crate::auth::forgive_guesses(self, &existing(self, id).await?.me.username).await
+        let user = existing(self, id).await?;
+        reset_passwords(self, &Actor::named(self, &user.me.tenant_id, COMMAND_LINE), &[(user, password)])
+            .await
+    }
+
+    pub async fn has_administrator(&self) -> Result<bool> {
+        Ok(store::has_administrator(&self.pool, DEFAULT_TENANT).await?)
     }
 }
 
 pub async fn create_first_administrator(server: &Server, login: Login) -> Result<Me> {
-    Ok(create(server, login, Change { role: Some(Role::Admin), ..Change::default() }, true).await?.me)
-}
-
-async fn create(server: &Server, login: Login, change: Change, only_if_unowned: bool) -> Result<User> {
-    let username = valid_name(&login.username)?;
-    let password_hash = server.passwords.hash(login.password).await?;
+    let user = NewUser::new(
+        server,
+        &login.username,
+        login.password,
+        Change { role: Some(Role::Admin), ..Change::default() },
+    )
+    .await?;
     let mut transaction = server.pool.begin().await?;
     database::take_turn(&mut transaction).await?;
-    if only_if_unowned && has_administrator(&mut *transaction).await? {
-        return Err(Error::new(ProblemCode::Conflict, "这里已经有管理员账号了。请直接登录。"));
+    if store::has_administrator(&mut *transaction, DEFAULT_TENANT).await? {
+        return Err(Error::conflict("这里已经有管理员账号了。请直接登录。"));
     }
-    let taken = || Error::new(ProblemCode::Conflict, format!("用户名“{username}”已经有人用了。请换一个。"));
-    let id = store::insert(&mut transaction, DEFAULT_TENANT, &username, &password_hash, server.now())
-        .await?
-        .ok_or_else(taken)?;
-    apply(&mut transaction, &id, change).await?;
+    let id = user.insert(&mut transaction, &Actor::named(server, DEFAULT_TENANT, "本机")).await?;
     transaction.commit().await?;
-    existing(server, &id).await
-}
-
-async fn apply(connection: &mut AnyConnection, id: &str, change: Change) -> Result<()> {
-    let unless_empty = |typed: String| Some(typed).filter(|typed| !typed.trim().is_empty());
-    if let Some(role) = change.role {
-        store::set_role(connection, id, role).await?;
-    }
-    if let Some(typed) = change.phone {
-        let phone = unless_empty(typed).as_deref().map(text::phone).transpose()?;
-        let taken = "这个手机号已经登记给另一个账号了。请先从那个账号上移除它。";
-        store::set_phone(connection, id, phone).await.map_err(|cause| Error::if_duplicate(cause, taken))?;
-    }
-    if let Some(typed) = change.department {
-        let name =
-            unless_empty(typed).map(|name| text::line(&text::narrow(&name), "班级名称", 40)).transpose()?;
-        store::set_department(connection, id, name).await?;
-    }
-    let edit = |switches: &mut Switches| {
-        for (module, open) in change.switches {
-            switches.remove(&module);
-            switches.extend(open.map(|open| (module, open)));
-        }
-    };
-    Ok(store::edit_switches(connection, id, edit).await?)
+    Ok(existing(server, &id).await?.me)
 }
 
 pub async fn existing(server: &Server, id: &str) -> Result<User> {
-    by_id(server, id)
-        .await?
-        .ok_or_else(|| Error::new(ProblemCode::NotFound, "这个账号已经不存在了。请刷新后重试。"))
+    by_id(server, &server.pool, id).await?.ok_or_else(|| Error::not_found("账号"))
 }
 
-fn permissions(role: Role) -> Vec<String> {
+fn permissions(role: Role, tenant_id: &str) -> Vec<String> {
+    let names: &[&str] = match role {
+        Role::Admin if tenant_id == DEFAULT_TENANT => &["server.manage", "tenant.manage", "class.manage"],
+        Role::Admin => &["tenant.manage", "class.manage"],
+        Role::Teacher => &["class.manage"],
+        Role::Student => &[],
+    };
+    names.iter().map(|name| (*name).to_owned()).collect()
+}
+
+pub fn role_name(role: Role) -> &'static str {
     match role {
-        Role::Admin => vec!["server.manage".into(), "class.manage".into()],
-        Role::Teacher => vec!["class.manage".into()],
-        Role::Student => Vec::new(),
+        Role::Admin => "管理员",
+        Role::Teacher => "教师",
+        Role::Student => "学生",
     }
+}
+
+/// For a child to type from a slip of paper: no capitals, and no two signs that look alike.
+pub fn random_password() -> String {
+    random_text("abcdefghjkmnpqrstuvwxyz", 4) + &random_text("23456789", 6)
 }
 
 /// Names are not told apart by case or width.
@@ -139,7 +139,12 @@ pub fn name_key(username: &str) -> String {
     text::narrow(username).to_lowercase()
 }
 
-fn valid_name(typed: &str) -> Result<String> {
+/// `七（3）班` and `七(3) 班` are one class.
+pub fn department_name(typed: &str) -> Result<String> {
+    text::line(&text::without_padding(&text::narrow(typed)), "班级名称", 40)
+}
+
+pub fn valid_name(typed: &str) -> Result<String> {
     let name = text::narrow(typed);
     if !(2..=32).contains(&name.chars().count()) {
         return Err(Error::invalid("用户名需要 2 到 32 个字符。请修改后重试。"));

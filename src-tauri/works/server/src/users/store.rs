@@ -1,157 +1,133 @@
 use sqlx::any::AnyRow;
 use sqlx::{Any, AnyConnection, Executor, Row};
 use works_wire::auth::{Me, Modules, Role};
+use works_wire::people::Switches;
 use works_wire::profile::{Details, Profile};
 
-use super::{Switches, User, name_key};
-use crate::database::{from_json, from_name, to_json, to_name};
-use crate::{Server, new_id};
+use super::{User, name_key};
+use crate::Server;
+use crate::database::{from_json, from_name};
+use crate::points::Caps;
 
-/// Users with their class, where `$condition` holds.
-macro_rules! select {
-    ($condition:literal) => {
-        sqlx::query(concat!(
-            "SELECT users.*, departments.name AS department, departments.switches AS department_switches
-             FROM users LEFT JOIN departments ON departments.id = users.department_id WHERE ",
-            $condition
-        ))
+/// The start of a query for users, with their class and tenant, and `$more` columns.
+macro_rules! user_columns {
+    ($more:literal) => {
+        concat!(
+            "SELECT users.*, departments.name AS department, departments.switches AS department_switches,
+             departments.allowance_each AS department_each, departments.allowance AS department_allowance,
+             tenants.allowance_each AS tenant_each, tenants.period AS period",
+            $more,
+            " FROM users JOIN tenants ON tenants.id = users.tenant_id LEFT JOIN departments ON departments.id = users.department_id"
+        )
     };
 }
+pub(crate) use user_columns;
 
-fn from_row(server: &Server, row: &AnyRow) -> sqlx::Result<User> {
-    let role = from_name(row.try_get("role")?)?;
+pub fn from_row(server: &Server, row: &AnyRow) -> sqlx::Result<User> {
+    let (role, tenant_id): (Role, String) = (from_name(row.try_get("role")?)?, row.try_get("tenant_id")?);
     let switches: Switches = from_json(row.try_get("switches")?)?;
     let of_class: Switches =
         from_json(row.try_get::<Option<&str>, _>("department_switches")?.unwrap_or("{}"))?;
     let levels = [&switches, &of_class, &server.config.settings.modules];
+    let number = |column| row.try_get::<Option<i64>, _>(column);
     let details = Details {
         name: row.try_get("name")?,
-        age: row.try_get::<Option<i64>, _>("age")?.map(|age| age as u32),
+        age: number("age")?.map(|age| age as u32),
         gender: row.try_get::<Option<&str>, _>("gender")?.map(from_name).transpose()?,
     };
     let me = Me {
         id: row.try_get("id")?,
         username: row.try_get("username")?,
-        tenant_id: row.try_get("tenant_id")?,
         department_id: row.try_get("department_id")?,
-        role,
-        permissions: super::permissions(role),
+        permissions: super::permissions(role, &tenant_id),
         modules: Modules::from_fn(|module| {
             levels.iter().find_map(|level| level.get(&module).copied()).unwrap_or(true)
         }),
         profile: Profile {
             details,
             avatar: row.try_get("avatar_hash")?,
-            confirmed: row.try_get::<Option<i64>, _>("confirmed_at")?.is_some(),
+            confirmed: number("confirmed_at")?.is_some(),
         },
+        offer: Default::default(),
+        tenant_id,
+        role,
+    };
+    let caps = Caps {
+        period: from_name(row.try_get("period")?)?,
+        person: number("allowance")?
+            .or(number("department_each")?)
+            .or(number("tenant_each")?.filter(|_| role == Role::Student)),
+        class: number("department_allowance")?,
     };
     Ok(User {
         me,
         switches,
+        caps,
         phone: row.try_get("phone")?,
         department: row.try_get("department")?,
+        disabled: number("disabled")? != Some(0),
+        allowance: number("allowance")?,
         password_hash: row.try_get("password_hash")?,
     })
 }
 
-type Query<'a> = sqlx::query::Query<'a, Any, sqlx::any::AnyArguments>;
-
-async fn find(server: &Server, query: Query<'_>, key: &str) -> sqlx::Result<Option<User>> {
+async fn find(
+    server: &Server,
+    executor: impl Executor<'_, Database = Any>,
+    select: &'static str,
+    key: &str,
+) -> sqlx::Result<Option<User>> {
     // PostgreSQL refuses a NUL in text, and no key holds one.
     if key.contains('\0') {
         return Ok(None);
     }
-    query.bind(key).fetch_optional(&server.pool).await?.map(|row| from_row(server, &row)).transpose()
+    sqlx::query(select)
+        .bind(key)
+        .fetch_optional(executor)
+        .await?
+        .map(|row| from_row(server, &row))
+        .transpose()
 }
 
-pub async fn by_id(server: &Server, id: &str) -> sqlx::Result<Option<User>> {
-    find(server, select!("users.id = $1"), id).await
+pub async fn by_id(
+    server: &Server,
+    executor: impl Executor<'_, Database = Any>,
+    id: &str,
+) -> sqlx::Result<Option<User>> {
+    find(server, executor, concat!(user_columns!(""), " WHERE users.id = $1"), id).await
 }
 
 pub async fn by_name(server: &Server, username: &str) -> sqlx::Result<Option<User>> {
-    find(server, select!("username_key = $1"), &name_key(username)).await
+    find(server, &server.pool, concat!(user_columns!(""), " WHERE username_key = $1"), &name_key(username))
+        .await
 }
 
 pub async fn by_phone(server: &Server, phone: &str) -> sqlx::Result<Option<User>> {
-    find(server, select!("phone = $1"), phone).await
+    find(server, &server.pool, concat!(user_columns!(""), " WHERE phone = $1"), phone).await
 }
 
 pub async fn all(server: &Server) -> sqlx::Result<Vec<User>> {
-    let rows = select!("1 = 1 ORDER BY username_key").fetch_all(&server.pool).await?;
+    let rows =
+        sqlx::query(concat!(user_columns!(""), " ORDER BY username_key")).fetch_all(&server.pool).await?;
     rows.iter().map(|row| from_row(server, row)).collect()
 }
 
-pub async fn has_administrator(executor: impl Executor<'_, Database = Any>) -> sqlx::Result<bool> {
-    let select = sqlx::query("SELECT id FROM users WHERE role = $1 LIMIT 1").bind(to_name(Role::Admin));
-    Ok(select.fetch_optional(executor).await?.is_some())
+pub async fn classes_taught(
+    executor: impl Executor<'_, Database = Any>,
+    user_id: &str,
+) -> sqlx::Result<Vec<String>> {
+    let select = "SELECT name FROM departments JOIN teachings ON department_id = departments.id WHERE user_id = $1 ORDER BY name";
+    sqlx::query_scalar(select).bind(user_id).fetch_all(executor).await
 }
 
-/// The new user's id. `None` when the name is taken.
-pub async fn insert(
-    connection: &mut AnyConnection,
+/// One who can sign in.
+pub async fn has_administrator(
+    executor: impl Executor<'_, Database = Any>,
     tenant_id: &str,
-    username: &str,
-    password_hash: &str,
-    now: i64,
-) -> sqlx::Result<Option<String>> {
-    sqlx::query_scalar(
-        "INSERT INTO users (id, tenant_id, username, username_key, password_hash, role, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (username_key) DO NOTHING RETURNING id",
-    )
-    .bind(new_id())
-    .bind(tenant_id)
-    .bind(username)
-    .bind(name_key(username))
-    .bind(password_hash)
-    .bind(to_name(Role::Student))
-    .bind(now)
-    .fetch_optional(connection)
-    .await
-}
-
-pub async fn set_role(connection: &mut AnyConnection, id: &str, role: Role) -> sqlx::Result<()> {
-    let update = "UPDATE users SET recovery_hash = CASE WHEN role = $1 THEN recovery_hash END, role = $1 WHERE id = $2";
-    sqlx::query(update).bind(to_name(role)).bind(id).execute(connection).await.map(drop)
-}
-
-pub async fn set_phone(connection: &mut AnyConnection, id: &str, phone: Option<String>) -> sqlx::Result<()> {
-    sqlx::query("UPDATE users SET phone = $1 WHERE id = $2")
-        .bind(phone)
-        .bind(id)
-        .execute(connection)
-        .await
-        .map(drop)
-}
-
-/// A class that does not exist yet is made.
-pub async fn set_department(
-    connection: &mut AnyConnection,
-    id: &str,
-    name: Option<String>,
-) -> sqlx::Result<()> {
-    if let Some(name) = &name {
-        let insert =
-            "INSERT INTO departments (id, tenant_id, name) SELECT $1, tenant_id, $2 FROM users WHERE id = $3
-                      ON CONFLICT (tenant_id, name) DO NOTHING";
-        sqlx::query(insert).bind(new_id()).bind(name).bind(id).execute(&mut *connection).await?;
-    }
-    let update = "UPDATE users SET department_id =
-                  (SELECT id FROM departments WHERE tenant_id = users.tenant_id AND name = $1) WHERE id = $2";
-    sqlx::query(update).bind(name).bind(id).execute(connection).await.map(drop)
-}
-
-pub async fn edit_switches(
-    connection: &mut AnyConnection,
-    id: &str,
-    edit: impl FnOnce(&mut Switches),
-) -> sqlx::Result<()> {
-    let select = sqlx::query_scalar("SELECT switches FROM users WHERE id = $1").bind(id);
-    let stored: String = select.fetch_one(&mut *connection).await?;
-    let mut switches = from_json(&stored)?;
-    edit(&mut switches);
-    let update =
-        sqlx::query("UPDATE users SET switches = $1 WHERE id = $2").bind(to_json(&switches)).bind(id);
-    update.execute(connection).await.map(drop)
+) -> sqlx::Result<bool> {
+    let select =
+        sqlx::query("SELECT id FROM users WHERE role = 'admin' AND tenant_id = $1 AND disabled = 0 LIMIT 1");
+    Ok(select.bind(tenant_id).fetch_optional(executor).await?.is_some())
 }
 
 /// Ends every session of the user's but `kept_session`: whoever knew the old password is out.
@@ -166,6 +142,10 @@ pub async fn set_password(
         .bind(id)
         .execute(&mut *connection)
         .await?;
+    end_sessions(connection, id, kept_session).await
+}
+
+pub async fn end_sessions(connection: &mut AnyConnection, id: &str, kept_session: &str) -> sqlx::Result<()> {
     let delete =
         sqlx::query("DELETE FROM sessions WHERE user_id = $1 AND id <> $2").bind(id).bind(kept_session);
     delete.execute(connection).await.map(drop)

@@ -5,17 +5,17 @@
 
 use std::sync::LazyLock;
 
-use makelore_kernel::secret::Secret;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use ts_rs::TS;
+use utoipa::ToSchema;
 
 use super::Provider;
-use crate::runtime::ModelSpec;
 use ThinkingLevel::{High, Low, Max, Medium, Off};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, TS,
+)]
 #[serde(rename_all = "camelCase")]
 pub enum ThinkingLevel {
     #[default]
@@ -45,17 +45,17 @@ pub struct Model {
     pub thinking_levels: Vec<ThinkingLevel>,
     pub default_thinking_level: ThinkingLevel,
     #[serde(skip)]
-    provider: Provider,
+    pub provider: Provider,
     #[serde(skip)]
-    thinking: Option<Thinking>,
+    pub thinking: Option<Thinking>,
 }
 
 #[derive(Clone, Copy)]
-struct Thinking {
+pub struct Thinking {
     /// Pi's name for the request fields that control it.
-    format: &'static str,
+    pub format: &'static str,
     /// Each level with the provider's `reasoning_effort` for it. Empty for a plain switch.
-    efforts: &'static [(ThinkingLevel, &'static str)],
+    pub efforts: &'static [(ThinkingLevel, &'static str)],
     can_be_off: bool,
 }
 
@@ -63,8 +63,8 @@ fn thinking(provider: Provider, id: &str) -> Option<Thinking> {
     let switch = |format| Some(Thinking { format, efforts: &[], can_be_off: true });
     let graded = |format, efforts, can_be_off| Some(Thinking { format, efforts, can_be_off });
     let named = |prefixes: &[&str]| prefixes.iter().any(|prefix| id.starts_with(prefix));
-    // A gateway passes a vendor's own fields through.
-    let from = |vendor| provider == vendor || matches!(provider, Provider::School | Provider::Custom);
+    // Someone else's gateway passes a vendor's own fields through.
+    let from = |vendor| provider == vendor || provider == Provider::Custom;
     if from(Provider::DashScope) && named(&["qwen3.8-max"]) {
         graded("qwen", &[(Low, "low"), (Medium, "medium"), (High, "xhigh")], false)
     } else if from(Provider::DashScope) && named(&["qwen3.6-plus"]) {
@@ -120,48 +120,6 @@ impl Model {
             thinking,
         }
     }
-
-    pub fn spec(&self, base_url: String, api_key: Option<Secret>, level: ThinkingLevel) -> ModelSpec {
-        let is_anthropic = self.provider == Provider::Anthropic;
-        let efforts = self.thinking.map_or(&[][..], |thinking| thinking.efforts);
-        // Thinking counts as output. Other models may refuse to be asked for more than 8,192.
-        let longest_answer = if self.thinking.is_some() || is_anthropic { 32_000 } else { 8192 };
-        ModelSpec {
-            provider: self.provider,
-            api: if is_anthropic { "anthropic-messages" } else { "openai-completions" },
-            base_url,
-            api_key,
-            id: self.settings.id.clone(),
-            vision: self.vision,
-            reasoning: self.thinking.is_some(),
-            context_window: self.context_window,
-            max_tokens: longest_answer.min(self.context_window / 4),
-            thinking_level: if self.thinking_levels.contains(&level) {
-                level
-            } else {
-                self.default_thinking_level
-            },
-            thinking_level_map: efforts.iter().copied().collect(),
-            compat: if is_anthropic { json!({}) } else { self.openai_compat() },
-        }
-    }
-
-    /// Pi guesses these from the URL, which tells nothing behind a gateway.
-    fn openai_compat(&self) -> Value {
-        let is_openai = self.provider == Provider::OpenAi;
-        let mut compat = json!({
-            "supportsStore": is_openai,
-            "supportsDeveloperRole": is_openai,
-            "maxTokensField": if is_openai { "max_completion_tokens" } else { "max_tokens" },
-        });
-        if let Some(thinking) = self.thinking {
-            compat["thinkingFormat"] = thinking.format.into();
-            compat["supportsReasoningEffort"] = (!thinking.efforts.is_empty()).into();
-            compat["requiresReasoningContentOnAssistantMessages"] = (thinking.format == "deepseek").into();
-            compat["zaiToolStream"] = (self.provider == Provider::Zhipu).into();
-        }
-        compat
-    }
 }
 
 #[cfg(test)]
@@ -177,7 +135,7 @@ mod tests {
     #[test]
     fn only_documented_levels_are_offered() {
         check(Provider::DashScope, "qwen3.6-plus", &[Off, Medium], true);
-        check(Provider::School, "Qwen3.8-Max", &[Low, Medium, High], false);
+        check(Provider::Custom, "Qwen3.8-Max", &[Low, Medium, High], false);
         check(Provider::DeepSeek, "deepseek-flash", &[Off, Low, High, Max], false);
         check(Provider::Zhipu, "glm-4.6v", &[Off, Medium], true);
         check(Provider::Ollama, "qwen3.6-plus", &[Off], true);

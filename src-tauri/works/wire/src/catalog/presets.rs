@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
+use utoipa::ToSchema;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Provider {
     DeepSeek,
@@ -18,6 +19,7 @@ pub enum Provider {
     Anthropic,
     Ollama,
     LmStudio,
+    /// The gateway of the user's own server. It has no preset.
     School,
     Custom,
 }
@@ -116,7 +118,6 @@ pub fn all() -> Vec<Preset> {
         ),
         keyless(Provider::Ollama, "Ollama", "http://localhost:11434/v1"),
         keyless(Provider::LmStudio, "LM Studio", "http://localhost:1234/v1"),
-        keyless(Provider::School, "学校的服务器", ""),
         keyless(Provider::Custom, "自定义", ""),
     ]
 }

@@ -1,11 +1,12 @@
 //! Addresses and keys as people paste them.
 
-use makelore_kernel::secret::Secret;
-use makelore_kernel::{Error, ErrorCode, Result};
 use unicode_normalization::UnicodeNormalization;
 use url::{Host, Url};
 
 use super::presets;
+
+/// A failure is what to tell the user.
+type Result<T> = std::result::Result<T, &'static str>;
 
 /// What people copy along from a provider's examples.
 const ROUTES: [&str; 5] = ["/chat/completions", "/completions", "/messages", "/responses", "/models"];
@@ -36,19 +37,18 @@ pub fn is_same_server(one: &str, other: &str) -> Result<bool> {
 }
 
 fn parse(typed: &str) -> Result<Url> {
-    let refuse = |message| Error::new(ErrorCode::ModelAddress, message);
     let text: String = unquote(typed).nfkc().filter(|letter| !is_blank(*letter)).collect();
     if text.is_empty() {
-        return Err(refuse("还没有填写接口地址。请填入服务商或老师给出的地址。"));
+        return Err("还没有填写接口地址。请填入服务商或老师给出的地址。");
     }
     let has_scheme = text.contains("://");
     let parsed = Url::parse(&if has_scheme { text } else { format!("http://{text}") });
     let mut url = parsed
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"))
-        .ok_or_else(|| refuse("接口地址的格式不对。它应该形如 https://api.example.com/v1，请检查后重试。"))?;
+        .ok_or("接口地址的格式不对。它应该形如 https://api.example.com/v1，请检查后重试。")?;
     if !url.username().is_empty() || url.password().is_some() {
-        return Err(refuse("接口地址里不能带用户名或密码。请去掉它们，把密钥填在“API 密钥”里。"));
+        return Err("接口地址里不能带用户名或密码。请去掉它们，把密钥填在“API 密钥”里。");
     }
     // A public name with no port is a hosted service, to which a key must not travel in the clear.
     let is_public =
@@ -62,16 +62,13 @@ fn parse(typed: &str) -> Result<Url> {
 }
 
 /// `None` when nothing was typed.
-pub fn clean_key(typed: &str) -> Result<Option<Secret>> {
+pub fn clean_key(typed: &str) -> Result<Option<&str>> {
     let key = unquote(typed);
     let key = key.strip_prefix("Bearer ").map_or(key, unquote);
     if !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(Error::new(
-            ErrorCode::ModelKey,
-            "API 密钥里有空格、换行或中文字符。请重新完整地复制一遍。",
-        ));
+        return Err("API 密钥里有空格、换行或中文字符。请重新完整地复制一遍。");
     }
-    Ok((!key.is_empty()).then(|| Secret::key(key)))
+    Ok((!key.is_empty()).then_some(key))
 }
 
 fn unquote(text: &str) -> &str {
@@ -111,12 +108,9 @@ mod tests {
 
     #[test]
     fn pasted_keys() {
-        let clean = |typed| {
-            clean_key(typed).map(|key| key.map(|key| key.expose().to_owned())).map_err(|error| error.code)
-        };
-        assert_eq!(clean("\u{feff}key-1\r\n"), Ok(Some("key-1".into())));
-        assert_eq!(clean("“Bearer key-1”"), Ok(Some("key-1".into())));
-        assert_eq!(clean(" \n"), Ok(None));
-        assert_eq!(clean("密钥：key-1"), Err(ErrorCode::ModelKey));
+        assert_eq!(clean_key("\u{feff}key-1\r\n"), Ok(Some("key-1")));
+        assert_eq!(clean_key("“Bearer key-1”"), Ok(Some("key-1")));
+        assert_eq!(clean_key(" \n"), Ok(None));
+        assert!(clean_key("密钥：key-1").is_err());
     }
 }

@@ -1,0 +1,87 @@
+//! The chat models of the user's server, as one more model account.
+
+use std::time::{Duration, SystemTime};
+
+use makelore_kernel::account::AccountScope;
+use makelore_kernel::secret::Secret;
+use makelore_kernel::works::Works;
+use makelore_kernel::{Id, Result};
+use tokio::sync::{Mutex, watch};
+use works_wire::auth::Me;
+
+use super::{KeyState, Model, ModelAccount, ModelChoice, ModelSettings, Provider, spec};
+use crate::runtime::ModelSpec;
+
+/// The same for everyone and on every computer, so that a project's agents work wherever it is opened.
+pub const ACCOUNT_ID: &str = "works-square";
+/// Nearer its end than this, a token is replaced.
+const MARGIN: Duration = Duration::from_secs(5 * 60);
+
+pub struct Gateway {
+    works: Works,
+    pub identity: watch::Receiver<Me>,
+    name: &'static str,
+    /// With when to replace it, by the wall clock, which goes on while the computer sleeps.
+    token: Mutex<Option<(Secret, SystemTime)>>,
+}
+
+impl Gateway {
+    pub fn new(scope: &AccountScope) -> Self {
+        let name = if scope.is_local { "本机服务" } else { "学校的模型" };
+        Self { works: scope.works.clone(), identity: scope.identity.clone(), name, token: Mutex::default() }
+    }
+
+    fn models(&self) -> Vec<Model> {
+        let offered = self.identity.borrow().offer.models.clone().into_iter();
+        let model = |offered: works_wire::services::GatewayModel| {
+            let can = offered.model_capabilities;
+            Model::new(
+                offered.owned_by,
+                ModelSettings {
+                    id: offered.id,
+                    vision: Some(can.images),
+                    context_window: Some(can.context_window),
+                },
+            )
+        };
+        offered.map(model).collect()
+    }
+
+    /// `None` while the server offers no model.
+    pub fn account(&self) -> Option<ModelAccount> {
+        let (id, models) = (Id::try_from(ACCOUNT_ID.to_owned()).ok()?, self.models());
+        let (name, provider) = (self.name.into(), Provider::School);
+        (!models.is_empty()).then(|| ModelAccount {
+            id,
+            name,
+            provider,
+            base_url: String::new(),
+            key: KeyState::None,
+            models,
+        })
+    }
+
+    /// `None` when the server no longer offers it.
+    pub async fn resolve(&self, choice: &ModelChoice) -> Result<Option<ModelSpec>> {
+        let Some(model) = self.models().into_iter().find(|model| model.settings.id == choice.model_id) else {
+            return Ok(None);
+        };
+        let base_url = self.works.call(|client| std::future::ready(Ok(client.gateway_url()))).await?;
+        Ok(Some(ModelSpec {
+            key_from_host: true,
+            ..spec::spec(&model, base_url, None, choice.thinking_level)
+        }))
+    }
+
+    /// For the next request. If no new one can be had, that request will fail and say why.
+    pub async fn token(&self) -> Option<Secret> {
+        let mut held = self.token.lock().await;
+        if held.as_ref().is_none_or(|(_, due)| SystemTime::now() >= *due)
+            && let Ok(new) = self.works.call(|client| async move { client.gateway_token().await }).await
+        {
+            let lasts = Duration::from_secs(new.expires_in.into()).saturating_sub(MARGIN);
+            *held = Some((Secret::new(new.token), SystemTime::now() + lasts));
+        }
+        held.as_ref().map(|(token, _)| token.clone())
+    }
+}

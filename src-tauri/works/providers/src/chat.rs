@@ -1,0 +1,47 @@
+//! Chat, in OpenAI's shape.
+
+use reqwest::Response;
+use serde_json::{Value, json};
+use works_wire::catalog::Provider;
+
+use crate::{Endpoint, Failure, PATIENCE, Result};
+
+impl Endpoint {
+    /// Returns once the reply begins. Dropping that cancels the call.
+    pub async fn chat(&self, request: &Value) -> Result<Response> {
+        self.send(self.post("chat/completions").json(request)).await
+    }
+
+    /// The field that limits an answer's length.
+    pub fn limit_field(&self) -> &'static str {
+        if self.provider == Provider::OpenAi { "max_completion_tokens" } else { "max_tokens" }
+    }
+
+    /// One tiny request, streamed like a real one: some thinking models refuse anything else.
+    pub async fn test_chat(&self, model: &str) -> Result<()> {
+        let request = json!({ "model": model, "messages": [{ "role": "user", "content": "你好" }], self.limit_field(): 16, "stream": true });
+        let body =
+            self.send(self.post("chat/completions").json(&request).timeout(PATIENCE)).await?.bytes().await?;
+        let body = String::from_utf8_lossy(&body);
+        let events =
+            body.lines().filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());
+        match events.reduce(
+            |kept, next| if kept["error"].is_null() && !next["error"].is_null() { next } else { kept },
+        ) {
+            Some(event) if event["error"].is_null() => Ok(()),
+            Some(event) => Err(self.failure(200, &event.to_string())),
+            None => Err(Failure::unexpected("no stream of events")),
+        }
+    }
+
+    /// Free of charge, and so also the test of a key whose models are dear.
+    pub async fn models(&self) -> Result<Vec<String>> {
+        let reply = self.json(self.http.get(format!("{}/models", self.base_url))).await?;
+        let listed = reply["data"].as_array().ok_or_else(|| Failure::unexpected("no list of models"))?;
+        let mut models: Vec<_> =
+            listed.iter().filter_map(|model| model["id"].as_str().map(str::to_owned)).collect();
+        models.sort();
+        models.dedup();
+        Ok(models)
+    }
+}

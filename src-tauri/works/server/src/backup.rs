@@ -1,0 +1,219 @@
+//! A backup of a running server, and restoring it. It is a ZIP of rows and files, so it restores into
+//! either kind of database and file store. The master key and the config file are not in it.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use futures::TryStreamExt;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+use sqlx::any::AnyRow;
+use sqlx::{AnyConnection, AssertSqlSafe, Column, Row};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use crate::files::Files;
+use crate::{Config, Error, Server, database};
+
+const FORMAT: u32 = 1;
+const MANIFEST: &str = "works-square-backup.json";
+const ROWS: &str = "rows.jsonl";
+/// Each after those that it refers to. Logins are left out: all sign in again after a restore.
+pub const TABLES: [&str; 14] = [
+    "server",
+    "tenants",
+    "departments",
+    "users",
+    "teachings",
+    "avatars",
+    "observations",
+    "audit",
+    "vendors",
+    "slot_models",
+    "charges",
+    "usage_days",
+    "files",
+    "saved_projects",
+];
+/// A file may be replaced between reading the rows and reading it. The rows are then read again.
+const ROUNDS: usize = 5;
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    /// The version of the database's schema.
+    schema: usize,
+}
+
+pub struct Counts {
+    pub users: usize,
+    pub files: usize,
+}
+
+impl Server {
+    /// `path` appears whole or not at all, and only its owner can read it.
+    pub async fn back_up(&self, path: &Path) -> Result<Counts> {
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        let (mut zip, options) = (
+            ZipWriter::new(BufWriter::new(file.as_file_mut())),
+            SimpleFileOptions::default().large_file(true),
+        );
+        let (mut copied, mut round) = (HashSet::new(), 0);
+        let (mut rows, counts) = loop {
+            let mut rows = tempfile::tempfile_in(folder)?;
+            let (users, keys) = self.dump(&mut rows).await?;
+            let mut missing = None;
+            for key in keys.iter().filter(|key| !copied.contains(*key)).cloned().collect::<Vec<_>>() {
+                let Some(mut content) = self.files.get(&key).await? else {
+                    missing = Some(key);
+                    continue;
+                };
+                zip.start_file(
+                    format!("files/{key}"),
+                    options.compression_method(CompressionMethod::Stored),
+                )?;
+                while let Some(chunk) = content.try_next().await? {
+                    zip.write_all(&chunk)?;
+                }
+                copied.insert(key);
+            }
+            round += 1;
+            match missing {
+                None => break (rows, Counts { users, files: keys.len() }),
+                Some(key) if round == ROUNDS => {
+                    bail!("文件存储里没有 {key}，请确认备份命令使用的配置和服务器的一样")
+                }
+                Some(_) => {}
+            }
+        };
+        zip.start_file(ROWS, options)?;
+        rows.rewind().and_then(|()| std::io::copy(&mut rows, &mut zip))?;
+        zip.start_file(MANIFEST, options)?;
+        serde_json::to_writer(&mut zip, &Manifest { format: FORMAT, schema: database::VERSION })?;
+        zip.finish()?.flush()?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(counts)
+    }
+
+    /// Every row as of one moment, a line each. Returns the number of users, and the keys of the files.
+    async fn dump(&self, out: &mut File) -> Result<(usize, Vec<String>)> {
+        let begin = if self.config.database_url.is_some() {
+            "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+        } else {
+            "BEGIN"
+        };
+        let (mut snapshot, mut out) = (self.pool.begin_with(begin).await?, BufWriter::new(out));
+        let (mut users, mut keys) = (0, Vec::new());
+        for table in TABLES {
+            let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *snapshot);
+            while let Some(row) = rows.try_next().await? {
+                writeln!(out, "{}", json!([table, to_json(&row)?]))?;
+                users += usize::from(table == "users");
+                keys.extend((table == "files").then(|| row.try_get("key")).transpose()?);
+            }
+        }
+        out.flush()?;
+        Ok((users, keys))
+    }
+}
+
+/// Without its nulls. Bytes are `[base 64]`.
+fn to_json(row: &AnyRow) -> Result<Map<String, Value>> {
+    let mut fields = Map::new();
+    for column in row.columns() {
+        let index = column.ordinal();
+        let value = row
+            .try_get::<Option<i64>, _>(index)
+            .map(|number| json!(number))
+            .or_else(|_| row.try_get::<Option<&str>, _>(index).map(|text| json!(text)))
+            .or_else(|_| {
+                row.try_get::<Option<&[u8]>, _>(index)
+                    .map(|bytes| json!(bytes.map(|bytes| [BASE64_STANDARD.encode(bytes)])))
+            })?;
+        fields.extend((!value.is_null()).then(|| (column.name().to_owned(), value)));
+    }
+    Ok(fields)
+}
+
+/// Into a database that has no account. All rows or none.
+pub async fn restore(config: Config, path: &Path) -> Result<Counts> {
+    let damaged = || format!("“{}”不是 Works Square 的备份，或者已经损坏。请换一份备份。", path.display());
+    let file =
+        File::open(path).with_context(|| format!("无法打开“{}”。请检查路径和权限。", path.display()))?;
+    let mut zip = ZipArchive::new(file).with_context(damaged)?;
+    let manifest: Manifest =
+        serde_json::from_reader(zip.by_name(MANIFEST).with_context(damaged)?).with_context(damaged)?;
+    ensure!(
+        manifest.format <= FORMAT && manifest.schema <= database::VERSION,
+        "这份备份来自更新版本的 Works Square。请先升级，再恢复它。"
+    );
+
+    // The rows go into the schema that they came from, which the next start migrates.
+    let (pool, store) = (database::open_at(&config, manifest.schema).await?, Files::open(&config).await?);
+    let mut transaction = pool.begin().await?;
+    database::take_turn(&mut transaction).await?;
+    let taken =
+        sqlx::query("SELECT id FROM users LIMIT 1").fetch_optional(&mut *transaction).await?.is_some();
+    ensure!(!taken, "这里已经有账号了，恢复不会覆盖它们。请换一个空的数据文件夹或数据库。");
+    sqlx::raw_sql("DELETE FROM server; DELETE FROM tenants").execute(&mut *transaction).await?;
+
+    let (mut users, mut files) = (0, Vec::new());
+    for line in BufReader::new(zip.by_name(ROWS).with_context(damaged)?).lines() {
+        let (table, fields): (String, Map<String, Value>) =
+            serde_json::from_str(&line.with_context(damaged)?).with_context(damaged)?;
+        insert(&mut transaction, &table, &fields).await.with_context(damaged)?;
+        users += usize::from(table == "users");
+        let text = |name| fields.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
+        files.extend((table == "files").then(|| (text("key"), text("sha256"))));
+    }
+    for (key, sha256) in &files {
+        let mut entry = zip.by_name(&format!("files/{key}")).with_context(damaged)?;
+        let chunks = std::iter::from_fn(|| {
+            let mut chunk = Vec::new();
+            match entry.by_ref().take(1 << 20).read_to_end(&mut chunk) {
+                Ok(length) => (length > 0).then(|| Ok(chunk.into())),
+                Err(_) => Some(Err(Error::invalid(damaged()))),
+            }
+        });
+        ensure!(store.put(key.clone(), futures::stream::iter(chunks)).await?.sha256 == *sha256, damaged());
+    }
+    transaction.commit().await?;
+    Ok(Counts { users, files: files.len() })
+}
+
+async fn insert(connection: &mut AnyConnection, table: &str, fields: &Map<String, Value>) -> Result<()> {
+    let is_name = |name: &String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    ensure!(TABLES.contains(&table) && fields.keys().all(is_name), "unknown table or column");
+    let names = fields.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+    let places = (1..=fields.len()).map(|place| format!("${place}")).collect::<Vec<_>>().join(", ");
+    let mut query = sqlx::query(AssertSqlSafe(format!("INSERT INTO {table} ({names}) VALUES ({places})")));
+    for value in fields.values() {
+        query = match value {
+            Value::String(text) => query.bind(text),
+            Value::Number(number) => query.bind(number.as_i64()),
+            _ => query.bind(BASE64_STANDARD.decode(value[0].as_str().context("unknown value")?)?),
+        };
+    }
+    Ok(query.execute(connection).await.map(drop)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn every_table_is_backed_up_or_knowingly_left_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let pool = database::open(&Config::new(folder.path().to_owned())).await.unwrap();
+        let select = sqlx::query_scalar("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name");
+        let mut left_out: Vec<String> = select.fetch_all(&pool).await.unwrap();
+        left_out.retain(|table| !TABLES.contains(&table.as_str()));
+        assert_eq!(left_out, ["attempts", "login_codes", "migrations", "passes", "sessions"]);
+    }
+}

@@ -1,0 +1,115 @@
+//! Stored files, in a folder or an S3 bucket. A file never changes, and is in use while the table
+//! `files` has its key.
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use axum::body::Bytes;
+use futures::stream::BoxStream;
+use futures::{Stream, StreamExt, TryStreamExt};
+use object_store::aws::AmazonS3Builder;
+use object_store::buffered::BufWriter;
+use object_store::local::LocalFileSystem;
+use object_store::{ObjectStore, ObjectStoreExt};
+use sha2::{Digest, Sha256};
+use tokio::io::AsyncWriteExt;
+use works_wire::ProblemCode;
+
+use crate::settings::S3;
+use crate::{Config, Error, Result};
+
+/// The least that S3 takes for a part, and so the least memory for an upload.
+const PART_BYTES: usize = 5 << 20;
+
+#[derive(Clone)]
+pub struct Files(Arc<dyn ObjectStore>);
+
+pub struct StoredFile {
+    pub key: String,
+    pub bytes: u64,
+    pub sha256: String,
+}
+
+impl Files {
+    pub async fn open(config: &Config) -> anyhow::Result<Self> {
+        let Some(s3) = &config.settings.s3 else {
+            let folder = config.data_dir.join("files");
+            let advice = || format!("无法使用文件夹“{}”。请检查它的权限。", folder.display());
+            std::fs::create_dir_all(&folder).with_context(advice)?;
+            return Ok(Self(Arc::new(LocalFileSystem::new_with_prefix(&folder).with_context(advice)?)));
+        };
+        let advice =
+            || format!("无法使用 S3 存储桶“{}”。请检查地址、区域和密钥，并确认这个桶已经建好。", s3.bucket);
+        let store = bucket(s3).with_context(advice)?;
+        // Now, and not when the first student saves.
+        store.list_with_delimiter(Some(&"none".into())).await.with_context(advice)?;
+        Ok(Self(Arc::new(store)))
+    }
+
+    /// Stores all of `content` or nothing.
+    pub async fn put(&self, key: String, content: impl Stream<Item = Result<Bytes>>) -> Result<StoredFile> {
+        let mut writer =
+            BufWriter::with_capacity(self.0.clone(), key.as_str().into(), PART_BYTES).with_max_concurrency(1);
+        let (mut content, mut hasher, mut bytes) = (std::pin::pin!(content), Sha256::new(), 0);
+        let written = async {
+            while let Some(chunk) = content.try_next().await? {
+                hasher.update(&chunk);
+                bytes += chunk.len() as u64;
+                writer.put(chunk).await.map_err(unavailable)?;
+            }
+            Ok(())
+        };
+        if let Err(error) = written.await {
+            let _ = writer.abort().await;
+            return Err(error);
+        }
+        writer.shutdown().await.map_err(unavailable)?;
+        Ok(StoredFile { key, bytes, sha256: hex::encode(hasher.finalize()) })
+    }
+
+    /// `None` when there is no such file.
+    pub async fn get(&self, key: &str) -> Result<Option<BoxStream<'static, Result<Bytes>>>> {
+        match self.0.get(&key.into()).await {
+            Ok(file) => Ok(Some(file.into_stream().map_err(unavailable).boxed())),
+            Err(object_store::Error::NotFound { .. }) => Ok(None),
+            Err(cause) => Err(unavailable(cause)),
+        }
+    }
+
+    /// For a file that is no longer in use. A failure only wastes room.
+    pub async fn discard(&self, key: &str) {
+        if let Err(cause) = self.0.delete(&key.into()).await {
+            tracing::warn!(%cause, key, "cannot delete a file");
+        }
+    }
+}
+
+fn bucket(s3: &S3) -> object_store::Result<impl ObjectStore> {
+    crate::config::install_tls();
+    let builder = AmazonS3Builder::new()
+        .with_bucket_name(&s3.bucket)
+        .with_region(s3.region.as_deref().unwrap_or("us-east-1"))
+        // Always given, or the client would ask a cloud's metadata service.
+        .with_access_key_id(&s3.access_key_id)
+        .with_secret_access_key(&s3.secret_access_key)
+        .with_virtual_hosted_style_request(s3.virtual_hosted)
+        .with_retry(object_store::RetryConfig { max_retries: 3, ..Default::default() })
+        // The usual 30 s would cover a whole download, at the pace of a student's network.
+        .with_client_options(
+            object_store::ClientOptions::new()
+                .with_allow_http(true)
+                .with_timeout(std::time::Duration::from_secs(3600)),
+        );
+    s3.endpoint
+        .iter()
+        .fold(builder, |builder, endpoint| builder.with_endpoint(endpoint.trim_end_matches('/')))
+        .build()
+}
+
+fn unavailable(cause: impl std::fmt::Display) -> Error {
+    tracing::error!(%cause, "the file store failed");
+    Error::new(
+        ProblemCode::Unavailable,
+        "服务器的文件存储出了问题，可能是空间满了。请稍后重试，或联系管理员。",
+    )
+}

@@ -1,0 +1,251 @@
+//! One call through the gateway. It is a task of its own, so that it is settled however the client leaves.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use serde_json::{Map, Value, json};
+use tokio::sync::{mpsc, oneshot};
+use works_providers::{Endpoint, Failure, Reason};
+use works_wire::ProblemCode;
+use works_wire::services::Ability;
+
+use super::in_both_shapes;
+use super::meter::Meter;
+use crate::auth::Caller;
+use crate::points::{self, Wish};
+use crate::services::{self, Service};
+use crate::{Error, Result, Server};
+
+const LONGEST_CALL: Duration = Duration::from_secs(30 * 60);
+/// Thinking may take minutes before its first word.
+const LONGEST_SILENCE: Duration = Duration::from_secs(5 * 60);
+const USUAL_ANSWER: i64 = 8192;
+const LONGEST_ANSWER: i64 = 128_000;
+/// With room for less, an answer is cut before it has said anything.
+const SHORTEST_ANSWER: i64 = 256;
+const LONGEST_EVENT: usize = 16 << 20;
+const LIMIT_FIELDS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
+
+pub async fn start(server: Server, caller: Caller, request: Map<String, Value>) -> Result<Response> {
+    let model = request
+        .get("model")
+        .and_then(Value::as_str)
+        .filter(|_| request.get("messages").is_some_and(Value::is_array));
+    let model = model
+        .ok_or_else(|| Error::invalid("请求里缺少 model 或 messages。请对照 OpenAI 的接口说明补上。"))?;
+    let service = services::find(&server, &caller.me.tenant_id, Ability::Chat, Some(model)).await?;
+    let (endpoint, meter) = (service.endpoint(&server).await?, Meter::of(&request));
+    let is_stream = request.get("stream") == Some(&Value::Bool(true));
+    // Bounded, so that a slow client slows the vendor instead of filling our memory.
+    let ((head, began), (body, mut chunks)) = (oneshot::channel(), mpsc::channel(16));
+    let call = Call { server: server.clone(), service, endpoint, meter, is_stream, head: Some(head), body };
+    server.tasks.spawn(call.run(caller, request));
+
+    began.await.map_err(Error::internal)??;
+    let content_type = if is_stream { "text/event-stream" } else { "application/json" };
+    // The last keeps nginx from holding events back.
+    let headers = [
+        (header::CONTENT_TYPE.as_str(), content_type),
+        (header::CACHE_CONTROL.as_str(), "no-store"),
+        ("x-accel-buffering", "no"),
+    ];
+    let chunks = futures::stream::poll_fn(move |context| {
+        chunks.poll_recv(context).map(|chunk| chunk.map(Ok::<Bytes, Infallible>))
+    });
+    Ok((headers, Body::from_stream(chunks)).into_response())
+}
+
+struct Call {
+    server: Server,
+    service: Service,
+    endpoint: Endpoint,
+    meter: Meter,
+    is_stream: bool,
+    /// Until the first bytes go out, a failure can still have its own status.
+    head: Option<oneshot::Sender<Result<()>>>,
+    body: mpsc::Sender<Bytes>,
+}
+
+enum Ending {
+    /// With the last bytes, which wait for the ledger: whoever has them finds their balance right.
+    Complete(Vec<u8>),
+    ClientLeft,
+    Failed(Failure),
+    Stopping,
+}
+
+impl Call {
+    async fn run(mut self, caller: Caller, mut request: Map<String, Value>) {
+        let (server, client) = (self.server.clone(), self.body.clone());
+        let _open = server.metrics.stream_opened();
+        let asked = LIMIT_FIELDS
+            .iter()
+            .find_map(|field| request.get(*field)?.as_i64())
+            .unwrap_or(USUAL_ANSWER)
+            .clamp(1, LONGEST_ANSWER);
+        let input = self.service.input_cost(self.meter.estimated_input);
+        let [least, most] =
+            [asked.min(SHORTEST_ANSWER), asked].map(|tokens| input.saturating_add(self.service.cost(tokens)));
+        let seconds = LONGEST_CALL.as_secs() as i64 + 60;
+        let wish = Wish { ability: Ability::Chat, model: &self.service.picked.model, least, most, seconds };
+        let reservation = match points::reserve(&server, &caller, wish).await {
+            Ok(reservation) => reservation,
+            Err(error) => return self.fail(error).await,
+        };
+        let affordable = if reservation.amount < most {
+            (i128::from(asked) * i128::from(reservation.amount - input) / i128::from(most - input)) as i64
+        } else {
+            asked
+        };
+        self.restrict(&mut request, affordable.max(1));
+
+        let ending = tokio::select! {
+            biased;
+            () = client.closed() => Ending::ClientLeft,
+            () = server.stopping.cancelled() => Ending::Stopping,
+            carried = tokio::time::timeout(LONGEST_CALL, self.carry(request.into())) => {
+                carried.unwrap_or_else(|_| Err(timed_out())).map_or_else(Ending::Failed, Ending::Complete)
+            }
+        };
+        // The vendor charges for the input of a call that its client leaves, and not of one that it fails.
+        if self.meter.has_output() || matches!(ending, Ending::Complete(_) | Ending::ClientLeft) {
+            let (input, output) = self.meter.tokens();
+            reservation
+                .settle(&server, self.service.input_cost(input).saturating_add(self.service.cost(output)))
+                .await;
+        } else {
+            reservation.refund(&server).await;
+        }
+        match ending {
+            Ending::Complete(last) => {
+                self.service.observe(&server, None).await;
+                self.finish(last).await;
+            }
+            Ending::Failed(failure) => {
+                self.service.observe(&server, Some(&failure)).await;
+                // By the vendor's words a client knows that it must shorten its history, or add a field.
+                let error = services::explain(&failure);
+                self.fail(if failure.reason == Reason::Invalid {
+                    error.detail(failure.detail)
+                } else {
+                    error
+                })
+                .await;
+            }
+            Ending::Stopping => {
+                self.fail(Error::new(ProblemCode::Unavailable, "服务器正在重启。请稍后重试。")).await
+            }
+            Ending::ClientLeft => {}
+        }
+    }
+
+    /// Leaves nothing in the request that costs more than was reserved for.
+    fn restrict(&self, request: &mut Map<String, Value>, answer_tokens: i64) {
+        // OpenRouter takes other models from `models`.
+        for field in ["n", "best_of", "models", "stream_options"].iter().chain(&LIMIT_FIELDS) {
+            request.remove(*field);
+        }
+        request.insert(self.endpoint.limit_field().into(), answer_tokens.into());
+        request.insert("stream".into(), self.is_stream.into());
+        if self.is_stream {
+            request.insert("stream_options".into(), json!({ "include_usage": true }));
+        }
+        if !self.service.capabilities().is_some_and(|can| can.web_search) {
+            request.retain(|field, _| {
+                !["enable_search", "search_options", "web_search_options", "plugins"]
+                    .contains(&field.as_str())
+            });
+            if let Some(Value::Array(tools)) = request.get_mut("tools") {
+                tools.retain(|tool| tool["type"] == "function");
+            }
+        }
+    }
+
+    /// Passes the reply on as it comes, by whole lines, and returns what it has held back.
+    async fn carry(&mut self, request: Value) -> Result<Vec<u8>, Failure> {
+        let patience = if self.is_stream { LONGEST_SILENCE } else { LONGEST_CALL };
+        let mut reply =
+            tokio::time::timeout(patience, self.endpoint.chat(&request)).await.map_err(|_| timed_out())??;
+        drop(request);
+        let (mut pending, mut has_finished) = (Vec::new(), false);
+        while let Some(chunk) =
+            tokio::time::timeout(patience, reply.chunk()).await.map_err(|_| timed_out())??
+        {
+            pending.extend_from_slice(&chunk);
+            if pending.len() > LONGEST_EVENT {
+                return Err(Failure { reason: Reason::Failed, detail: "an endless line".into() });
+            }
+            let Some(end) = pending
+                .iter()
+                .rposition(|byte| *byte == b'\n')
+                .filter(|_| self.is_stream && chunk.contains(&b'\n'))
+            else {
+                continue;
+            };
+            let mut out = Vec::new();
+            for line in pending.drain(..=end).as_slice().split(|byte| *byte == b'\n') {
+                // Comments go on too, since they keep a quiet connection alive.
+                let data = line.strip_prefix(b"data:").map(<[u8]>::trim_ascii);
+                match data {
+                    Some(b"[DONE]") => return Ok([&out[..], b"data: [DONE]\n\n"].concat()),
+                    Some(data) => has_finished |= self.read(data)?,
+                    // An error that came in place of the stream.
+                    None if line.starts_with(b"{") => has_finished |= self.read(line)?,
+                    None => {}
+                }
+                if data.is_some() || line.starts_with(b":") {
+                    out.extend([line.trim_ascii_end(), b"\n\n"].concat());
+                }
+            }
+            if !out.is_empty() {
+                self.send(out).await;
+            }
+        }
+        let is_answer = self.read(pending.strip_prefix(b"data:").unwrap_or(&pending))?;
+        match (self.is_stream, has_finished || is_answer) {
+            (false, true) => Ok(pending),
+            (true, true) if self.head.is_none() => Ok([&pending[..], b"\n\ndata: [DONE]\n\n"].concat()),
+            _ if self.head.is_none() => {
+                Err(Failure { reason: Reason::Failed, detail: "the stream was cut".into() })
+            }
+            _ => Err(Failure { reason: Reason::Setup, detail: "not a model's reply".into() }),
+        }
+    }
+
+    /// Meters an event, and says whether it ends the answer.
+    fn read(&mut self, data: &[u8]) -> Result<bool, Failure> {
+        let event: Value = serde_json::from_slice(data).unwrap_or_default();
+        if !event["error"].is_null() {
+            return Err(self.endpoint.failure(200, &event.to_string()));
+        }
+        self.meter.read(&event);
+        Ok(event["choices"][0]["finish_reason"].is_string() || event["choices"][0]["message"].is_object())
+    }
+
+    async fn send(&mut self, bytes: Vec<u8>) {
+        if let Some(head) = self.head.take() {
+            let _ = head.send(Ok(()));
+        }
+        // If the client has gone, `run` hears of it.
+        let _ = self.body.send(bytes.into()).await;
+    }
+
+    /// A client that has stopped reading is not waited for.
+    async fn finish(&mut self, last: Vec<u8>) {
+        let _ = tokio::time::timeout(Duration::from_secs(30), self.send(last)).await;
+    }
+
+    async fn fail(&mut self, error: Error) {
+        match self.head.take() {
+            Some(head) => drop(head.send(Err(error))),
+            None => self.finish(format!("data: {}\n\n", in_both_shapes(error)).into_bytes()).await,
+        }
+    }
+}
+
+fn timed_out() -> Failure {
+    Failure { reason: Reason::Unreachable, detail: "timed out".into() }
+}

@@ -1,0 +1,191 @@
+//! A call reserves the most that it may cost, and then settles for what it did, or is refunded.
+//! Under a cap it never settles for more than it reserved, so calls made at once cannot overspend.
+
+use sqlx::AnyConnection;
+use works_wire::ProblemCode;
+use works_wire::points::Period;
+use works_wire::services::Ability;
+
+use super::{first_day, period_name, today};
+use crate::auth::Caller;
+use crate::database::to_name;
+use crate::{Error, Result, Server, new_id};
+
+pub struct Wish<'a> {
+    pub ability: Ability,
+    pub model: &'a str,
+    /// With less than this the call is not worth making.
+    pub least: i64,
+    pub most: i64,
+    /// If it is still open after this long, its node has died.
+    pub seconds: i64,
+}
+
+#[must_use]
+pub struct Reservation {
+    id: String,
+    ability: Ability,
+    is_capped: bool,
+    pub amount: i64,
+}
+
+/// One cap, and how it stands.
+pub(super) struct Standing {
+    pub is_class: bool,
+    pub left: i64,
+    /// What calls under way hold, most of which will come back.
+    reserved: i64,
+}
+
+/// What the user has used in this period, and how each of their caps stands.
+pub(super) async fn standings(
+    server: &Server,
+    connection: &mut AnyConnection,
+    caller: &Caller,
+) -> Result<(i64, Vec<Standing>)> {
+    // Sums in one statement, so that all see the same moment.
+    let select = "SELECT
+        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = $1 AND day >= $3),
+        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM charges WHERE state = 'reserved' AND department_id = $2 AND user_id = $1),
+        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE $4 = 1 AND department_id = $2 AND day >= $3),
+        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM charges WHERE $4 = 1 AND state = 'reserved' AND department_id = $2)";
+    let (caps, class_id) = (caller.caps, caller.me.department_id.as_deref().unwrap_or_default());
+    let select =
+        sqlx::query_as(select).bind(&caller.me.id).bind(class_id).bind(first_day(server, caps.period));
+    let (used, reserved, class_used, class_reserved): (i64, i64, i64, i64) =
+        select.bind(i64::from(caps.class.is_some())).fetch_one(connection).await?;
+    let own = caps.person.map(|cap| Standing { is_class: false, left: cap - used, reserved });
+    let shared =
+        caps.class.map(|cap| Standing { is_class: true, left: cap - class_used, reserved: class_reserved });
+    Ok((used, own.into_iter().chain(shared).collect()))
+}
+
+pub async fn reserve(server: &Server, caller: &Caller, wish: Wish<'_>) -> Result<Reservation> {
+    let (me, now, mut transaction) = (&caller.me, server.now(), server.pool.begin().await?);
+    // Writing a row makes the other reservations against its cap wait, on every node. The class's comes first, always.
+    if caller.caps.class.is_some() {
+        sqlx::query("UPDATE departments SET name = name WHERE id = $1")
+            .bind(&me.department_id)
+            .execute(&mut *transaction)
+            .await?;
+    }
+    sqlx::query("UPDATE users SET name = name WHERE id = $1").bind(&me.id).execute(&mut *transaction).await?;
+
+    let recent = sqlx::query_scalar("SELECT COUNT(*) FROM charges WHERE user_id = $1 AND created_at > $2")
+        .bind(&me.id)
+        .bind(now - 60);
+    let recent: i64 = recent.fetch_one(&mut *transaction).await?;
+    if recent >= server.config.settings.limits.model_calls_per_minute.into() {
+        return Err(Error::new(ProblemCode::Throttled, "你调用模型太频繁了。请等一分钟再试。"));
+    }
+    let (mut amount, is_capped) = (wish.most, caller.caps.person.is_some() || caller.caps.class.is_some());
+    if wish.most > 0 && is_capped {
+        let standings = standings(server, &mut transaction, caller).await?.1;
+        if let Some(spent) = standings.iter().find(|cap| cap.left + cap.reserved < wish.least.max(1)) {
+            return Err(out_of_points(spent.is_class, caller.caps.period));
+        }
+        // Most calls use little of what they reserve, so one takes only a share of what its class has left.
+        let share = |cap: &Standing| {
+            if cap.is_class {
+                (cap.left / 8).max(cap.left.min(wish.least.saturating_mul(4)))
+            } else {
+                cap.left
+            }
+        };
+        amount = standings.iter().map(share).fold(amount, i64::min);
+        if amount < wish.least.max(1) {
+            return Err(Error::new(
+                ProblemCode::Throttled,
+                "剩下的设计点正被其他请求占用。请等它们结束后再试。",
+            ));
+        }
+    }
+
+    let id = new_id();
+    sqlx::query(
+        "INSERT INTO charges (id, tenant_id, user_id, department_id, ability, model, state, reserved, amount, day, created_at, expires_at)
+         VALUES ($1, $2, $3, $4, $5, $6, 'reserved', $7, $7, $8, $9, $10)",
+    )
+    .bind(&id)
+    .bind(&me.tenant_id)
+    .bind(&me.id)
+    .bind(me.department_id.as_deref().unwrap_or_default())
+    .bind(to_name(wish.ability))
+    .bind(wish.model)
+    .bind(amount)
+    .bind(today(server))
+    .bind(now)
+    .bind(now + wish.seconds)
+    .execute(&mut *transaction)
+    .await?;
+    add_to_sums(&mut transaction, &id, amount, 1).await?;
+    transaction.commit().await?;
+    Ok(Reservation { id, ability: wish.ability, is_capped, amount })
+}
+
+fn out_of_points(is_class: bool, period: Period) -> Error {
+    let whose = if is_class { "你们班" } else { "你" };
+    let (when, or_wait) = match period {
+        Period::Total => ("", ""),
+        Period::Day => (period_name(period), "，或等到明天"),
+        Period::Week => (period_name(period), "，或等到下周一"),
+        Period::Month => (period_name(period), "，或等到下个月"),
+    };
+    Error::new(ProblemCode::OutOfPoints, format!("{whose}{when}的设计点不够了。请找老师增加额度{or_wait}。"))
+}
+
+impl Reservation {
+    pub async fn settle(self, server: &Server, cost: i64) {
+        let amount = cost.clamp(0, if self.is_capped { self.amount } else { i64::from(i32::MAX) });
+        server.metrics.spent(self.ability, amount);
+        close(server, &self.id, Some(amount)).await;
+    }
+
+    pub async fn refund(self, server: &Server) {
+        close(server, &self.id, None).await;
+    }
+}
+
+/// The user got nothing that we know of, so they pay nothing.
+pub async fn refund_abandoned(server: &Server) -> Result<()> {
+    let select = sqlx::query_scalar("SELECT id FROM charges WHERE state = 'reserved' AND expires_at <= $1")
+        .bind(server.now());
+    let abandoned: Vec<String> = select.fetch_all(&server.pool).await?;
+    for id in abandoned {
+        close(server, &id, None).await;
+    }
+    Ok(())
+}
+
+/// `None` refunds. Only the first closing counts; one that fails is logged, and refunded once it has expired.
+async fn close(server: &Server, id: &str, amount: Option<i64>) {
+    let closed = async {
+        let mut transaction = server.pool.begin().await?;
+        let update = sqlx::query_scalar("UPDATE charges SET state = $1, amount = $2 WHERE id = $3 AND state = 'reserved' RETURNING reserved")
+            .bind(if amount.is_some() { "settled" } else { "refunded" })
+            .bind(amount.unwrap_or(0))
+            .bind(id);
+        let reserved: Option<i64> = update.fetch_optional(&mut *transaction).await?;
+        if let Some(reserved) = reserved {
+            add_to_sums(&mut transaction, id, amount.unwrap_or(0) - reserved, -i64::from(amount.is_none()))
+                .await?;
+        }
+        transaction.commit().await
+    };
+    if let Err(cause) = closed.await {
+        tracing::error!(%cause, id, "cannot close a charge");
+    }
+}
+
+async fn add_to_sums(
+    connection: &mut AnyConnection,
+    charge_id: &str,
+    amount: i64,
+    calls: i64,
+) -> sqlx::Result<()> {
+    let upsert = "INSERT INTO usage_days (tenant_id, user_id, department_id, day, ability, amount, calls)
+                  SELECT tenant_id, user_id, department_id, day, ability, $2, $3 FROM charges WHERE id = $1
+                  ON CONFLICT (user_id, day, department_id, ability)
+                  DO UPDATE SET amount = usage_days.amount + $2, calls = usage_days.calls + $3";
+    sqlx::query(upsert).bind(charge_id).bind(amount).bind(calls).execute(connection).await.map(drop)
+}
