@@ -33,6 +33,17 @@ export type FakeHost = {
   /** The parameters of each call to a command, upload or download so far. */
   calls<Name extends keyof Requests>(name: Name): Requests[Name]["params"][];
   emit<Name extends keyof Streams>(name: Name, event: Streams[Name]["event"]): void;
+  /** Ends the stream for everyone who listens to it. */
+  end(name: keyof Streams, error?: HostError): void;
+  /** The parameters of those who listen to a stream now. */
+  listening<Name extends keyof Streams>(name: Name): Streams[Name]["params"][];
+};
+
+type Listener = {
+  name: keyof Streams;
+  params: unknown;
+  onEvent: (event: never) => void;
+  onEnd: (error: HostError | null) => void;
 };
 
 export function refuse(code: ErrorCode, message: string): Promise<never> {
@@ -73,13 +84,24 @@ export function signedIn(username: string, user: Partial<User> = {}): SignedIn {
   };
 }
 
+/** The same on a school's server. */
+export function atSchool(username: string, user: Partial<User> = {}): SignedIn {
+  return {
+    ...signedIn(username, user),
+    server: { id: "school", address: "https://school.test", insecure: false },
+  };
+}
+
+export const administrator = { permissions: ["server.manage", "tenant.manage", "class.manage"] };
+
 /** Stands in for the host until the end of a test. Streams start with the given values. */
 export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
   const values: Values = {
     "sync.watch": { entries: [], problem: null, retryAt: null },
     ...initial,
   };
-  const listeners = new Set<{ name: keyof Streams; onEvent: (event: never) => void }>();
+  const listeners = new Set<Listener>();
+  const listenersOf = (name: keyof Streams) => [...listeners].filter((each) => each.name === name);
 
   const requests: { name: keyof Requests; params: unknown }[] = [];
 
@@ -93,8 +115,8 @@ export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
   for (const way of ["call", "upload", "download"] as const) {
     vi.spyOn(client, way).mockImplementation(answer);
   }
-  vi.spyOn(client, "subscribe").mockImplementation((name, _params, onEvent) => {
-    const listener = { name, onEvent };
+  vi.spyOn(client, "subscribe").mockImplementation((name, params, onEvent, onEnd) => {
+    const listener = { name, params, onEvent, onEnd };
     listeners.add(listener);
     if (values[name] !== undefined) onEvent(values[name]);
     return () => listeners.delete(listener);
@@ -104,12 +126,20 @@ export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
     calls: (name) =>
       requests.filter((each) => each.name === name).map(({ params }) => params as never),
     emit(name, event) {
-      values[name] = event as never;
+      // A job or a recording has no latest value for the next listener to start with.
+      if (!/^(backup|school|voice)\./.test(name)) values[name] = event as never;
       act(() => {
-        for (const listener of listeners) {
-          if (listener.name === name) listener.onEvent(event as never);
+        for (const listener of listenersOf(name)) listener.onEvent(event as never);
+      });
+    },
+    end(name, error) {
+      act(() => {
+        for (const listener of listenersOf(name)) {
+          listeners.delete(listener);
+          listener.onEnd(error ?? null);
         }
       });
     },
+    listening: (name) => listenersOf(name).map(({ params }) => params as never),
   };
 }

@@ -5,6 +5,7 @@ import type { Project } from "../../host";
 import { ModelAccountsPage } from "../models";
 import { FilesPanel } from "./files/FilesPanel";
 import { useViewing } from "./history/useViewing";
+import { MissingModel } from "./models/MissingModel";
 import { paths } from "./navigation/paths";
 import { shortcuts, useShortcut } from "./navigation/shortcuts";
 import { Palette } from "./palette/Palette";
@@ -32,6 +33,7 @@ export function Frame({ children, ...place }: FrameProps): ReactNode {
     <div className="relative flex h-full overflow-hidden">
       <Sidebar {...place} {...files} onSearch={() => setSearching(true)} />
       <main className="flex min-w-0 flex-1 flex-col">
+        {!conversation && !atModels && <MissingModel />}
         {atModels ? (
           <ModelAccountsPage onCreateProject={current ? undefined : add.create} />
         ) : (

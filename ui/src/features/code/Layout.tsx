@@ -49,9 +49,9 @@ export function Layout(): ReactNode {
   const current = addressed ?? lastProject(account, projects);
 
   // A command can answer before its stream does, so a new project opens once it is listed.
-  const [added, setAdded] = useState<ProjectSummary>();
-  const add = useAddProject(setAdded);
-  const arrivedId = projects.find(({ id }) => id === added?.id)?.id;
+  const [added, setAdded] = useState<string>();
+  const add = useAddProject(current, setAdded);
+  const arrivedId = projects.find(({ id }) => id === added)?.id;
   useEffect(() => {
     if (!arrivedId) return;
     setAdded(undefined);

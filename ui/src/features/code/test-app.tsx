@@ -19,7 +19,7 @@ import Code from ".";
 import { snapshot } from "./conversation/test-data";
 
 export const model = { accountId: "m", modelId: "chat", thinkingLevel: "off" } as const;
-const account: ModelAccount = {
+export const account: ModelAccount = {
   id: "m",
   name: "学校",
   provider: "custom",

@@ -2,9 +2,8 @@ import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, ConfirmDialog, IconButton, Notice } from "../../design";
 import { call, type Model, type ModelAccount, type Preset } from "../../host";
-import { formatContext } from "./context-size";
+import { formatContext, ProviderIcon } from "../../services";
 import { EditAccountDialog } from "./EditAccountDialog";
-import { ProviderIcon } from "./ProviderIcon";
 
 const MODELS_SHOWN = 8;
 
@@ -25,7 +24,8 @@ export function AccountCard({
   preset,
 }: {
   account: ModelAccount;
-  preset: Preset;
+  /** The server's own account has none, and cannot be changed here. */
+  preset?: Preset;
 }): ReactNode {
   const [editing, setEditing] = useState(false);
   const [removing, setRemoving] = useState(false);
@@ -36,12 +36,16 @@ export function AccountCard({
         <ProviderIcon provider={account.provider} large />
         <div className="min-w-0 flex-1">
           <h2 className="truncate font-medium">{name}</h2>
-          <p className="truncate text-ink-muted text-xs">{baseUrl}</p>
+          <p className="truncate text-ink-muted text-xs">
+            {preset ? baseUrl : "在“模型与服务”里由管理员配置，不需要密钥，用量计入设计点。"}
+          </p>
         </div>
-        <div className="flex gap-1">
-          <IconButton icon={Pencil} label="编辑" onClick={() => setEditing(true)} />
-          <IconButton icon={Trash2} label="删除" onClick={() => setRemoving(true)} />
-        </div>
+        {preset && (
+          <div className="flex gap-1">
+            <IconButton icon={Pencil} label="编辑" onClick={() => setEditing(true)} />
+            <IconButton icon={Trash2} label="删除" onClick={() => setRemoving(true)} />
+          </div>
+        )}
       </div>
       <ul className="flex flex-wrap items-center gap-1.5 text-xs">
         {models.slice(0, MODELS_SHOWN).map((model) => (
@@ -63,7 +67,7 @@ export function AccountCard({
           保存的密钥已无法读取，重新输入后才能使用。
         </Notice>
       )}
-      {editing && (
+      {editing && preset && (
         <EditAccountDialog account={account} preset={preset} onClosed={() => setEditing(false)} />
       )}
       <ConfirmDialog

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Select, TextInput } from "../../design";
-import { parseContext } from "./context-size";
+import { parseContext } from "../../services";
 import type { ModelDraft } from "./draft";
 
 const visionOptions = [

@@ -12,10 +12,9 @@ type ConnectionFieldsProps = {
   onChange: (change: Partial<Draft>) => void;
 };
 
-function keyPlaceholder(draft: Draft, { provider, needsKey }: Preset): string {
+function keyPlaceholder(draft: Draft, { needsKey }: Preset): string {
   if (draft.heldKey === "lost" || keyLeftBehind(draft)) return "请重新粘贴密钥";
   if (draft.heldKey === "saved") return "已保存，留空则不变";
-  if (provider === "school") return "粘贴老师给的密钥";
   return needsKey ? "粘贴密钥" : "不需要密钥时留空";
 }
 

@@ -27,14 +27,6 @@ function adviceFor({ provider, keyUrl }: Preset): Advice | null {
         },
         cost: "按用量从余额扣费，和免费的网页聊天是两回事。智能体写程序比聊天用得多，建议先少充一点，单价以官网为准。",
       };
-    case "school":
-      return {
-        steps: {
-          ask: "向老师要接口地址和你的密钥，填到下面。",
-          pick: "点“获取模型列表”，勾选老师指定的模型。",
-        },
-        cost: "用量和费用由学校管理。有的服务器只能在校园网里访问。",
-      };
     case "ollama":
       return {
         steps: {

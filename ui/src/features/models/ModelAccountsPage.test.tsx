@@ -32,7 +32,7 @@ function start(accounts: ModelAccount[], handlers: Handlers = {}): FakeHost {
     {
       "app.vault": () => "keyring",
       "models.presets": () => [
-        { ...blank, provider: "school", name: "学校服务器", needsKey: true },
+        { ...blank, provider: "ollama", name: "Ollama", needsKey: false },
         { ...blank, provider: "custom", name: "自定义", needsKey: false },
       ],
       "models.save": () => account,
@@ -135,7 +135,7 @@ test("a failure or a closed dialog loses nothing, and the key stays with its ser
   await userEvent.keyboard("{Escape}");
   await closed();
 
-  await press("连接学校服务器");
+  await press("Ollama");
   expect(field("API 密钥").value).toBe("");
   await press("上一步");
   await press(/自定义/);

@@ -1,14 +1,6 @@
 import { Cpu, FolderPlus, Plus } from "lucide-react";
-import { type ComponentType, type ReactNode, useRef, useState } from "react";
-import {
-  Button,
-  EmptyState,
-  LoadFailed,
-  Loading,
-  Page,
-  Section,
-  type SectionProps,
-} from "../../design";
+import { type ReactNode, useRef, useState } from "react";
+import { Button, EmptyState, LoadFailed, Loading, Page, Section } from "../../design";
 import type { Provider } from "../../host";
 import { AccountCard } from "./AccountCard";
 import { AddModelAccountDialog } from "./AddModelAccountDialog";
@@ -21,20 +13,25 @@ type ModelAccountsPageProps = {
   onCreateProject?: () => void;
 };
 
-type AccountsProps = ModelAccountsPageProps & { frame: ComponentType<SectionProps> };
+type AccountsProps = ModelAccountsPageProps & {
+  /** As one part of 模型与服务, which shows the server's models and the vault's state itself. */
+  inSettings?: boolean;
+};
 
-function Accounts({ frame: Frame, onCreateProject }: AccountsProps): ReactNode {
+function Accounts({ inSettings = false, onCreateProject }: AccountsProps): ReactNode {
   const accounts = useModelAccounts();
   const presets = usePresets();
   const [adding, setAdding] = useState<{ open: boolean; startWith?: Provider }>({ open: false });
-  const empty = accounts.data?.length === 0;
+  const Frame = inSettings ? Section : Page;
+  const shown = accounts.data?.filter(({ provider }) => !inSettings || provider !== "school");
+  const empty = !inSettings && shown?.length === 0;
   const offersProject = onCreateProject && accounts.data && !empty;
   const mainAction = useRef<HTMLButtonElement>(null);
 
   const addButton = (
     <Button
       ref={offersProject ? undefined : mainAction}
-      variant={offersProject ? "secondary" : "primary"}
+      variant={offersProject || inSettings ? "secondary" : "primary"}
       icon={Plus}
       onClick={() => setAdding({ open: true })}
     >
@@ -45,14 +42,18 @@ function Accounts({ frame: Frame, onCreateProject }: AccountsProps): ReactNode {
   return (
     <Frame
       title="模型账号"
-      description="在这里添加的模型，你的所有项目都能使用。"
+      description={
+        inSettings
+          ? "Makelore Code 自己的模型账号：只存在这台电脑上，只给你用，不计设计点。"
+          : "这里的模型，你的所有项目都能使用。"
+      }
       action={accounts.data && !empty && addButton}
     >
       <div className="flex flex-col gap-5">
         {accounts.error && <LoadFailed error={accounts.error} onRetry={accounts.retry} />}
         {presets.error && <LoadFailed error={presets.error} onRetry={presets.refetch} />}
         {!accounts.data && !accounts.error && <Loading />}
-        <VaultNotice />
+        {!inSettings && <VaultNotice />}
         {empty ? (
           <>
             <EmptyState
@@ -66,7 +67,9 @@ function Accounts({ frame: Frame, onCreateProject }: AccountsProps): ReactNode {
           </>
         ) : (
           <ul className="flex flex-col gap-3">
-            {accounts.data?.map((account) => {
+            {shown?.map((account) => {
+              if (account.provider === "school")
+                return <AccountCard key={account.id} account={account} />;
               const preset = presets.data?.find(({ provider }) => provider === account.provider);
               return preset && <AccountCard key={account.id} account={account} preset={preset} />;
             })}
@@ -97,10 +100,10 @@ function Accounts({ frame: Frame, onCreateProject }: AccountsProps): ReactNode {
 
 /** The user's model accounts as a page of their own. */
 export function ModelAccountsPage(props: ModelAccountsPageProps): ReactNode {
-  return <Accounts {...props} frame={Page} />;
+  return <Accounts {...props} />;
 }
 
 /** The same, as one part of a longer page. */
 export function ModelAccountsSection(): ReactNode {
-  return <Accounts frame={Section} />;
+  return <Accounts inSettings />;
 }

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import type { Preset, Provider } from "../../host";
-import { ProviderIcon } from "./ProviderIcon";
+import { ProviderIcon } from "../../services";
 import { StarterCards } from "./StarterCards";
 
 /** These have their place among the starter cards. */
-const STARTERS_ONLY: readonly Provider[] = ["school", "ollama", "lmstudio"];
+const STARTERS_ONLY: readonly Provider[] = ["ollama", "lmstudio"];
 
 type ProviderChooserProps = { presets: Preset[]; onPick: (provider: Provider) => void };
 

@@ -13,9 +13,9 @@ type Starter = {
 const starters: Starter[] = [
   {
     icon: School,
-    title: "用学校的服务器",
-    description: "向老师要一个地址和密钥，填上就能用。",
-    actions: [["school", "连接学校服务器"]],
+    title: "用学校的模型",
+    description: "不用密钥。登录学校的服务器，老师开通后会自动出现在这里。",
+    actions: [],
   },
   {
     icon: KeyRound,

@@ -1,5 +1,5 @@
 import type { AccountDraft, Connection, ModelAccount, ModelSettings, Preset } from "../../host";
-import { parseContext } from "./context-size";
+import { parseContext } from "../../services";
 
 export type ModelDraft = { id: string; vision: boolean | null; context: string };
 

@@ -1,5 +1,5 @@
 export { AddModelAccountDialog } from "./AddModelAccountDialog";
 export { ModelAccountsPage, ModelAccountsSection } from "./ModelAccountsPage";
-export { ProviderIcon } from "./ProviderIcon";
+export { openUrl } from "./OutsideLink";
 export { useModelAccounts, usePresets } from "./queries";
 export { VaultNotice } from "./VaultNotice";

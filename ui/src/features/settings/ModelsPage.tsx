@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { Notice, Section } from "../../design";
 import { useUser } from "../account";
-import { ModelAccountsSection } from "../models";
+import { ModelAccountsSection, VaultNotice } from "../models";
+import { ServerServices } from "../services";
 
 function PersonalModels(): ReactNode {
   if (useUser()?.modules.code) return <ModelAccountsSection />;
@@ -17,5 +18,11 @@ function PersonalModels(): ReactNode {
 
 /** A `Section` for each source of models and services, which decides for itself who may see it. */
 export function ModelsPage(): ReactNode {
-  return <PersonalModels />;
+  return (
+    <>
+      <VaultNotice />
+      <ServerServices />
+      <PersonalModels />
+    </>
+  );
 }

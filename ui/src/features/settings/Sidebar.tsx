@@ -1,8 +1,8 @@
-import { ArrowLeft, LogIn } from "lucide-react";
+import { ArrowLeft, ArrowUpRight, LayoutDashboard, LogIn } from "lucide-react";
 import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { Button, iconSlotStyle, NavRow, rowStyle } from "../../design";
-import { AccountArea, ModuleHome } from "../shell";
+import { AccountArea, ModuleHome, useOpenConsole } from "../shell";
 import { useLeaveGuard } from "../unsaved";
 import { devicePages, personalPages, type SettingsPage } from "./pages";
 
@@ -24,6 +24,7 @@ function Group({ title, pages }: { title: string; pages: SettingsPage[] }): Reac
 
 export function Sidebar({ signedIn }: { signedIn: boolean }): ReactNode {
   const [, navigate] = useLocation();
+  const openConsole = useOpenConsole();
   const guard = useLeaveGuard();
   return (
     <nav aria-label="设置" className="flex w-64 shrink-0 flex-col border-r bg-surface">
@@ -43,6 +44,15 @@ export function Sidebar({ signedIn }: { signedIn: boolean }): ReactNode {
       <div className="mt-3 flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto px-2 pb-2">
         {signedIn && <Group title="我的账号" pages={personalPages} />}
         <Group title="这台电脑" pages={devicePages} />
+        {openConsole && (
+          <button type="button" className={`${rowStyle} text-ink-soft`} onClick={openConsole}>
+            <span className={iconSlotStyle}>
+              <LayoutDashboard />
+            </span>
+            <span className="flex-1">打开管理台</span>
+            <ArrowUpRight className="text-ink-faint" />
+          </button>
+        )}
       </div>
       <div className="border-t p-2">
         {signedIn ? (

@@ -1,4 +1,4 @@
-import { ChevronsUpDown, LogOut, Power, Settings, UserRound } from "lucide-react";
+import { ChevronsUpDown, LayoutDashboard, LogOut, Power, Settings, UserRound } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useLocation } from "wouter";
 import { Menu, MenuGroup, MenuItem, MenuSeparator, toast } from "../../design";
@@ -7,7 +7,8 @@ import { logOut, serverName, useSignedIn } from "../account";
 import { UserAvatar, useDisplayName } from "../profile";
 import { useLeaveGuard } from "../unsaved";
 import { useAppInfo } from "./access";
-import type { Loss } from "./loss";
+import { useOpenConsole } from "./console";
+import { isAnything, type Loss, unsavedProjects } from "./loss";
 import { Offline } from "./Offline";
 import { countUnsent } from "./unsent";
 
@@ -19,6 +20,7 @@ export function AccountArea(): ReactNode {
   const session = useSignedIn();
   const name = useDisplayName();
   const inWindow = useAppInfo().data?.dialogs;
+  const openConsole = useOpenConsole();
   const guard = useLeaveGuard();
   const [loss, setLoss] = useState<Loss | null>(null);
   if (!session) return null;
@@ -33,8 +35,13 @@ export function AccountArea(): ReactNode {
   }
 
   async function askOrLeave(): Promise<void> {
-    const [work, unsent] = await Promise.all([call("app.work", null), countUnsent()]);
-    if (work.length + unsent > 0) setLoss({ work, unsaved: [], unsent });
+    const [work, unsent, projects] = await Promise.all([
+      call("app.work", null),
+      countUnsent(),
+      unsavedProjects(),
+    ]);
+    const found = { work, unsaved: [], unsent, projects };
+    if (isAnything(found)) setLoss(found);
     else leave();
   }
 
@@ -63,6 +70,11 @@ export function AccountArea(): ReactNode {
           <MenuItem icon={Settings} onClick={() => navigate("~/settings")}>
             设置
           </MenuItem>
+          {openConsole && (
+            <MenuItem icon={LayoutDashboard} onClick={openConsole}>
+              打开管理台
+            </MenuItem>
+          )}
         </MenuGroup>
         <MenuSeparator />
         <MenuItem icon={LogOut} onClick={() => askOrLeave().catch(toast.error)}>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Button, ConfirmDialog, toast } from "../../design";
 import { call } from "../../host";
+import { OfferToSave } from "../school";
 import { describeLoss, type Loss } from "./loss";
 
 type QuitDialogProps = { loss: Loss; onQuit: () => Promise<void>; onClose: () => void };
@@ -8,13 +9,26 @@ type QuitDialogProps = { loss: Loss; onQuit: () => Promise<void>; onClose: () =>
 export default function QuitDialog({ loss, onQuit, onClose }: QuitDialogProps): ReactNode {
   const working = loss.work.length > 0;
   const hide = () => call("app.hide", null).then(onClose, toast.error);
+  const alternative = working && <Button onClick={hide}>在后台继续</Button>;
+  if (loss.projects.length > 0) {
+    return (
+      <OfferToSave
+        projects={loss.projects}
+        leaving="退出"
+        warning={describeLoss(loss)}
+        alternative={alternative}
+        onLeave={onQuit}
+        onClose={onClose}
+      />
+    );
+  }
   return (
     <ConfirmDialog
       open
       onOpenChange={onClose}
       title={working ? "还有任务在进行，要退出吗？" : "还有内容没保存，要退出吗？"}
       description={describeLoss(loss)}
-      alternative={working && <Button onClick={hide}>在后台继续</Button>}
+      alternative={alternative}
       confirmLabel="仍然退出"
       danger
       onConfirm={onQuit}

@@ -1,8 +1,9 @@
-import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useEffectEvent, useState } from "react";
 import { toast } from "../../design";
 import { call, savesSettled, subscribe, unsavedEdits } from "../../host";
+import { useSignedIn } from "../account";
 import { useAppInfo } from "./access";
-import type { Loss } from "./loss";
+import { isAnything, type Loss, unsavedProjects } from "./loss";
 
 const QuitDialog = lazy(() => import("./QuitDialog"));
 
@@ -23,16 +24,28 @@ export function QuitGuard(): ReactNode {
   const [loss, setLoss] = useState<Loss | null>(null);
   const inWindow = useAppInfo().data?.dialogs;
 
-  useEffect(() => {
-    function answer({ work }: { work: string[] }): void {
-      const unsaved = unsavedEdits();
-      const asking = work.length + unsaved.length > 0;
-      setLoss(asking ? { work, unsaved } : null);
-      (asking ? call("app.holdQuit", null) : quit()).catch(toast.error);
-    }
+  const atSchool = Boolean(useSignedIn()?.server.address);
+
+  const answer = useEffectEvent(async (work: string[]) => {
+    const found: Loss = { work, unsaved: unsavedEdits(), unsent: 0, projects: [] };
+    // Looking through the projects can take longer than the shell waits.
+    if (atSchool || isAnything(found)) await call("app.holdQuit", null);
+    if (atSchool) found.projects = await unsavedProjects();
+    setLoss(isAnything(found) ? found : null);
+    if (!isAnything(found)) await quit();
+  });
+
+  useEffect(
     // Should the stream end, the shell waits a moment for an answer and then decides by itself.
-    return subscribe("app.quitRequests", null, answer, () => {});
-  }, []);
+    () =>
+      subscribe(
+        "app.quitRequests",
+        null,
+        ({ work }) => void answer(work).catch(toast.error),
+        () => {},
+      ),
+    [],
+  );
 
   useEffect(() => {
     if (!inWindow) return undefined;

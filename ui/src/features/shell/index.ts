@@ -1,5 +1,6 @@
 export { AccountArea } from "./AccountArea";
 export { type Closure, closedBecause, useAppInfo } from "./access";
+export { useOpenConsole } from "./console";
 export { ModuleHome } from "./ModuleHome";
 export { moduleAt, moduleIds, moduleNames, modulePath, moduleTitle } from "./modules";
 export { QuitGuard } from "./QuitGuard";

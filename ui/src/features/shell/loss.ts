@@ -1,10 +1,25 @@
+import { type Commands, call } from "../../host";
+
+type Projects = Commands["school.unsaved"]["result"];
+
 /** What leaving now would cost, as Chinese labels. */
 export type Loss = {
   work: string[];
   unsaved: string[];
   /** Conversations whose questions and answers wait to be sent. */
-  unsent?: number;
+  unsent: number;
+  /** Those with changes that the school does not have. */
+  projects: Projects;
 };
+
+/** Never fails: not knowing, as when Code is closed to the user, must not keep anyone from leaving. */
+export function unsavedProjects(): Promise<Projects> {
+  return call("school.unsaved", null).catch(() => []);
+}
+
+export function isAnything({ work, unsaved, unsent, projects }: Loss): boolean {
+  return work.length + unsaved.length + unsent + projects.length > 0;
+}
 
 function list(labels: string[]): string {
   return [...new Set(labels)]

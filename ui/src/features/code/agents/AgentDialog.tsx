@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { ChevronRight } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { Button, Dialog, ErrorNotice, Field, TextArea, TextInput } from "../../../design";
+import { Button, Dialog, ErrorNotice, Field, Fold, TextArea, TextInput } from "../../../design";
 import { type Agent, upload } from "../../../host";
 import { choose } from "../models/choice";
 import { useOffers } from "../models/offers";
@@ -128,11 +127,7 @@ export function AgentDialog({
           />
         </Field>
         <ModelFields value={form.model} onValueChange={(model) => edit({ model })} />
-        <details className="group/advanced" open={Boolean(agent?.instructions)}>
-          <summary className="flex w-fit cursor-default select-none list-none items-center gap-1 rounded-xs text-ink-soft text-sm hover:text-ink [&::-webkit-details-marker]:hidden">
-            高级设置
-            <ChevronRight className="transition-transform group-open/advanced:rotate-90" />
-          </summary>
+        <Fold open={Boolean(agent?.instructions)}>
           <Field label="系统指令" hint="它在每个对话里都会遵守这些要求。" className="mt-3">
             <TextArea
               value={form.instructions}
@@ -146,7 +141,7 @@ export function AgentDialog({
             kept={agent?.skillIds ?? []}
             onValueChange={(skillIds) => edit({ skillIds })}
           />
-        </details>
+        </Fold>
       </div>
     </Dialog>
   );

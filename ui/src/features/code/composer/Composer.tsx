@@ -10,13 +10,17 @@ import { findOffer } from "../models/choice";
 import { useOffers, useUnconfigured } from "../models/offers";
 import { focusComposer } from "./focus";
 import { Input } from "./Input";
+import { insertAtCaret } from "./insert";
 import { ModelMenu } from "./ModelMenu";
 import { ModelNotice, Problems, RuntimeNotice } from "./Notices";
 import { PermissionMenu } from "./PermissionMenu";
 import { DraftPictures, PickPictures } from "./Pictures";
+import { Points } from "./Points";
 import { Queue } from "./Queue";
 import { Requests } from "./Requests";
 import { Usage } from "./Usage";
+import { useDictation } from "./useDictation";
+import { MicrophoneButton, RecordingBar, VoiceProblem } from "./Voice";
 
 const COMMAND_KEY = /Mac/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
@@ -72,15 +76,20 @@ function Changes(): ReactNode {
 type ComposerProps = { model: ModelChoice | null; permission: PermissionMode };
 
 export function Composer({ model, permission }: ComposerProps): ReactNode {
-  const { submit } = useConversation();
+  const { ref, submit } = useConversation();
   const busy = useView(isBusy);
   const unconfirmed = useView((view) => view.transcript?.state.unconfirmed ?? false);
   const unconfigured = useUnconfigured(model);
-  const abilities = findOffer(useOffers() ?? [], model)?.model;
+  const offer = findOffer(useOffers() ?? [], model);
+  const abilities = offer?.model;
+  const dictation = useDictation((text) => insertAtCaret(ref, text));
+  const dictating = dictation.state.phase !== "idle";
   const blocked = unconfigured || unconfirmed;
 
   function send(delivery: Delivery): void {
-    if (!blocked) void submit(delivery);
+    // Enter ends what is being said. The user reads the words before they are sent.
+    if (dictating) dictation.finish();
+    else if (!blocked) void submit(delivery);
     focusComposer();
   }
 
@@ -88,6 +97,7 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
     <div className="flex max-h-[85%] shrink-0 flex-col px-6 pb-5">
       <div className="@container mx-auto flex min-h-0 w-full max-w-3xl flex-col gap-2">
         <Problems />
+        <VoiceProblem dictation={dictation} />
         {unconfigured ? <ModelNotice model={model} /> : <RuntimeNotice />}
         {/* In a small window these give way to the request that the run is waiting on. */}
         <div className="flex shrink-1000 flex-col gap-2 overflow-y-auto empty:hidden">
@@ -98,15 +108,18 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
         <div className="relative shrink-0 rounded-2xl border border-line-strong bg-canvas shadow-raised transition-colors has-[textarea:focus]:border-brand-mid">
           <DraftPictures blind={abilities?.vision === false} />
           <Input busy={busy} onSubmit={send} />
-          <div className="flex flex-wrap items-center justify-end gap-1.5 p-2">
+          {dictating && <RecordingBar dictation={dictation} />}
+          <div hidden={dictating} className="flex flex-wrap items-center justify-end gap-1.5 p-2">
             <div className="flex flex-1 items-center">
               <PickPictures />
               <PermissionMenu mode={permission} />
             </div>
             <div className="flex flex-wrap items-center justify-end gap-1.5">
               <div className="flex items-center">
+                {offer?.account.provider === "school" && <Points busy={busy} />}
                 <Usage contextWindow={abilities?.contextWindow} />
                 <ModelMenu choice={model} />
+                <MicrophoneButton dictation={dictation} />
               </div>
               <SendButtons busy={busy} blocked={blocked} onSend={send} />
             </div>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button, ErrorDetail, ErrorNotice, IconButton, Menu, Notice } from "../../../design";
 import type { ModelChoice } from "../../../host";
 import { AddModelAccountDialog } from "../../models";
+import { OpenServicesButton, useManagesServices } from "../../services";
 import { useConversation, useView } from "../conversation/context";
 import { choose, offersOf } from "../models/choice";
 import { FixAccountButton } from "../models/FixAccountButton";
@@ -71,15 +72,19 @@ export function RuntimeNotice(): ReactNode {
 export function ModelNotice({ model }: { model: ModelChoice | null }): ReactNode {
   const offers = useOffers();
   const setModel = useSetModel();
+  const manages = useManagesServices();
   const [adding, setAdding] = useState(false);
   const action = offers?.length ? (
     <Menu side="top" align="end" trigger={<Button size="sm">选择模型</Button>}>
       <ModelItems offers={offers} choice={null} />
     </Menu>
   ) : (
-    <Button size="sm" onClick={() => setAdding(true)}>
-      添加模型账号
-    </Button>
+    <>
+      {manages && <OpenServicesButton>去粘贴密钥</OpenServicesButton>}
+      <Button size="sm" onClick={() => setAdding(true)}>
+        添加模型账号
+      </Button>
+    </>
   );
   return (
     <>

@@ -1,6 +1,7 @@
+import { flushSync } from "react-dom";
 import type { ConversationRef } from "../../../host";
 import { conversationAt } from "../conversation/visited";
-import { focusComposer } from "./focus";
+import { COMPOSER_ID, focusComposer } from "./focus";
 
 /** How a draft names a project file. */
 export function mention(path: string): string {
@@ -13,4 +14,16 @@ export function insertIntoDraft(at: ConversationRef, text: string): void {
   const { draft } = store.getState();
   setDraft(`${draft}${/\S$/.test(draft) ? " " : ""}${text.trim()} `);
   focusComposer();
+}
+
+/** Puts `text` at the caret of the composer that shows this conversation, in place of any selection. */
+export function insertAtCaret(at: ConversationRef, text: string): void {
+  const field = document.getElementById(COMPOSER_ID);
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  const { store, setDraft } = conversationAt(at);
+  const { draft } = store.getState();
+  const before = draft.slice(0, field.selectionStart) + text;
+  flushSync(() => setDraft(before + draft.slice(field.selectionEnd)));
+  field.focus();
+  field.setSelectionRange(before.length, before.length);
 }

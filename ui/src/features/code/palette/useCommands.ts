@@ -1,4 +1,5 @@
 import {
+  CloudUpload,
   Cpu,
   FileDiff,
   Folder,
@@ -80,6 +81,16 @@ export function useCommands(situation: Situation, showChanges: () => void): Comm
 
   return [
     ...(project ? projectCommands(project) : []),
+    ...(add.school
+      ? [
+          {
+            label: "保存到学校",
+            icon: CloudUpload,
+            run: add.school.open,
+            aliases: "恢复 上传 save",
+          },
+        ]
+      : []),
     { label: "模型账号", icon: Cpu, run: go(paths.models), aliases: "API 密钥 key model" },
     ...projects
       .filter(({ id }) => id !== current?.id)

@@ -7,7 +7,7 @@ import { ariaShortcut, shortcutLabel } from "../navigation/shortcuts";
 type ActionRowProps = {
   icon: LucideIcon;
   label: string;
-  shortcut: string;
+  shortcut?: string;
   pressed?: boolean;
   onClick: () => void;
 };
@@ -24,7 +24,7 @@ export function ActionRow({
     <button
       type="button"
       aria-pressed={pressed}
-      aria-keyshortcuts={ariaShortcut(shortcut)}
+      aria-keyshortcuts={shortcut && ariaShortcut(shortcut)}
       onClick={onClick}
       className={clsx(rowStyle, "text-ink-soft aria-pressed:font-medium aria-pressed:text-brand")}
     >
@@ -33,7 +33,7 @@ export function ActionRow({
       </span>
       <span className="flex-1">{label}</span>
       <span aria-hidden className="font-normal text-ink-faint text-xs">
-        {shortcutLabel(shortcut)}
+        {shortcut && shortcutLabel(shortcut)}
       </span>
     </button>
   );

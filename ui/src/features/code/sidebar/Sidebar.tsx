@@ -1,4 +1,4 @@
-import { Cpu, FolderTree, Search, Settings2 } from "lucide-react";
+import { CloudUpload, Cpu, FolderTree, Search, Settings2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { iconSlotStyle, NavRow } from "../../../design";
 import type { Project } from "../../../host";
@@ -60,6 +60,7 @@ export function Sidebar({
   onSearch,
   ...switcher
 }: SidebarProps): ReactNode {
+  const { school } = switcher.add;
   return (
     <nav aria-label="项目和对话" className="flex w-64 shrink-0 flex-col border-r bg-surface">
       <div className="flex flex-col p-2 pb-0">
@@ -84,6 +85,7 @@ export function Sidebar({
             项目设置
           </NavRow>
         )}
+        {school && <ActionRow icon={CloudUpload} label="保存到学校" onClick={school.open} />}
       </div>
       <div className="relative mt-3 flex min-h-0 flex-1 flex-col gap-2 overflow-y-auto px-2 pb-2">
         {project && <Agents project={project} />}

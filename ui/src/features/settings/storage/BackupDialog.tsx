@@ -7,18 +7,18 @@ import {
   DialogFrame,
   ErrorNotice,
   Field,
+  Finished,
   Notice,
   type Problems,
   RowText,
+  Running,
   SecretInput,
   TextInput,
   useFields,
 } from "../../../design";
-import { call } from "../../../host";
+import { call, useJob } from "../../../host";
 import { useAppInfo } from "../../shell";
 import { datedName } from "../datedName";
-import { Finished, Running } from "./steps";
-import { useTransfer } from "./useTransfer";
 
 const MIN_PASSPHRASE = 8;
 
@@ -45,7 +45,7 @@ export function BackupDialog({
     { path: "", passphrase: "", repeated: "" },
     (draft) => problemsOf(draft, typesPath),
   );
-  const { state, start, reset } = useTransfer("backup.create");
+  const { state, start, reset } = useJob("backup.create");
 
   const placing = useMutation({
     mutationFn: async () =>

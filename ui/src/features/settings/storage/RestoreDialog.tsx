@@ -8,21 +8,21 @@ import {
   EmptyState,
   ErrorNotice,
   Field,
+  Finished,
+  Running,
   TextInput,
 } from "../../../design";
-import { call } from "../../../host";
+import { call, useJob } from "../../../host";
 import { useAppInfo } from "../../shell";
 import { RestartButton } from "../RestartButton";
 import { RestoreForm } from "./RestoreForm";
-import { Finished, Running } from "./steps";
-import { useTransfer } from "./useTransfer";
 
 export function RestoreDialog({ onClosed }: { onClosed: (restored: boolean) => void }): ReactNode {
   const inWindow = useAppInfo().data?.dialogs;
   const [open, setOpen] = useState(true);
   const [typedPath, setTypedPath] = useState("");
   const [unlock, setUnlock] = useState({ passphrase: "", forgotten: false });
-  const { state, start, reset } = useTransfer("backup.restore");
+  const { state, start, reset } = useJob("backup.restore");
   const choosing = useMutation({
     async mutationFn() {
       const path = inWindow ? await call("app.pickBackup", null) : typedPath.trim();

@@ -1,6 +1,6 @@
 import { act, screen, waitFor } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
-import type { BackupEvent, ErrorCode, HostError } from "../../../host";
+import type { ErrorCode, HostError, JobEvent } from "../../../host";
 import * as client from "../../../host/client";
 import { type Handlers, refuse } from "../../../test-host";
 import { fill, open, press, typedIn } from "../test-app";
@@ -11,7 +11,7 @@ const passphrase = "一念成光万物可创";
 type Started = {
   params: unknown;
   cancelled: boolean;
-  emit: (event: BackupEvent) => void;
+  emit: (event: JobEvent) => void;
   end: (error: HostError | null) => void;
 };
 
@@ -133,6 +133,7 @@ test("a forgotten passphrase restores the rest, and the page remembers the resta
   await press(/我忘了口令/, "checkbox");
   await press("恢复，不含密钥");
   started[1]?.emit({ type: "done", notes: [] });
+  started[1]?.end(null);
   await press("稍后重启");
   await screen.findByText(/要重启 Makelore 后才会生效/);
   expect(started.map(({ params }) => params)).toEqual([

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { Laptop, Link2, type LucideIcon, School } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Provider } from "../../host";
+import type { Provider } from "../host/bindings";
 
 /** Letters rather than logos, which are their owners' trademarks. */
 const marks: Record<Provider, string | LucideIcon> = {
