@@ -141,9 +141,7 @@ export async function fillAgent(ui: Scope): Promise<Target> {
 /** From an account's empty Code to an empty conversation. */
 export async function setUpCode(ui: Scope, url: string, key = API_KEY): Promise<void> {
   await submit(await fillModelAccount(ui, url, key), "保存");
-  await submit(await fillProject(ui), "创建");
-  await submit(await fillAgent(ui), "创建智能体");
-  await composer(ui).waitFor();
+  await startCoding(ui);
 }
 
 /** From a fresh install to an empty conversation. */
@@ -161,4 +159,64 @@ export async function send(ui: Scope, text: string): Promise<void> {
 export async function answered(ui: Scope, text: string): Promise<void> {
   await timeline(ui).getByText(text).waitFor();
   await button(ui, "中止").waitFor({ state: "hidden" });
+}
+
+export async function openServices(ui: Scope): Promise<void> {
+  await accountMenu(ui, "设置");
+  await ui.getByRole("link", { name: "模型与服务" }).click();
+}
+
+/** On a page with the services panel, in the app or the console. Waits for the key's test. */
+export async function addVendor(
+  ui: Scope,
+  { provider = "阿里云百炼", url, key }: { provider?: string; url: string; key: string },
+): Promise<void> {
+  await button(ui, "添加服务商").click();
+  const form = dialog(ui, "添加服务商");
+  await form.getByRole("combobox", { name: "服务商" }).click();
+  await ui.getByRole("option", { name: provider }).click();
+  await field(form, "接口地址").fill(url);
+  await field(form, "API 密钥").fill(key);
+  await submit(form, "保存");
+  await ui.getByText("连接正常").waitFor();
+}
+
+/** From Code with a model and no project to an empty conversation. */
+export async function startCoding(ui: Scope): Promise<void> {
+  await submit(await fillProject(ui), "创建");
+  await submit(await fillAgent(ui), "创建智能体");
+  await composer(ui).waitFor();
+}
+
+export async function openSchool(ui: Scope): Promise<Target> {
+  await button(ui, "保存到学校").click();
+  return dialog(ui, "保存到学校");
+}
+
+/** Saves the current project, when nothing is in the way. */
+export async function saveToSchool(ui: Scope): Promise<void> {
+  const school = await openSchool(ui);
+  await button(school, "保存当前项目").click();
+  await school.getByText("已保存到学校。").waitFor();
+  await submit(school, "关闭");
+}
+
+/** From the offer that an empty Code makes, or from the list that `openSchool` shows. */
+export async function restoreFromSchool(ui: Scope, name = PROJECT): Promise<void> {
+  await button(ui.getByRole("listitem", { name, exact: true }), "恢复").click();
+  await ui.getByText(`已恢复“${name}”`).waitFor();
+  await dialog(ui, "保存到学校").waitFor({ state: "hidden" });
+}
+
+/** Logs out at a school, up to the question about projects that it does not have. */
+export async function askToSignOut(ui: Scope): Promise<Target> {
+  await accountMenu(ui, "退出登录");
+  const offer = dialog(ui, "先把项目保存到学校吗？");
+  await offer.waitFor();
+  return offer;
+}
+
+export async function signOutWithoutSaving(ui: Scope): Promise<void> {
+  await submit(await askToSignOut(ui), "不保存，直接退出登录");
+  await button(ui, "登录").waitFor();
 }
