@@ -1,0 +1,83 @@
+// The server's routes, typed.
+
+import type { ServicesApi } from "../../services";
+import type * as Wire from "../contract";
+import { Client } from "./client";
+
+/** One level up from `/console/`, which also holds behind a proxy that adds a prefix. */
+export const serverRoot = new URL("..", location.href);
+
+export const client = new Client({
+  root: serverRoot,
+  storage: sessionStorage,
+  tabs: new BroadcastChannel("works-square.session"),
+});
+
+/** Whose records a list holds. An empty id is everyone. */
+export type Scope = { departmentId?: string; userId?: string };
+export type PeopleQuery = Scope & { search?: string; role?: Wire.Role };
+export type Cursor = string | null;
+
+const get = <Reply>(path: string, query = {}) => client.json<Reply>(path, { query });
+const post = <Reply = void>(path: string, body: unknown) =>
+  client.json<Reply>(path, { method: "POST", body });
+const put = <Reply>(path: string, body: unknown) =>
+  client.json<Reply>(path, { method: "PUT", body });
+const remove = <Reply = void>(path: string) => client.json<Reply>(path, { method: "DELETE" });
+
+export const api = {
+  me: () => get<Wire.Me>("auth/me"),
+  changePassword: (current: string, password: string) =>
+    post("auth/password", { current, password }),
+
+  tenants: () => get<Wire.Tenant[]>("admin/tenants"),
+  createTenant: (tenant: Wire.NewTenant) => post<Wire.FirstPassword>("admin/tenants", tenant),
+  updateTenant: (id: string, fields: Wire.TenantFields) =>
+    put<Wire.Tenant>(`admin/tenants/${id}`, fields),
+
+  classes: () => get<Wire.Department[]>("admin/departments"),
+  createClass: (fields: Wire.DepartmentFields) =>
+    post<Wire.Department>("admin/departments", fields),
+  updateClass: (id: string, fields: Wire.DepartmentFields) =>
+    put<Wire.Department>(`admin/departments/${id}`, fields),
+  deleteClass: (id: string) => remove(`admin/departments/${id}`),
+
+  people: (query: PeopleQuery, cursor: Cursor = null) =>
+    get<Wire.Page<Wire.Person>>("admin/people", { ...query, cursor }),
+  person: (id: string) => get<Wire.Person>(`admin/people/${id}`),
+  createPerson: (person: Wire.NewPerson) => post<Wire.FirstPassword>("admin/people", person),
+  updatePerson: (id: string, fields: Wire.PersonFields) =>
+    put<Wire.Person>(`admin/people/${id}`, fields),
+  deletePerson: (id: string) => remove(`admin/people/${id}`),
+
+  resetPasswords: (userIds: string[]) => post<Wire.FirstPassword[]>("admin/passwords", { userIds }),
+  passwordSheet: (accounts: Wire.FirstPassword[]) =>
+    client.blob("admin/passwords/export", { method: "POST", body: accounts }),
+
+  previewRoster: (file: Blob) => post<Wire.Roster>("admin/roster/preview", file),
+  checkRoster: (rows: Wire.RosterRow[]) =>
+    post<Wire.Roster>("admin/roster", { rows, dryRun: true }),
+  importRoster: (rows: Wire.RosterRow[]) =>
+    post<Wire.Roster>("admin/roster", { rows, dryRun: false }),
+
+  usage: (scope: Scope, days: number) => get<Wire.Usage>("usage", { ...scope, days }),
+  conversations: (scope: Scope, cursor: Cursor) =>
+    get<Wire.Page<Wire.ObservationSummary>>("observations", { ...scope, cursor }),
+  // A student's app chose this id.
+  conversation: (userId: string, id: string) =>
+    get<Wire.Observation>(`observations/${userId}/${encodeURIComponent(id)}`),
+  projects: (scope: Scope, cursor: Cursor) =>
+    get<Wire.Page<Wire.SavedProject>>("saved-projects", { ...scope, cursor }),
+  projectZip: (id: string) => client.blob(`saved-projects/${id}`),
+  audit: (cursor: Cursor) => get<Wire.Page<Wire.AuditEntry>>("admin/audit", { cursor }),
+};
+
+export const servicesApi: ServicesApi = {
+  overview: () => get("admin/services"),
+  saveVendor: (id, draft) => put(`admin/vendors/${id}`, draft),
+  removeVendor: (id) => remove(`admin/vendors/${id}`),
+  vendorModels: (id) => get(`admin/vendors/${id}/models`),
+  setSlot: (ability, models) => put(`admin/slots/${ability}`, models),
+  test: (ability, model) => post("admin/services/test", { ability, model }),
+  openUrl: (url) => window.open(url, "_blank", "noreferrer"),
+};

@@ -1,0 +1,27 @@
+import type { ReactNode } from "react";
+import { CopyButton, Notice } from "../../design";
+import { serverRoot } from "../client";
+import { isLocalOnly, typedAddress } from "./address";
+
+export const HOW_TO_LOG_IN =
+  "学生打开 Makelore，依次点“登录”“更换服务器”，填入这个地址，再输入自己的用户名和密码。";
+
+export function ServerAddress(): ReactNode {
+  const address = typedAddress(serverRoot);
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="flex w-fit max-w-full items-center gap-3 rounded-lg border bg-surface py-1.5 pr-1.5 pl-3.5">
+        <output aria-label="服务器地址" className="wrap-anywhere select-all font-mono text-lg">
+          {address}
+        </output>
+        <CopyButton text={address} label="复制地址" />
+      </div>
+      {isLocalOnly(serverRoot) && (
+        <Notice tone="warning">
+          这个地址只在这台电脑上有效。要让学生连上，请运行学校版的服务器
+          works-square，再用它启动时显示的局域网地址打开管理台。
+        </Notice>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,104 @@
+import { useMutation } from "@tanstack/react-query";
+import { clsx } from "clsx";
+import { Download, FileSpreadsheet } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { Button, EmptyState, ErrorNotice, FileInput, Page, Row, Rows, Section } from "../../design";
+import { downloadInBrowser } from "../../download";
+import { api } from "../client";
+import { Preview } from "./Preview";
+
+const LARGEST_FILE = 5 << 20;
+
+// Without the BOM, Excel on a Chinese Windows reads it as GBK.
+const EXAMPLE = `\ufeff${[
+  "姓名,学号,班级,手机号,身份",
+  "张三,20260101,七年级1班,,学生",
+  "李四,20260201,七年级2班,,学生",
+  "王老师,wanglaoshi,七年级1班、七年级2班,,教师",
+].join("\r\n")}\r\n`;
+
+function Chooser({
+  reading,
+  onFile,
+}: {
+  reading: boolean;
+  onFile: (file: File) => void;
+}): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const [over, setOver] = useState(false);
+  return (
+    <section
+      aria-label="拖入名单"
+      className={clsx(
+        "rounded-xl border border-dashed py-3 transition-colors",
+        over ? "border-brand bg-brand-soft" : "border-line-strong",
+      )}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setOver(true);
+      }}
+      onDragLeave={() => setOver(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setOver(false);
+        const [file] = event.dataTransfer.files;
+        if (file) onFile(file);
+      }}
+    >
+      <EmptyState
+        icon={FileSpreadsheet}
+        title="把名单拖到这里"
+        description="Excel、WPS 表格或 CSV 都可以，标题行和空行不用删。"
+        action={
+          <>
+            <Button variant="primary" loading={reading} onClick={() => input.current?.click()}>
+              选择文件
+            </Button>
+            <Button
+              icon={Download}
+              onClick={() => downloadInBrowser("名单示例.csv", new Blob([EXAMPLE]))}
+            >
+              下载示例
+            </Button>
+          </>
+        }
+      />
+      <FileInput
+        ref={input}
+        aria-label="名单文件"
+        accept=".xlsx,.xls,.csv,.tsv,.txt"
+        onFiles={([file]) => onFile(file)}
+      />
+    </section>
+  );
+}
+
+export function RosterPage(): ReactNode {
+  const read = useMutation({
+    async mutationFn(file: File) {
+      // The server would hang up before a browser has read why.
+      if (file.size > LARGEST_FILE) {
+        const message = "这个文件超过了 5 MB。请删掉照片和用不到的工作表，再试一次。";
+        throw { code: "invalidInput", message, detail: null };
+      }
+      return api.previewRoster(file);
+    },
+  });
+  if (read.isSuccess) {
+    return <Preview fileName={read.variables.name} roster={read.data} onDiscard={read.reset} />;
+  }
+  return (
+    <Page wide title="导入名单" description="一次为全班或全校建好账号。先预览，确认之后才会导入。">
+      {read.error && <ErrorNotice error={read.error} />}
+      <Chooser reading={read.isPending} onFile={read.mutate} />
+      <Section title="名单里可以有这些列">
+        <Rows>
+          <Row label="姓名">只有这一列也可以导入</Row>
+          <Row label="学号">用作登录的用户名；没有这一列就用姓名登录</Row>
+          <Row label="班级">还没有的班级会自动建好；教师可以写多个，用顿号隔开</Row>
+          <Row label="身份、手机号">身份是“学生”或“教师”，不写就是学生；手机号用于短信登录</Row>
+        </Rows>
+      </Section>
+    </Page>
+  );
+}

@@ -1,0 +1,91 @@
+import { ChevronsUpDown, KeyRound, LogOut } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Redirect, useLocation } from "wouter";
+import {
+  ChangePasswordDialog,
+  iconSlotStyle,
+  Logo,
+  Menu,
+  MenuItem,
+  NavRow,
+  rowStyle,
+} from "../../design";
+import { api, client } from "../client";
+import { ScopeProvider } from "../parts/scope";
+import { PasswordsDialog } from "../passwords/PasswordsDialog";
+import { roleNames } from "../people/names";
+import { pages } from "./pages";
+import { useSchool } from "./school";
+
+function Account(): ReactNode {
+  const { me } = useSchool();
+  const [changing, setChanging] = useState(false);
+  const name = me.profile.name || me.username;
+  return (
+    <>
+      <Menu
+        side="top"
+        className="w-(--anchor-width)"
+        trigger={
+          <button type="button" aria-label={`账号：${name}`} className={rowStyle}>
+            <span className="truncate font-medium">{name}</span>
+            <span className="flex-1 whitespace-nowrap text-ink-muted text-xs">
+              {roleNames[me.role]}
+            </span>
+            <ChevronsUpDown className="text-ink-muted" />
+          </button>
+        }
+      >
+        <MenuItem icon={KeyRound} onClick={() => setChanging(true)}>
+          修改密码
+        </MenuItem>
+        <MenuItem icon={LogOut} onClick={() => client.signOut()}>
+          退出登录
+        </MenuItem>
+      </Menu>
+      {changing && (
+        <ChangePasswordDialog change={api.changePassword} onClose={() => setChanging(false)} />
+      )}
+    </>
+  );
+}
+
+export function Shell(): ReactNode {
+  const { isAdmin, tenant } = useSchool();
+  const [path] = useLocation();
+  const allowed = pages.filter((page) => isAdmin || !page.adminOnly);
+  const current = allowed.find((page) => page.path === path);
+
+  return (
+    <div className="flex h-full min-w-4xl">
+      <nav aria-label="管理台" className="flex w-56 shrink-0 flex-col border-r bg-surface">
+        <div className="flex items-center gap-2.5 px-4 py-4">
+          <Logo className="size-8" />
+          <div className="min-w-0">
+            <p className="truncate font-semibold">{tenant.name}</p>
+            <p className="text-ink-muted text-xs">Works Square 管理台</p>
+          </div>
+        </div>
+        <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto px-2 pb-2">
+          {allowed.map(({ path, title, icon: Icon }) => (
+            <NavRow key={path} href={path}>
+              <span className={iconSlotStyle}>
+                <Icon />
+              </span>
+              {title}
+            </NavRow>
+          ))}
+        </div>
+        <div className="border-t p-2">
+          <Account />
+        </div>
+      </nav>
+      <main className="flex min-w-0 flex-1">
+        <ScopeProvider>
+          {current ? <current.component /> : <Redirect to="/" replace />}
+        </ScopeProvider>
+      </main>
+      <PasswordsDialog />
+    </div>
+  );
+}

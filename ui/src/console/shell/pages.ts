@@ -1,0 +1,52 @@
+import {
+  Building2,
+  ChartColumn,
+  FileSpreadsheet,
+  FolderArchive,
+  House,
+  type LucideIcon,
+  MessagesSquare,
+  Plug,
+  School,
+  ScrollText,
+  Users,
+} from "lucide-react";
+import type { ComponentType } from "react";
+import { ClassesPage } from "../classes/ClassesPage";
+import { OverviewPage } from "../overview/OverviewPage";
+import { PeoplePage } from "../people/PeoplePage";
+import { AuditPage } from "../records/AuditPage";
+import { ProjectsPage } from "../records/ProjectsPage";
+import { QuestionsPage } from "../records/QuestionsPage";
+import { UsagePage } from "../records/UsagePage";
+import { RosterPage } from "../roster/RosterPage";
+import { ServicesPage } from "../settings/ServicesPage";
+import { TenantsPage } from "../settings/TenantsPage";
+
+type ConsolePage = {
+  path: string;
+  title: string;
+  icon: LucideIcon;
+  component: ComponentType;
+  adminOnly?: true;
+};
+
+/** In the sidebar's order. A module adds its pages here. */
+export const pages: ConsolePage[] = [
+  { path: "/", title: "概览", icon: House, component: OverviewPage },
+  { path: "/people", title: "成员", icon: Users, component: PeoplePage },
+  {
+    path: "/roster",
+    title: "导入名单",
+    icon: FileSpreadsheet,
+    component: RosterPage,
+    adminOnly: true,
+  },
+  { path: "/classes", title: "班级", icon: School, component: ClassesPage },
+  { path: "/usage", title: "用量", icon: ChartColumn, component: UsagePage },
+  { path: "/questions", title: "问答记录", icon: MessagesSquare, component: QuestionsPage },
+  { path: "/projects", title: "保存的项目", icon: FolderArchive, component: ProjectsPage },
+  { path: "/services", title: "模型与服务", icon: Plug, component: ServicesPage, adminOnly: true },
+  { path: "/audit", title: "操作日志", icon: ScrollText, component: AuditPage, adminOnly: true },
+  { path: "/tenants", title: "组织", icon: Building2, component: TenantsPage, adminOnly: true },
+];
