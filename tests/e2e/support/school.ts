@@ -31,6 +31,8 @@ export const PRINCIPAL: Pupil = { name: "王校长", password: "principal-校长
 
 export class School {
   readonly computer = new Computer();
+  /** Is given all that clients send. */
+  overhear: ((bytes: Buffer) => void) | undefined;
   readonly #door: Loopback;
   #running: { program: Program; port: number } | undefined;
   #generation = 0;
@@ -43,6 +45,7 @@ export class School {
     relay.on("connection", (near) => {
       if (school.#running) splice(near, connect(school.#running.port, "127.0.0.1"));
       else near.resetAndDestroy();
+      near.on("data", (bytes: Buffer) => school.overhear?.(bytes));
     });
     try {
       await school.restart(config);

@@ -10,7 +10,7 @@ import {
   type ProcessInfo,
   type Program,
 } from "../../e2e/support/processes.ts";
-import type { Pupil, School } from "../../e2e/support/school.ts";
+import type { Pupil, School, SchoolConfig } from "../../e2e/support/school.ts";
 import {
   type Agent,
   Bridge,
@@ -34,6 +34,8 @@ type SignedIn = Extract<Session, { state: "signedIn" }>;
 export interface ChatOptions {
   /** By default a new double that needs no key. */
   model?: ModelDouble;
+  /** An account that exists, instead of a new one for `model`. */
+  accountId?: string;
   connection?: Partial<Connection>;
   modelId?: string;
   thinkingLevel?: ThinkingLevel;
@@ -83,8 +85,8 @@ export class App extends User {
   }
 
   /** Starts the host and a school with `PUPIL` in it, and signs in there. */
-  async openAtSchool(): Promise<School> {
-    const [school] = await Promise.all([this.startSchool(), this.serve()]);
+  async openAtSchool(config?: SchoolConfig): Promise<School> {
+    const [school] = await Promise.all([this.startSchool(config), this.serve()]);
     await school.addUser(PUPIL);
     await this.signIn(PUPIL, school.address);
     return school;
@@ -118,7 +120,8 @@ export class App extends User {
   }
 
   async addModel(model: ModelDouble, options: ChatOptions = {}): Promise<ModelChoice> {
-    const { modelId = MODEL_ID, thinkingLevel = "off", vision = null } = options;
+    const { modelId = MODEL_ID, thinkingLevel = "off", vision = null, accountId } = options;
+    if (accountId) return { accountId, modelId, thinkingLevel };
     const account = await this.bridge.call("models.save", {
       connection: connectionTo(model.baseUrl, options.connection),
       name: "测试账号",
