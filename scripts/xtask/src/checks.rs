@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use crate::build::{self, Profile};
 use crate::node::Node;
 use crate::postgres::Postgres;
+use crate::s3::S3;
 use crate::shell::{self, Run, cargo, say};
 use crate::system;
 
@@ -17,7 +18,7 @@ type Stage<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
 /// `arguments` may hold `--all`, and the names of the only stages to run.
 pub fn run(arguments: &[&str]) -> Result<()> {
     let with_slow_tests = arguments.contains(&"--all");
-    let stages: [Stage<'_>; 8] = [
+    let stages: [Stage<'_>; 9] = [
         ("install", &install),
         ("format", &|| cargo(&["fmt", "--all", "--check"]).run()),
         ("lint", &lint),
@@ -26,6 +27,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
         ("rust", &|| rust_tests(with_slow_tests)),
         ("host", &|| build::everything(Profile::Debug).and_then(|()| against_programs("host", &[]))),
         ("journeys", &|| build::everything(Profile::Debug).and_then(|()| against_programs("e2e", &[]))),
+        ("real", &|| build::everything(Profile::Debug).and_then(|()| against_programs("real", &[]))),
     ];
     let names = stages.map(|(name, _)| name);
     let chosen: Vec<_> = arguments.iter().filter(|argument| **argument != "--all").collect();
@@ -34,10 +36,11 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     }
 
     let (mut report, mut failed) = (String::new(), Vec::new());
-    for (name, stage) in stages
-        .into_iter()
-        .filter(|(name, _)| *name == "install" || chosen.is_empty() || chosen.contains(&name))
-    {
+    for (name, stage) in stages.into_iter().filter(|(name, _)| {
+        *name == "install"
+            || chosen.contains(&name)
+            || chosen.is_empty() && (with_slow_tests || *name != "real")
+    }) {
         say(&format!("Stage: {name}"));
         let started = Instant::now();
         let outcome = stage();
@@ -82,8 +85,14 @@ fn in_every_package(script: &str) -> Result<()> {
 }
 
 fn rust_tests(with_slow_tests: bool) -> Result<()> {
-    let postgres = Postgres::start()?;
+    let (postgres, s3) = (Postgres::start()?, S3::start()?);
     let mut test = cargo(&["test", "--locked", "--workspace", "--no-fail-fast", "--"]);
+    if let Some(s3) = &s3 {
+        test.env("WORKS_TEST_S3", &s3.endpoint);
+    } else {
+        eprintln!("warning: the tests on S3 are skipped: put `minio` or `micromamba` on the PATH");
+        test.args(["--skip", "_s3"]);
+    }
     test.args(with_slow_tests.then_some("--include-ignored")).env("WORKS_TEST_POSTGRES", &postgres.url).run()
 }
 

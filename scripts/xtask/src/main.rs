@@ -4,6 +4,7 @@ mod build;
 mod checks;
 mod node;
 mod postgres;
+mod s3;
 mod shell;
 mod stamp;
 mod system;

@@ -34,17 +34,7 @@ impl Node {
             shell::remove(&node.prefix)?;
             if which::which("micromamba").is_ok() {
                 say("Installing Node 24 from conda-forge");
-                let arguments = [
-                    "create",
-                    "--yes",
-                    "--quiet",
-                    "--override-channels",
-                    "-c",
-                    "conda-forge",
-                    "nodejs>=24.14,<25",
-                    "-p",
-                ];
-                Command::new("micromamba").args(arguments).arg(&node.prefix).run()?;
+                shell::conda_forge("nodejs>=24.14,<25", &node.prefix).run()?;
             } else {
                 say(&format!("Downloading Node {VERSION}"));
                 let mirror = std::env::var("MAKELORE_NODE_MIRROR")

@@ -21,6 +21,14 @@ pub fn say(doing: &str) {
     eprintln!("==> {doing}");
 }
 
+pub fn conda_forge(package: &str, prefix: &Path) -> Command {
+    let mut create = Command::new("micromamba");
+    create
+        .args(["create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge", package, "-p"])
+        .arg(prefix);
+    create
+}
+
 pub fn cargo(arguments: &[&str]) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.args(arguments).current_dir(root());

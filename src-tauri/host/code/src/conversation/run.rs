@@ -52,6 +52,9 @@ impl Conversation {
                 // Before it is seen to be idle, so that no crash can leave a finished turn unrecorded.
                 observation::record(&self.project, &self.id).await;
             }
+            if matches!(ending, Ending::Failed(_)) {
+                self.project.owner.turn_failed().await;
+            }
             next = self.advance(&ending);
             match ending {
                 Ending::Answered if next.is_none() => self.call_for_attention("做完了，回来看看吧。").await,

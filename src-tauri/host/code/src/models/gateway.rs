@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use makelore_kernel::account::AccountScope;
 use makelore_kernel::secret::Secret;
 use makelore_kernel::works::Works;
-use makelore_kernel::{Id, Result};
+use makelore_kernel::{Error, Id, Result};
 use tokio::sync::{Mutex, watch};
 use works_wire::auth::Me;
 
@@ -16,6 +16,13 @@ use crate::runtime::ModelSpec;
 pub const ACCOUNT_ID: &str = "works-square";
 /// Nearer its end than this, a token is replaced.
 const MARGIN: Duration = Duration::from_secs(5 * 60);
+
+pub fn check_not_ours(account_id: &Id) -> Result<()> {
+    if account_id.as_str() == ACCOUNT_ID {
+        return Err(Error::invalid("这个账号由服务器提供，不能在这里修改。请到“模型与服务”里查看。"));
+    }
+    Ok(())
+}
 
 pub struct Gateway {
     works: Works,
@@ -71,6 +78,12 @@ impl Gateway {
             key_from_host: true,
             ..spec::spec(&model, base_url, None, choice.thinking_level)
         }))
+    }
+
+    /// After a failure: the session may have ended, or the model have been withdrawn.
+    pub async fn doubt(&self) {
+        self.token.lock().await.take();
+        self.works.0.doubt();
     }
 
     /// For the next request. If no new one can be had, that request will fail and say why.

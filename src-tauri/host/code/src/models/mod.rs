@@ -129,6 +129,7 @@ impl ModelAccounts {
     }
 
     pub async fn remove(&self, id: Id) -> Result<()> {
+        gateway::check_not_ours(&id)?;
         store::remove(&self.database, id).await?;
         self.changes.send_replace(());
         Ok(())
@@ -177,9 +178,7 @@ impl ModelAccounts {
     }
 
     async fn endpoint(&self, connection: Connection) -> Result<Endpoint> {
-        if connection.account_id.as_str() == gateway::ACCOUNT_ID || connection.provider == Provider::School {
-            return Err(Error::invalid("这个账号由服务器提供，不能在这里修改。请到“模型与服务”里查看。"));
-        }
+        gateway::check_not_ours(&connection.account_id)?;
         let key = match (connection.api_key, self.find(&connection.account_id).await?) {
             (Some(typed), _) => clean_key(typed.expose())?,
             (None, Some(saved))

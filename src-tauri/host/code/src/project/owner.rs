@@ -53,6 +53,12 @@ impl Owner {
         }
     }
 
+    pub async fn turn_failed(&self) {
+        if let Self::User { models, .. } = self {
+            models.gateway.doubt().await;
+        }
+    }
+
     pub fn is_viewing(&self, conversation: &Id) -> bool {
         match self {
             Self::User { project_id, viewing, .. } => viewing

@@ -3,6 +3,7 @@
 mod user;
 
 use std::io::{self, IsTerminal};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -132,14 +133,32 @@ async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {
     let server = Server::open(config).await?;
     let stop = stop_signal()?;
     println!("http://{}", listener.local_addr()?);
-    if server.has_administrator().await? {
-        eprintln!("Works Square 已启动。管理台在这个地址的 /console/ 下。");
-    } else {
+    announce(listener.local_addr()?);
+    if !server.has_administrator().await? {
         eprintln!(
             "还没有管理员。请另开一个终端，运行 works-square user add 用户名 --role admin，并加上同样的 --data-dir。"
         );
     }
     Ok(server.serve(listener, stop).await?)
+}
+
+/// A teacher cannot pass on `0.0.0.0`.
+fn announce(address: SocketAddr) {
+    let mut addresses = vec![address];
+    if address.ip().is_unspecified() {
+        let networks = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|network| network.ip());
+        addresses = networks
+            .filter(|ip| ip.is_ipv4() && !ip.is_loopback())
+            .map(|ip| SocketAddr::new(ip, address.port()))
+            .collect();
+    }
+    eprintln!("Works Square 已启动。");
+    for address in addresses {
+        eprintln!("服务器地址：{address}    管理台：http://{address}/console/");
+    }
+    if address.ip().is_loopback() {
+        eprintln!("现在只有这台电脑能访问它。要让学生连接，请加上 --listen 0.0.0.0:{}。", address.port());
+    }
 }
 
 #[cfg(unix)]

@@ -9,8 +9,9 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Map, Value, json};
 use tokio::sync::{mpsc, oneshot};
 use works_providers::{Endpoint, Failure, Reason};
-use works_wire::ProblemCode;
+
 use works_wire::services::Ability;
+use works_wire::{Problem, ProblemCode};
 
 use super::in_both_shapes;
 use super::meter::Meter;
@@ -241,7 +242,12 @@ impl Call {
     async fn fail(&mut self, error: Error) {
         match self.head.take() {
             Some(head) => drop(head.send(Err(error))),
-            None => self.finish(format!("data: {}\n\n", in_both_shapes(error)).into_bytes()).await,
+            None => {
+                // A client shows only this message, and by the status in it decides whether to try again.
+                let message = format!("{} {}", error.status().as_u16(), error.0.message);
+                let event = in_both_shapes(Error(Problem { message, ..error.0 }));
+                self.finish(format!("data: {event}\n\n").into_bytes()).await;
+            }
         }
     }
 }

@@ -182,6 +182,13 @@ fn read_block(
     people
 }
 
+/// Such as `3班`, `（12）班` or `三班`, which need their grade. `七1班` has one.
+fn is_bare_number(class: &str) -> bool {
+    let number = text::narrow(class).replace(['(', ')', '班'], "");
+    number.len() <= 2 && number.parse::<u8>().is_ok()
+        || number.chars().all(|sign| "一二三四五六七八九十".contains(sign))
+}
+
 /// Without the wrappings that make a spreadsheet keep digits as text, or the `.0` of a number.
 fn clean(cell: &str) -> String {
     let cell = cell.trim_matches(|sign: char| {
@@ -258,7 +265,7 @@ mod tests {
             book.save_to_buffer().unwrap(),
             &[
                 "一班 第 5 行|张三|20260101|13800000000|一班|",
-                "二班 第 5 行|张三|3.201022013010112E17|13800000000|二班|",
+                "二班 第 5 行|张三|3.2010220130101126E17|13800000000|二班|",
             ],
         );
     }

@@ -146,21 +146,28 @@ impl Service {
             tracing::warn!(model = self.picked.model, %failure, "a vendor failed");
             server.metrics.vendor_failed(failure.reason);
         }
-        let problem = failure.map(|failure| failure.reason.message());
-        let is_news = self.checked_at.is_none() || problem != self.problem.as_deref();
-        if is_news && failure.is_none_or(|failure| failure.reason.is_lasting()) {
-            self.note(server, problem).await;
+        let reason = failure.map(|failure| failure.reason);
+        let is_news = self.checked_at.is_none() || reason.map(Reason::message) != self.problem.as_deref();
+        if is_news && reason.is_none_or(Reason::is_lasting) {
+            self.note(server, reason).await;
         }
     }
 
-    async fn note(&self, server: &Server, problem: Option<&str>) {
-        let update = "UPDATE slot_models SET checked_at = $1, problem = $2 WHERE tenant_id = $3 AND ability = $4 AND model = $5";
+    /// The key and the balance are the vendor's, so what is learnt of them holds for all its models.
+    async fn note(&self, server: &Server, reason: Option<Reason>) {
+        let update = "UPDATE slot_models SET problem = $2, checked_at = CASE WHEN ability = $5 AND model = $6 OR $7 = 1 THEN $1 END
+                      WHERE tenant_id = $3 AND vendor_id = $4 AND (ability = $5 AND model = $6 OR $7 = 1 OR $2 IS NULL AND problem IN ($8, $9))";
         let update = sqlx::query(update)
             .bind(server.now())
-            .bind(problem)
+            .bind(reason.map(Reason::message))
             .bind(&self.vendor.tenant_id)
-            .bind(to_name(self.ability));
-        if let Err(cause) = update.bind(&self.picked.model).execute(&server.pool).await {
+            .bind(&self.vendor.id)
+            .bind(to_name(self.ability))
+            .bind(&self.picked.model)
+            .bind(i64::from(matches!(reason, Some(Reason::BadKey | Reason::Balance))))
+            .bind(Reason::BadKey.message())
+            .bind(Reason::Balance.message());
+        if let Err(cause) = update.execute(&server.pool).await {
             tracing::error!(%cause, "cannot note how a model is");
         }
     }

@@ -6,6 +6,7 @@ use axum::http::StatusCode;
 use sqlx::AnyConnection;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use works_providers::Reason;
 use works_wire::Problem;
 use works_wire::catalog::Preset;
 use works_wire::services::{Ability, ModelTest, PickedModel, Services, Slot, SlotModel};
@@ -201,6 +202,10 @@ async fn test_model(
         }
         Ability::Speech => endpoint.synthesize(model, service.voice(), "你好").await.map(drop),
     };
-    service.note(&server, outcome.as_ref().err().map(|failure| failure.reason.message())).await;
+    // A vendor that a test cannot reach most likely has a wrong address.
+    let reason = outcome.as_ref().err().map(|failure| failure.reason);
+    if reason.is_none_or(|reason| reason.is_lasting() || reason == Reason::Unreachable) {
+        service.note(&server, reason).await;
+    }
     outcome.map(|()| StatusCode::NO_CONTENT).map_err(|failure| explain(&failure).detail(failure.detail))
 }

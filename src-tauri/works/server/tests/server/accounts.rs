@@ -33,9 +33,10 @@ async fn of_racing_first_administrators_one_wins(storage: Storage) {
         tenant_id: "default".into(),
         department_id: None,
         role: Role::Admin,
-        permissions: vec!["server.manage".into(), "class.manage".into()],
+        permissions: vec!["server.manage".into(), "tenant.manage".into(), "class.manage".into()],
         modules: Modules::default(),
         profile: Default::default(),
+        offer: me.offer.clone(),
     };
     assert_eq!(me, expected);
     let demoted = server.change_user(&me.id, Change { role: Some(Role::Teacher), ..Change::default() }).await;

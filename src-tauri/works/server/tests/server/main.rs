@@ -18,10 +18,36 @@ macro_rules! on_both_databases {
     )+};
 }
 
+/// The same, with SQLite and a folder, and with PostgreSQL and S3.
+macro_rules! on_both_stores {
+    ($($test:ident),+ $(,)?) => {$(
+        mod $test {
+            #[tokio::test]
+            async fn sqlite_folder() {
+                super::$test(crate::support::Storage::sqlite()).await;
+            }
+
+            #[tokio::test]
+            async fn postgres_s3() {
+                super::$test(crate::support::Storage::postgres().await.with_s3()).await;
+            }
+        }
+    )+};
+}
+
+mod access;
 mod accounts;
+mod backup;
+mod gateway;
 mod passwords;
+mod people;
+mod points;
 mod profile;
 mod program;
+mod roster;
+mod saved_projects;
+mod school;
 mod sessions;
 mod sms;
 mod support;
+mod vendor;

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 use works_wire::auth::Role;
@@ -12,10 +12,10 @@ use crate::support::{PASSWORD, Storage, http, login};
 
 on_both_databases!(the_user_command_makes_an_administrator_who_can_sign_in, the_narrowest_switch_decides);
 
-fn works_square(storage: &Storage, words: &[&str]) -> Command {
+pub fn works_square(storage: &Storage, words: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_works-square"));
     command.args(words).arg("--data-dir").arg(storage.data_dir()).kill_on_drop(true);
-    command.env("WORKS_DATABASE_URL", storage.database_url.as_deref().unwrap_or_default());
+    command.envs(storage.variables());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -63,35 +63,6 @@ async fn the_narrowest_switch_decides(storage: Storage) {
     );
     assert_eq!(set("--phone 138 --open canvas").await, "手机号应是 11 位的中国大陆号码。请检查后重试。");
     assert_eq!(set("--class= --phone=").await, "张三||管理员|||AI 绘画、AI 机器、AI 学习");
-}
-
-#[tokio::test]
-async fn every_route_is_documented_and_none_creates_an_account() {
-    let storage = Storage::sqlite();
-    let (_, origin) = storage.start().await;
-    let document: Value =
-        http().get(format!("{origin}/api/openapi.json")).send().await.unwrap().json().await.unwrap();
-    assert_eq!(
-        document["paths"].as_object().unwrap().keys().collect::<Vec<_>>(),
-        [
-            "/api/auth/login",
-            "/api/auth/logout",
-            "/api/auth/me",
-            "/api/auth/password",
-            "/api/auth/recover",
-            "/api/auth/recovery-code",
-            "/api/auth/refresh",
-            "/api/auth/sms/code",
-            "/api/auth/sms/login",
-            "/api/observations",
-            "/api/observations/{userId}/{conversationId}",
-            "/api/profile",
-            "/api/profile/avatar",
-            "/api/server",
-            "/healthz"
-        ]
-    );
-    assert_eq!(document["components"]["schemas"]["Login"]["required"], json!(["username", "password"]));
 }
 
 #[tokio::test]

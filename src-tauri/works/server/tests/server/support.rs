@@ -2,6 +2,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
+use object_store::ObjectStore;
+use object_store::aws::AmazonS3Builder;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
 use tempfile::TempDir;
 use tokio::net::TcpListener;
@@ -14,13 +16,19 @@ pub const PASSWORD: &str = "correct horse 电池";
 pub struct Storage {
     folder: TempDir,
     pub database_url: Option<String>,
+    s3: Option<String>,
     now: Arc<AtomicI64>,
 }
 
 impl Storage {
     pub fn sqlite() -> Self {
         sqlx::any::install_default_drivers();
-        Self { folder: tempfile::tempdir().unwrap(), database_url: None, now: Arc::new(1_800_000_000.into()) }
+        Self {
+            folder: tempfile::tempdir().unwrap(),
+            database_url: None,
+            s3: None,
+            now: Arc::new(1_800_000_000.into()),
+        }
     }
 
     /// A new database in the cluster that `cargo xtask test` starts.
@@ -37,8 +45,49 @@ impl Storage {
         self.folder.path().join("张 三/数据 100% #1")
     }
 
+    pub fn with_s3(self) -> Self {
+        Self {
+            s3: Some(std::env::var("WORKS_TEST_S3").expect("run this through `cargo xtask test`")),
+            ..self
+        }
+    }
+
+    /// What makes a server use this storage.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let s3 = |endpoint| {
+            [
+                ("S3_ENDPOINT", endpoint),
+                ("S3_BUCKET", "tests"),
+                ("S3_ACCESS_KEY_ID", "tests-only"),
+                ("S3_SECRET_ACCESS_KEY", "tests-only"),
+            ]
+        };
+        let all = self
+            .s3
+            .as_deref()
+            .into_iter()
+            .flat_map(s3)
+            .chain([("DATABASE_URL", self.database_url.as_deref().unwrap_or_default())]);
+        all.map(|(name, value)| (format!("WORKS_{name}"), value.into())).collect()
+    }
+
+    /// How many of a user's files the store holds, in use or not.
+    pub async fn files_of(&self, user_id: &str) -> usize {
+        let Some(endpoint) = &self.s3 else {
+            return self.data_dir().join("files/projects").join(user_id).read_dir().unwrap().count();
+        };
+        let bucket =
+            AmazonS3Builder::new().with_endpoint(endpoint).with_allow_http(true).with_bucket_name("tests");
+        let bucket =
+            bucket.with_access_key_id("tests-only").with_secret_access_key("tests-only").build().unwrap();
+        bucket.list_with_delimiter(Some(&format!("projects/{user_id}").into())).await.unwrap().objects.len()
+    }
+
     pub async fn open(&self) -> anyhow::Result<Server> {
-        let settings = Settings::load(&self.data_dir(), None)?;
+        let settings = Settings::load(
+            Some(self.data_dir().join(works_server::CONFIG_FILE)).filter(|file| file.exists()).as_deref(),
+            self.variables(),
+        )?;
         let now = self.now.clone();
         let clock = Arc::new(move || now.load(Ordering::SeqCst));
         Server::open(Config {

@@ -1,0 +1,189 @@
+//! Walks every route in the OpenAPI document as people who have no business with the victim's data.
+//! A route that has no rule here fails.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::school::Person;
+use crate::support::Storage;
+
+on_both_databases!(every_route_keeps_strangers_out);
+
+/// In all that is the victim's, or their class's.
+const MARK: &str = "机密";
+
+/// The status that each gets: nobody, a classmate, a teacher of another class, another tenant's administrator.
+type Rule = [u16; 4];
+
+const PUBLIC: Rule = [200; 4];
+/// The token gives nothing here, and the body's credentials are wrong.
+const BY_CREDENTIALS: Rule = [401; 4];
+/// It reads or changes only the caller's own.
+const OWN: Rule = [401, 200, 200, 200];
+const OWN_STAFF: Rule = [401, 403, 200, 200];
+const OWN_TENANT: Rule = [401, 403, 403, 200];
+/// It names something of the victim's.
+const HIDDEN: Rule = [401, 404, 404, 404];
+const HIDDEN_STAFF: Rule = [401, 403, 404, 404];
+const HIDDEN_TENANT: Rule = [401, 403, 403, 404];
+
+/// Each route with a well-formed request, so that only the rule can refuse it.
+fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
+    let wrong_password = json!({ "current": "wrong", "password": "wrong password" });
+    let person = json!({ "username": "新同学", "name": "新同学", "role": "admin" });
+    let chat = json!({ "model": "机密模型", "messages": [] });
+    vec![
+        ("GET /healthz", Value::Null, PUBLIC),
+        ("GET /api/server", Value::Null, PUBLIC),
+        ("GET /metrics", Value::Null, BY_CREDENTIALS),
+        ("POST /api/auth/login", json!({ "username": "机密同学", "password": "" }), BY_CREDENTIALS),
+        ("POST /api/auth/refresh", json!({ "refreshToken": "wsr_a_b", "operationId": "a" }), BY_CREDENTIALS),
+        ("POST /api/auth/logout", json!({ "refreshToken": "wsr_a_b" }), [204; 4]),
+        ("POST /api/auth/recover", json!({ "recoveryCode": "", "password": "new password" }), BY_CREDENTIALS),
+        ("POST /api/auth/sms/code", json!({ "phone": "13800000000" }), [503; 4]),
+        ("POST /api/auth/sms/login", json!({ "phone": "13800000000", "code": "" }), BY_CREDENTIALS),
+        ("POST /api/auth/ticket/login", json!({ "ticket": "wst_" }), BY_CREDENTIALS),
+        ("POST /api/auth/password", wrong_password.clone(), BY_CREDENTIALS),
+        ("POST /api/auth/recovery-code", wrong_password, [401, 403, 403, 401]),
+        ("POST /api/auth/ticket", Value::Null, OWN_STAFF),
+        ("GET /api/auth/me", Value::Null, OWN),
+        ("GET /api/profile", Value::Null, OWN),
+        ("PUT /api/profile", json!({ "observations": [observation("别人的")] }), OWN),
+        ("GET /api/profile/avatar", Value::Null, HIDDEN),
+        ("PUT /api/profile/avatar", json!("RIFF....WEBP"), OWN),
+        ("DELETE /api/profile/avatar", Value::Null, OWN),
+        ("GET /api/observations", Value::Null, OWN),
+        ("GET /api/observations/{userId}/{conversationId}", Value::Null, HIDDEN),
+        ("GET /api/points", Value::Null, OWN),
+        ("GET /api/usage", Value::Null, OWN),
+        ("GET /api/locker", Value::Null, OWN),
+        ("GET /api/saved-projects", Value::Null, OWN),
+        ("PUT /api/saved-projects", json!("PK"), OWN),
+        ("GET /api/saved-projects/{projectId}", Value::Null, HIDDEN),
+        ("DELETE /api/saved-projects/{projectId}", Value::Null, HIDDEN),
+        ("POST /api/gateway/token", Value::Null, OWN),
+        ("GET /api/gateway/v1/models", Value::Null, OWN),
+        ("POST /api/gateway/v1/chat/completions", chat, HIDDEN),
+        ("POST /api/speech/transcriptions", json!("no sound"), [401, 400, 400, 400]),
+        ("POST /api/speech/syntheses", json!({ "text": "你好" }), [401, 503, 503, 503]),
+        ("GET /api/admin/audit", Value::Null, OWN_TENANT),
+        ("GET /api/admin/tenants", Value::Null, OWN_STAFF),
+        (
+            "POST /api/admin/tenants",
+            json!({ "name": "三中", "administrator": "三中校长" }),
+            [401, 403, 403, 403],
+        ),
+        ("PUT /api/admin/tenants/{tenantId}", json!({ "name": "改了", "period": "day" }), HIDDEN_TENANT),
+        ("GET /api/admin/departments", Value::Null, OWN_STAFF),
+        ("POST /api/admin/departments", json!({ "name": "新班" }), OWN_TENANT),
+        ("PUT /api/admin/departments/{departmentId}", json!({ "name": "改了" }), HIDDEN_TENANT),
+        ("DELETE /api/admin/departments/{departmentId}", Value::Null, HIDDEN_TENANT),
+        ("GET /api/admin/people", Value::Null, OWN_STAFF),
+        ("POST /api/admin/people", person.clone(), OWN_TENANT),
+        ("GET /api/admin/people/{userId}", Value::Null, HIDDEN_STAFF),
+        ("PUT /api/admin/people/{userId}", person, HIDDEN_TENANT),
+        ("DELETE /api/admin/people/{userId}", Value::Null, HIDDEN_TENANT),
+        ("POST /api/admin/passwords", json!({ "userIds": [victim] }), HIDDEN_STAFF),
+        ("POST /api/admin/passwords/export", json!([]), OWN_STAFF),
+        ("POST /api/admin/roster/preview", json!("姓名\n某人"), OWN_TENANT),
+        ("POST /api/admin/roster", json!({ "rows": [] }), OWN_TENANT),
+        ("GET /api/admin/services", Value::Null, OWN_TENANT),
+        ("POST /api/admin/services/test", json!({ "ability": "chat", "model": "m" }), HIDDEN_TENANT),
+        ("PUT /api/admin/slots/{ability}", json!([{ "vendorId": "v", "model": "m" }]), HIDDEN_TENANT),
+        ("GET /api/admin/vendors/{vendorId}/models", Value::Null, HIDDEN_TENANT),
+        ("DELETE /api/admin/vendors/{vendorId}", Value::Null, HIDDEN_TENANT),
+        (
+            "PUT /api/admin/vendors/{vendorId}",
+            json!({ "provider": "deepseek", "apiKey": "their-own" }),
+            OWN_TENANT,
+        ),
+    ]
+}
+
+fn observation(text: &str) -> Value {
+    json!({ "conversationId": "c", "projectName": text, "title": text, "messages": [{ "fromUser": true, "text": text }] })
+}
+
+async fn every_route_keeps_strangers_out(storage: Storage) {
+    let owner = Person::administrator(&storage).await;
+    let vendor = owner.add_vendor().await;
+    let victim = owner.add("机密同学", json!({ "department": "一班", "phone": "13800000000" })).await;
+    victim.ok("PUT /api/profile", json!({ "observations": [observation(MARK)] })).await;
+    victim.client().set_avatar(format!("RIFF....WEBP{MARK}").into()).await.unwrap();
+    let project = victim.client().save_project(MARK, "", format!("PK{MARK}").into()).await.unwrap();
+    let answer = victim.chat(json!({}));
+    vendor.next().await.finish(1, 1000);
+    answer.await.unwrap().text().await.unwrap();
+
+    let theirs =
+        owner.ok("POST /api/admin/tenants", json!({ "name": "二中", "administrator": "二中校长" })).await;
+    let strangers = [
+        Person { token: String::new(), ..owner.clone() },
+        owner.add("同桌", json!({ "department": "一班" })).await,
+        owner.add("二班老师", json!({ "role": "teacher", "teaches": ["二班"] })).await,
+        Person::sign_in(&owner.origin, "二中校长", theirs["password"].as_str().unwrap()).await,
+    ];
+    let class = victim.client().me().await.unwrap().department_id.unwrap();
+    let names = [
+        ("userId", &*victim.id),
+        ("conversationId", "c"),
+        ("projectId", &project.id),
+        ("tenantId", "default"),
+        ("departmentId", &class),
+        ("vendorId", "v"),
+        ("ability", "chat"),
+    ];
+    let snapshot = async || {
+        let mut seen = vec![
+            victim.get("/api/auth/me").await,
+            victim.get("/api/locker").await,
+            victim.get(&format!("/api/observations/{}/c", victim.id)).await,
+        ];
+        for path in ["audit", "services", "departments", "people"] {
+            seen.push(owner.get(&format!("/api/admin/{path}")).await);
+        }
+        seen
+    };
+    let before = snapshot().await;
+
+    let document = owner.get("/api/openapi.json").await;
+    let methods = |(path, item): (&String, &Value)| {
+        item.as_object()
+            .unwrap()
+            .keys()
+            .map(|method| format!("{} {path}", method.to_uppercase()))
+            .collect::<Vec<_>>()
+    };
+    let routes: BTreeSet<String> = document["paths"].as_object().unwrap().iter().flat_map(methods).collect();
+    assert_eq!(
+        routes,
+        rules("").iter().map(|(route, ..)| (*route).to_owned()).collect(),
+        "each route needs a rule"
+    );
+
+    for (route, body, rule) in rules(&victim.id) {
+        let filled = names
+            .iter()
+            .fold(route.to_owned(), |route, (name, value)| route.replace(&format!("{{{name}}}"), value));
+        // A list must hold nothing of the victim's, whether or not it is asked for by name.
+        let filters = [String::new(), format!("&userId={}", victim.id), format!("&departmentId={class}")];
+        for filter in filters.iter().take(if route.starts_with("GET") { 3 } else { 1 }) {
+            for (stranger, expected) in strangers.iter().zip(rule) {
+                let request = stranger.request(&format!("{filled}?module=code&name=a{filter}"));
+                let reply = body.as_str().map_or_else(
+                    || request.try_clone().unwrap().json(&body),
+                    |raw| request.try_clone().unwrap().body(raw.to_owned()),
+                );
+                let reply = reply.send().await.unwrap();
+                let (status, text) = (reply.status().as_u16(), reply.text().await.unwrap());
+                assert_eq!(status, expected, "{route} {rule:?}: {text}");
+                assert!(
+                    ![MARK, &victim.id, "vendor-key"].iter().any(|secret| text.contains(secret)),
+                    "{route}: {text}"
+                );
+            }
+        }
+    }
+    assert_eq!(snapshot().await, before);
+}
