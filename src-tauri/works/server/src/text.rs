@@ -17,11 +17,15 @@ pub fn narrow(typed: &str) -> String {
     typed.nfkc().collect::<String>().trim().to_owned()
 }
 
-/// Without the spaces that line up Chinese names in a column. Those between Latin words stay.
+/// Without the spaces that line up Chinese names in a column. Those between other words stay.
 pub fn without_padding(text: &str) -> String {
     text.split_whitespace().fold(String::new(), |joined, word| {
-        let is_latin = |letter: char| letter.is_ascii_alphanumeric();
-        let gap = if joined.ends_with(is_latin) && word.starts_with(is_latin) { " " } else { "" };
+        let is_chinese = |letter: char| matches!(letter, '\u{3400}'..='\u{9fff}' | '\u{20000}'..);
+        let gap = if joined.is_empty() || joined.ends_with(is_chinese) || word.starts_with(is_chinese) {
+            ""
+        } else {
+            " "
+        };
         joined + gap + word
     })
 }

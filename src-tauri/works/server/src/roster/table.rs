@@ -155,11 +155,7 @@ fn read_block(
         let department = match class.as_str() {
             "" if super::role_of(&role) != Some(works_wire::auth::Role::Student) => String::new(),
             "" => last_class.clone(),
-            _ if class.starts_with(last_grade.trim_end_matches("年级"))
-                && (last_grade.is_empty() || class.chars().count() > 3) =>
-            {
-                class
-            }
+            _ if !is_bare_number(&class) => class,
             _ => {
                 format!("{last_grade}{}{class}", if last_grade.parse::<u32>().is_ok() { "年级" } else { "" })
             }
@@ -189,7 +185,8 @@ fn is_bare_number(class: &str) -> bool {
         || number.chars().all(|sign| "一二三四五六七八九十".contains(sign))
 }
 
-/// Without the wrappings that make a spreadsheet keep digits as text, or the `.0` of a number.
+/// Without the wrappings that make a spreadsheet keep digits as text, or a number's `.0` and
+/// thousands separators.
 fn clean(cell: &str) -> String {
     let cell = cell.trim_matches(|sign: char| {
         sign.is_whitespace() || matches!(sign, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
@@ -202,7 +199,12 @@ fn clean(cell: &str) -> String {
     let whole = cell
         .split_once('.')
         .filter(|(whole, rest)| whole.parse::<u64>().is_ok() && ["0", "00"].contains(rest));
-    whole.map_or(cell, |(whole, _)| whole).to_owned()
+    let cell = whole.map_or(cell, |(whole, _)| whole);
+    let groups: Vec<_> = cell.split([',', '.', ' ', '\u{a0}', '\u{202f}']).collect();
+    let is_grouped = groups.len() > 2
+        && groups[1..].iter().all(|group| group.len() == 3)
+        && groups.concat().parse::<u64>().is_ok();
+    if is_grouped { groups.concat() } else { cell.to_owned() }
 }
 
 #[cfg(test)]
@@ -236,6 +238,7 @@ mod tests {
 
     #[test]
     fn layouts_made_for_people_are_read() {
+        check("姓名,学号\nНере Вусуби,\"20,260,101\"", &["第 2 行|Нере Вусуби|20260101|||"]);
         check("姓名\n张三\n姓名\n李四", &["第 2 行|张三|张三|||", "第 4 行|李四|李四|||"]);
         check(
             "序号,姓名,序号,姓名\n1,张三,3,王五\n2,李四,4",
