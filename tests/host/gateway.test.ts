@@ -55,8 +55,7 @@ test("the school's account has its models' capabilities, no key, and cannot be r
     [SCHOOL_MODEL, true, "off,medium"],
     ["qwen3.8-max", false, "low,medium,high"],
   ]);
-  await Promise.allSettled([app.bridge.call("models.remove", { accountId: account.id })]);
-  assert.deepEqual(await app.bridge.read("models.accounts", null), [account]);
+  await assert.rejects(app.bridge.call("models.remove", { accountId: account.id }), /服务器/);
 });
 
 function checkThinking(modelId: string, thinkingLevel: ThinkingLevel, expected: unknown[]): void {
@@ -197,6 +196,23 @@ test("after a teacher has reset the password, the pupil signs in and goes on", a
   await own.bridge.call("account.login", { username: PUPIL.name, password: reset?.password ?? "" });
   await chat.reopen();
   assert.deepEqual(await chat.turn("三", { ...say("3"), when: "三" }), ["text: 3"]);
+});
+
+test("a school behind the system's proxy is reached through it", async () => {
+  await using own = new App();
+  const proxy = await own.startProxy();
+  await own.serve({ HTTP_PROXY: proxy.url, HTTPS_PROXY: proxy.url });
+  await own.signIn(PUPIL, proxy.route("school.test", school.address));
+  assert.deepEqual(await (await gatewayChat(own, vendor)).turn("在吗", say("在")), ["text: 在"]);
+  assert.match(String(proxy.traffic()), /gateway\/v1\/chat\/completions/);
+});
+
+test("a server that dies in mid-answer is waited for", async () => {
+  const chat = await gatewayChat(app, vendor);
+  const id = await chat.beginStalled("慢慢想");
+  vendor.script([say("想好了")]);
+  await school.restart();
+  assert.equal((await chat.linesAfter(id)).at(-1), "text: 想好了");
 });
 
 test("a logout cancels the vendor's call", async () => {

@@ -81,8 +81,9 @@ test("a project goes on at another computer, with its conversation and no node_m
   const attachments = [await chat.upload("草图.png", png())];
   await chat.linesAfter(await chat.send("做网页", { attachments }));
   assert.equal(await isUnsaved(here, project), true);
-  await save(here, project);
-  assert.equal(await isUnsaved(here, project), false);
+  // The turn's last writes may land after a save has listed the files.
+  const isLeftUnsaved = () => save(here, project).then(() => isUnsaved(here, project));
+  await expect.poll(isLeftUnsaved, { timeout: 60_000 }).toBe(false);
   assert.equal((await entryOf(there, name)).state, "absent");
 
   const restored = await restore(there, name);

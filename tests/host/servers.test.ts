@@ -1,6 +1,7 @@
 // Choosing a server, keeping accounts apart, and what a server may close.
 
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { test } from "node:test";
 import { expectEnded } from "../e2e/support/computer.ts";
 import { addUser } from "../e2e/support/school.ts";
@@ -65,8 +66,11 @@ test("the next account, and the same name on another server, see nothing", async
     await app.signIn(user, address);
     assert.deepEqual(await belongings(app), NOTHING);
     folders.add(await bridge.call("projects.defaultFolder", null));
-    // Even with the other's folder open, the draft is not there.
-    const { id } = await bridge.call("projects.open", { path: chat.folder });
+    assert.equal(await codeOf(bridge.call("projects.open", { path: chat.folder })), "forbidden");
+    // Even in a copy of the other's folder, the draft is not there.
+    const path = app.folder(`${user.name}的副本`);
+    cpSync(chat.folder, path, { recursive: true });
+    const { id } = await bridge.call("projects.open", { path });
     assert.equal(await bridge.call("conversations.draft", { ...chat.at, projectId: id }), "");
   }
   assert.equal(folders.size, 3);

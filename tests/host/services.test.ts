@@ -71,7 +71,7 @@ function checkFailures(wording: Wording | undefined, ability: Ability, model: st
       assert.equal(error.message, MESSAGES[failure]);
       assert.ok(!JSON.stringify(error).includes(VENDOR_KEY));
     }
-    if (ability !== "chat") await untilOffered(shared, ability, "failing", MESSAGES.badKey);
+    await untilOffered(shared, ability, "failing", MESSAGES.badKey);
     vendor.recover();
     await connect(shared, ability, model);
     await untilOffered(shared, ability, "ready");
