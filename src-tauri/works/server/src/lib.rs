@@ -49,7 +49,7 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 /// How long calls under way may go on after the server is told to stop, and then how long they get to settle.
 const GRACE: Duration = Duration::from_secs(20);
 const SETTLING: Duration = Duration::from_secs(5);
-const SWEEP: Duration = Duration::from_secs(5 * 60);
+const SWEEP: Duration = Duration::from_secs(60);
 
 /// Cheap to clone.
 #[derive(Clone)]

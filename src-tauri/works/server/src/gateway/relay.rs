@@ -90,8 +90,8 @@ impl Call {
         let input = self.service.input_cost(self.meter.estimated_input);
         let [least, most] =
             [asked.min(SHORTEST_ANSWER), asked].map(|tokens| input.saturating_add(self.service.cost(tokens)));
-        let seconds = LONGEST_CALL.as_secs() as i64 + 60;
-        let wish = Wish { ability: Ability::Chat, model: &self.service.picked.model, least, most, seconds };
+
+        let wish = Wish { ability: Ability::Chat, model: &self.service.picked.model, least, most };
         let reservation = match points::reserve(&server, &caller, wish).await {
             Ok(reservation) => reservation,
             Err(error) => return self.fail(error).await,
@@ -107,7 +107,7 @@ impl Call {
             biased;
             () = client.closed() => Ending::ClientLeft,
             () = server.stopping.cancelled() => Ending::Stopping,
-            carried = tokio::time::timeout(LONGEST_CALL, self.carry(request.into())) => {
+            carried = tokio::time::timeout(LONGEST_CALL, reservation.during(&server, self.carry(request.into()))) => {
                 carried.unwrap_or_else(|_| Err(timed_out())).map_or_else(Ending::Failed, Ending::Complete)
             }
         };

@@ -1,6 +1,8 @@
 //! A call reserves the most that it may cost, and then settles for what it did, or is refunded.
 //! Under a cap it never settles for more than it reserved, so calls made at once cannot overspend.
 
+use std::time::Duration;
+
 use sqlx::AnyConnection;
 use works_wire::ProblemCode;
 use works_wire::points::Period;
@@ -11,14 +13,16 @@ use crate::auth::Caller;
 use crate::database::to_name;
 use crate::{Error, Result, Server, new_id};
 
+/// A reservation that is not renewed for this long has lost its node.
+const HELD_SECONDS: i64 = 120;
+const RENEWAL: Duration = Duration::from_secs(30);
+
 pub struct Wish<'a> {
     pub ability: Ability,
     pub model: &'a str,
     /// With less than this the call is not worth making.
     pub least: i64,
     pub most: i64,
-    /// If it is still open after this long, its node has died.
-    pub seconds: i64,
 }
 
 #[must_use]
@@ -115,7 +119,7 @@ pub async fn reserve(server: &Server, caller: &Caller, wish: Wish<'_>) -> Result
     .bind(amount)
     .bind(today(server))
     .bind(now)
-    .bind(now + wish.seconds)
+    .bind(now + HELD_SECONDS)
     .execute(&mut *transaction)
     .await?;
     add_to_sums(&mut transaction, &id, amount, 1).await?;
@@ -135,6 +139,24 @@ fn out_of_points(is_class: bool, period: Period) -> Error {
 }
 
 impl Reservation {
+    /// Keeps it from being taken for abandoned while `call` runs.
+    pub async fn during<T>(&self, server: &Server, call: impl Future<Output = T>) -> T {
+        let renewing = async {
+            loop {
+                tokio::time::sleep(RENEWAL).await;
+                let renew = sqlx::query("UPDATE charges SET expires_at = $1 WHERE id = $2")
+                    .bind(server.now() + HELD_SECONDS);
+                if let Err(cause) = renew.bind(&self.id).execute(&server.pool).await {
+                    tracing::error!(%cause, "cannot renew a reservation");
+                }
+            }
+        };
+        tokio::select! {
+            outcome = call => outcome,
+            never = renewing => never,
+        }
+    }
+
     pub async fn settle(self, server: &Server, cost: i64) {
         let amount = cost.clamp(0, if self.is_capped { self.amount } else { i64::from(i32::MAX) });
         server.metrics.spent(self.ability, amount);

@@ -116,13 +116,10 @@ async fn charged<T: Send + 'static, Call: Future<Output = Result<T, Failure>> + 
         let service = super::find(&server, &caller.me.tenant_id, ability, None).await?;
         let (endpoint, cost, model) =
             (service.endpoint(&server).await?, service.cost(measure), &service.picked.model);
-        let reservation = points::reserve(
-            &server,
-            &caller,
-            Wish { ability, model, least: cost, most: cost, seconds: 5 * 60 },
-        )
-        .await?;
-        let outcome = call(endpoint, model.clone(), service.voice().into()).await;
+        let reservation =
+            points::reserve(&server, &caller, Wish { ability, model, least: cost, most: cost }).await?;
+        let outcome =
+            reservation.during(&server, call(endpoint, model.clone(), service.voice().into())).await;
         service.observe(&server, outcome.as_ref().err()).await;
         if outcome.is_ok() {
             reservation.settle(&server, cost).await;

@@ -102,7 +102,7 @@ async fn a_dead_nodes_reservation_is_refunded(storage: Storage) {
     let owner = Person::administrator(&storage).await;
     let vendor = owner.add_vendor().await;
     let (asked, call) = (owner.chat(json!({})), vendor.next().await);
-    storage.pass_minutes(31);
+    storage.pass_minutes(2);
     let on_the_next_node = Person::administrator(&storage).await;
     while on_the_next_node.used().await > 0.0 {
         tokio::time::sleep(std::time::Duration::from_millis(50)).await;
