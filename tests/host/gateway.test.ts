@@ -181,6 +181,28 @@ test("the agent server has only the gateway's token, and its tools have none", a
   );
 });
 
+test("tokens that run out during a run are replaced, the account's and the gateway's", async () => {
+  await using own = new App();
+  const { school, vendor } = await joinSchool(own);
+  school.tamper = (bytes) => {
+    const at = bytes.indexOf('"expiresIn":900');
+    if (at >= 0) bytes.write('"expiresIn":  1', at);
+  };
+  await own.bridge.call("account.logout", null);
+  await own.signIn(PUPIL, school.address);
+  const chat = await gatewayChat(own, vendor);
+  let sent = "";
+  school.overhear = (bytes) => {
+    sent += bytes.toString("latin1");
+  };
+  const lines = await chat.turn("看看", use(read(".")), use(read(".")), say("完"));
+  const count = (token: RegExp) => new Set(sent.match(token)).size;
+  assert.deepEqual(
+    [lines.at(-1), count(/wsg_\w+/g), count(/wsa_\w+/g) >= 3],
+    ["text: 完", 3, true],
+  );
+});
+
 test("after a teacher has reset the password, the pupil signs in and goes on", async () => {
   await using own = new App();
   const { admin, vendor } = await joinSchool(own);

@@ -33,6 +33,8 @@ export class School {
   readonly computer = new Computer();
   /** Is given all that clients send. */
   overhear: ((bytes: Buffer) => void) | undefined;
+  /** Is given all that the server sends, and may change it in place. */
+  tamper: ((bytes: Buffer) => void) | undefined;
   readonly #door: Loopback;
   #running: { program: Program; port: number } | undefined;
   #generation = 0;
@@ -43,7 +45,9 @@ export class School {
     const relay = createServer();
     const school = new School(await Loopback.listen(relay));
     relay.on("connection", (near) => {
-      if (school.#running) splice(near, connect(school.#running.port, "127.0.0.1"));
+      const far = school.#running && connect(school.#running.port, "127.0.0.1");
+      far?.on("data", (bytes: Buffer) => school.tamper?.(bytes));
+      if (far) splice(near, far);
       else near.resetAndDestroy();
       near.on("data", (bytes: Buffer) => school.overhear?.(bytes));
     });
