@@ -16,6 +16,11 @@ type FormDialogProps = {
   children: ReactNode;
 };
 
+/** The end of a long form may be out of sight. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 /** A form that is mounted only while it is open, so that no password outlasts it. */
 export function FormDialog({
   submitLabel,
@@ -45,7 +50,11 @@ export function FormDialog({
     >
       <div className="flex flex-col gap-4">
         {children}
-        {error && <ErrorNotice error={error} />}
+        {error && (
+          <div ref={reveal} className="scroll-mb-6">
+            <ErrorNotice error={error} />
+          </div>
+        )}
       </div>
     </Dialog>
   );

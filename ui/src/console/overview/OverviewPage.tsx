@@ -83,17 +83,13 @@ export function OverviewPage(): ReactNode {
   const { isAdmin, tenant, classes } = useSchool();
   // Not kept, or coming back from a step would first show it undone.
   const query = useQuery({ queryKey: ["overview"], queryFn: readOverview, gcTime: 0 });
+  const size =
+    tenant.people === 1
+      ? "跟着下面四步，就能让全班用上 Makelore。"
+      : `${tenant.name}有 ${classes.length} 个班级，${tenant.people} 名成员。`;
   const taught = classes.map(({ name }) => name).join("、");
   return (
-    <Page
-      wide
-      title="概览"
-      description={
-        isAdmin
-          ? `${tenant.name}有 ${classes.length} 个班级，${tenant.people} 名成员。`
-          : taught && `你任教${taught}。`
-      }
-    >
+    <Page wide title="概览" description={isAdmin ? size : taught && `你任教${taught}。`}>
       <Loaded query={query}>{(overview) => <Overview {...overview} />}</Loaded>
     </Page>
   );

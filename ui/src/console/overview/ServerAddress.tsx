@@ -6,6 +6,9 @@ import { isLocalOnly, typedAddress } from "./address";
 export const HOW_TO_LOG_IN =
   "学生打开 Makelore，依次点“登录”“更换服务器”，填入这个地址，再输入自己的用户名和密码。";
 
+const LOCAL_ONLY =
+  "这个地址只在这台电脑上有效，学生连不上。要给全班用，请运行 works-square serve --listen 0.0.0.0:8600，再用它显示的地址打开管理台。";
+
 export function ServerAddress(): ReactNode {
   const address = typedAddress(serverRoot);
   return (
@@ -16,12 +19,7 @@ export function ServerAddress(): ReactNode {
         </output>
         <CopyButton text={address} label="复制地址" />
       </div>
-      {isLocalOnly(serverRoot) && (
-        <Notice tone="warning">
-          这个地址只在这台电脑上有效。要让学生连上，请运行学校版的服务器
-          works-square，再用它启动时显示的局域网地址打开管理台。
-        </Notice>
-      )}
+      {isLocalOnly(serverRoot) && <Notice tone="warning">{LOCAL_ONLY}</Notice>}
     </div>
   );
 }

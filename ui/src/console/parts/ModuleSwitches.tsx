@@ -31,7 +31,7 @@ export function ModuleSwitches({
           <Row key={module} label={moduleNames[module].subject}>
             <Segmented
               label={moduleNames[module].subject}
-              className="-my-1 w-68"
+              className="-my-1 w-68 *:first:min-w-34"
               options={[
                 { value: "inherit", label: inheritedSwitch(module, ofClass, ofServer) },
                 { value: "open", label: "开通" },

@@ -15,7 +15,7 @@ export function Table({ label, columns, children }: TableProps): ReactNode {
   return (
     <div className="overflow-clip rounded-xl border">
       <table aria-label={label} className="w-full table-fixed text-left">
-        <thead className="bg-surface text-ink-muted text-xs">
+        <thead className="sticky -top-1 z-1 bg-surface text-ink-muted text-xs">
           <tr>
             {columns.map(([heading, className]) => (
               <th

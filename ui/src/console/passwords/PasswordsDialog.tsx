@@ -40,6 +40,15 @@ function sheetName([first, ...rest]: FirstPassword[]): string {
   return `${whose ? `${whose} ` : ""}初始密码.xlsx`;
 }
 
+/** The server lays out the sheet, and may be the very thing that has failed. */
+function asText(accounts: FirstPassword[]): string {
+  return accounts
+    .map(({ department, name, username, password }) =>
+      [department, name, username, password].join("\t"),
+    )
+    .join("\n");
+}
+
 function Passwords({ handout, change }: StepProps): ReactNode {
   const { accounts, done, total, error, kept } = handout;
   const [confirmation, ask] = useConfirm();
@@ -66,6 +75,7 @@ function Passwords({ handout, change }: StepProps): ReactNode {
         <>
           {accounts.length > 0 && (
             <Button
+              autoFocus
               variant={mustKeep ? "primary" : "secondary"}
               icon={Download}
               loading={save.isPending}
@@ -84,8 +94,18 @@ function Passwords({ handout, change }: StepProps): ReactNode {
       }
     >
       <div className="flex flex-col gap-3">
-        {error && <ErrorNotice error={error} />}
-        {save.error && <ErrorNotice error={save.error} />}
+        {error && !save.error && <ErrorNotice error={error} />}
+        {save.error && (
+          <ErrorNotice
+            error={save.error}
+            action={
+              <span className="flex items-center gap-1">
+                也可以先复制下来
+                <CopyButton label="复制全部" text={asText(accounts)} />
+              </span>
+            }
+          />
+        )}
         {done < total && (
           <Notice tone="warning">
             还有 {total - done} 人没有处理完。
@@ -138,7 +158,9 @@ export function PasswordsDialog(): ReactNode {
       open
       holdsForm
       size="lg"
-      title={hasPasswords ? `${accounts.length} 个账号的初始密码` : task}
+      title={
+        hasPasswords ? `${accounts.length > 1 ? `${accounts.length} 个账号的` : ""}初始密码` : task
+      }
       description={hasPasswords && "密码只显示这一次，请导出或抄下来交给本人。登录后可以自己修改。"}
     >
       <Step handout={handout} change={(change) => changeHandout(me.id, change)} />

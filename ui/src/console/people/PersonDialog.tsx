@@ -13,7 +13,7 @@ import { roleOptions, shownName } from "./names";
 
 const roleHints: Record<Role, string> = {
   student: "只能使用 Makelore，不能登录管理台。",
-  teacher: "能查看任教班级的学生，并为他们重置密码。",
+  teacher: "能查看任教的班级，为学生重置密码。",
   admin: "能查看和修改一切，包括密钥和额度。",
 };
 

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { Pencil, X } from "lucide-react";
+import { Pencil, Undo2, X } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Badge, IconButton, TextInput } from "../../design";
 import type { RowOutcome } from "../contract";
@@ -33,8 +33,7 @@ type LineRowProps = {
   outcome: RowOutcome | undefined;
   /** The class of a row that has none. */
   department: string;
-  /** Null removes it. */
-  onReplace: (id: number, line: Line | null) => void;
+  onReplace: (line: Line) => void;
 };
 
 export const LineRow = memo(function LineRow({
@@ -43,9 +42,9 @@ export const LineRow = memo(function LineRow({
   department,
   onReplace,
 }: LineRowProps): ReactNode {
-  const { id, row } = line;
-  const problem = outcome?.state === "invalid" ? outcome.message : null;
-  const editing = line.editing || problem !== null;
+  const { row, skipped } = line;
+  const problem = !skipped && outcome?.state === "invalid" ? outcome.message : null;
+  const editing = !skipped && (line.editing || problem !== null);
   const unlessWritten: Partial<Line["row"]> = { department, role: "学生" };
   return (
     <>
@@ -60,32 +59,36 @@ export const LineRow = memo(function LineRow({
                 placeholder={unlessWritten[key]}
                 value={row[key]}
                 onValueChange={(value) =>
-                  onReplace(id, { ...line, editing, row: { ...row, [key]: value } })
+                  onReplace({ ...line, editing, row: { ...row, [key]: value } })
                 }
               />
             </td>
           ) : (
-            <Cell key={key} soft={key !== "name"}>
+            <Cell
+              key={key}
+              soft={key !== "name"}
+              className={clsx(skipped && "line-through opacity-50")}
+            >
               {row[key] || unlessWritten[key] || "—"}
             </Cell>
           ),
         )}
-        <Cell>{outcome && badges[outcome.state]}</Cell>
+        <Cell>{skipped ? <Badge>不导入</Badge> : outcome && badges[outcome.state]}</Cell>
         <td>
           <div className="flex justify-end pr-3">
-            {!editing && (
+            {!editing && !skipped && (
               <IconButton
                 size="sm"
                 icon={Pencil}
                 label={`修改${row.place}`}
-                onClick={() => onReplace(id, { ...line, editing: true })}
+                onClick={() => onReplace({ ...line, editing: true })}
               />
             )}
             <IconButton
               size="sm"
-              icon={X}
-              label={`不导入${row.place}`}
-              onClick={() => onReplace(id, null)}
+              icon={skipped ? Undo2 : X}
+              label={`${skipped ? "仍然导入" : "不导入"}${row.place}`}
+              onClick={() => onReplace({ ...line, skipped: !skipped })}
             />
           </div>
         </td>

@@ -45,8 +45,8 @@ export function Preview({ fileName, roster, onDiscard }: PreviewProps): ReactNod
   const classless = lines.filter(lacksClass).length;
   const shown = listed(lines, outcomes, most);
 
-  const replace = useCallback((id: number, next: Line | null) => {
-    setLines((before) => before.flatMap((line) => (line.id === id ? (next ?? []) : line)));
+  const replace = useCallback((next: Line) => {
+    setLines((before) => before.map((line) => (line.id === next.id ? next : line)));
   }, []);
 
   async function importReady(): Promise<void> {
@@ -60,7 +60,7 @@ export function Preview({ fileName, roster, onDiscard }: PreviewProps): ReactNod
       });
     });
     // What was not imported stays, to be corrected and imported in its turn.
-    if (created.size + existing === lines.length) choose({ departmentId: undefined }, "/people");
+    if (created.size + existing === rows.length) choose({ departmentId: undefined }, "/people");
     else setLines((before) => before.filter(({ id }) => !created.has(id)));
     await queries.invalidateQueries();
   }
@@ -93,11 +93,11 @@ export function Preview({ fileName, roster, onDiscard }: PreviewProps): ReactNod
     >
       <div className="flex flex-col gap-3">
         {check.error && <LoadFailed error={check.error} onRetry={check.refetch} />}
-        {lines.some((line) => line.leading) && (
+        {(invalid > 0 || lines.some((line) => line.leading)) && (
           <Notice tone={invalid > 0 ? "warning" : "success"}>
             {invalid > 0
-              ? "有问题的行排在最前面，直接在表格里修改就会重新检查。不修改的话，导入时会跳过它们。"
-              : "有问题的行都改好了。"}
+              ? "黄色的行有问题，直接在表格里修改就会重新检查。不修改的话，导入时会跳过它们。"
+              : "有问题的行都处理好了。"}
           </Notice>
         )}
         {classless > 0 && (

@@ -2,12 +2,21 @@ import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Download, FileSpreadsheet } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { Button, EmptyState, ErrorNotice, FileInput, Page, Row, Rows, Section } from "../../design";
+import { Button, EmptyState, ErrorNotice, FileInput, Page } from "../../design";
 import { downloadInBrowser } from "../../download";
 import { api } from "../client";
+import { Cell, Table } from "../parts/Table";
 import { Preview } from "./Preview";
 
 const LARGEST_FILE = 5 << 20;
+
+const COLUMNS = [
+  ["姓名", "只有这一列也可以导入。"],
+  ["学号", "用作登录的用户名。没有这一列，就用姓名登录。"],
+  ["班级", "还没有的班级会自动建好。教师可以写多个，用顿号隔开。"],
+  ["身份", "“学生”或“教师”，不写就是学生。"],
+  ["手机号", "用于短信登录。"],
+];
 
 // Without the BOM, Excel on a Chinese Windows reads it as GBK.
 const EXAMPLE = `\ufeff${[
@@ -30,7 +39,7 @@ function Chooser({
     <section
       aria-label="拖入名单"
       className={clsx(
-        "rounded-xl border border-dashed py-3 transition-colors",
+        "rounded-xl border border-dashed transition-colors",
         over ? "border-brand bg-brand-soft" : "border-line-strong",
       )}
       onDragOver={(event) => {
@@ -91,14 +100,14 @@ export function RosterPage(): ReactNode {
     <Page wide title="导入名单" description="一次为全班或全校建好账号。先预览，确认之后才会导入。">
       {read.error && <ErrorNotice error={read.error} />}
       <Chooser reading={read.isPending} onFile={read.mutate} />
-      <Section title="名单里可以有这些列">
-        <Rows>
-          <Row label="姓名">只有这一列也可以导入</Row>
-          <Row label="学号">用作登录的用户名；没有这一列就用姓名登录</Row>
-          <Row label="班级">还没有的班级会自动建好；教师可以写多个，用顿号隔开</Row>
-          <Row label="身份、手机号">身份是“学生”或“教师”，不写就是学生；手机号用于短信登录</Row>
-        </Rows>
-      </Section>
+      <Table label="名单里可以有的列" columns={[["名单里可以有的列", "w-44"], ["说明"]]}>
+        {COLUMNS.map(([heading, meaning]) => (
+          <tr key={heading}>
+            <Cell>{heading}</Cell>
+            <Cell soft>{meaning}</Cell>
+          </tr>
+        ))}
+      </Table>
     </Page>
   );
 }

@@ -18,9 +18,12 @@ test("a corrected row stays first, and a new problem shows wherever it is", () =
   expect(listed(lines, outcomesOf(lines, later), 1).map(({ id }) => id)).toEqual([2, 0, 4]);
 });
 
-test("outcomes follow their rows after one is removed", () => {
-  const lines = linesOf([checked(ready), checked(ready), checked(ready)]).toSpliced(1, 1);
-  const outcomes = outcomesOf(lines, [checked(ready), checked(invalid)]);
+test("outcomes follow their rows when one is skipped", () => {
+  const lines = linesOf([checked(ready), checked(ready), checked(ready)]).map((line) => ({
+    ...line,
+    skipped: line.id === 1,
+  }));
+  const outcomes = outcomesOf(filled(lines, ""), [checked(ready), checked(invalid)]);
   expect([...outcomes]).toEqual([
     [0, ready],
     [2, invalid],

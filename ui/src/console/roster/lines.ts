@@ -10,6 +10,8 @@ export type Line = {
   editing: boolean;
   /** Whether it is listed first. Correcting it does not change this, so it stays under the cursor. */
   leading: boolean;
+  /** Left out of the import. It stays in the list, so that a slip can be undone. */
+  skipped: boolean;
 };
 
 export type Outcomes = ReadonlyMap<number, RowOutcome>;
@@ -17,7 +19,7 @@ export type Outcomes = ReadonlyMap<number, RowOutcome>;
 export function linesOf(rows: CheckedRow[]): Line[] {
   return rows.map(({ row, outcome }, id) => {
     const invalid = outcome.state === "invalid";
-    return { id, row, editing: invalid, leading: invalid };
+    return { id, row, editing: invalid, leading: invalid, skipped: false };
   });
 }
 
@@ -31,16 +33,18 @@ export function outcomesOf(lines: Pick<Line, "id">[], rows: CheckedRow[]): Outco
   );
 }
 
-export function lacksClass({ row }: Line): boolean {
-  return row.department.trim() === "";
+export function lacksClass({ row, skipped }: Line): boolean {
+  return !skipped && row.department.trim() === "";
 }
 
 /** What is sent to the server. */
 export function filled(lines: Line[], department: string): Pick<Line, "id" | "row">[] {
-  return lines.map((line) => ({
-    id: line.id,
-    row: lacksClass(line) ? { ...line.row, department: department.trim() } : line.row,
-  }));
+  return lines
+    .filter((line) => !line.skipped)
+    .map((line) => ({
+      id: line.id,
+      row: lacksClass(line) ? { ...line.row, department: department.trim() } : line.row,
+    }));
 }
 
 /** Those with problems, then the first `most` of the rest, and any later one that needs attention. */

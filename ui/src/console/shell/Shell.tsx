@@ -20,7 +20,14 @@ import { useSchool } from "./school";
 function Account(): ReactNode {
   const { me } = useSchool();
   const [changing, setChanging] = useState(false);
+  const [, navigate] = useLocation();
   const name = me.profile.name || me.username;
+
+  function signOut(): void {
+    client.signOut();
+    navigate("/");
+  }
+
   return (
     <>
       <Menu
@@ -39,7 +46,7 @@ function Account(): ReactNode {
         <MenuItem icon={KeyRound} onClick={() => setChanging(true)}>
           修改密码
         </MenuItem>
-        <MenuItem icon={LogOut} onClick={() => client.signOut()}>
+        <MenuItem icon={LogOut} onClick={signOut}>
           退出登录
         </MenuItem>
       </Menu>

@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { createContext, type ReactNode, use } from "react";
 import { Button, LoadFailed, Loading } from "../../design";
+import { compareClasses } from "../classes/order";
 import { api, client } from "../client";
 import type { Department, Me, Tenant } from "../contract";
 
@@ -38,15 +39,12 @@ export function Starting({ queries }: { queries: UseQueryResult[] }): ReactNode 
   );
 }
 
-/** 2 班 comes before 10 班. */
-const byName = new Intl.Collator("zh-CN", { numeric: true });
-
 export function SchoolProvider({ me, children }: { me: Me; children: ReactNode }): ReactNode {
   const tenants = useQuery({ queryKey: ["tenants"], queryFn: api.tenants });
   const departments = useQuery({ queryKey: ["classes"], queryFn: api.classes });
   const [tenant, ...otherTenants] = tenants.data ?? [];
   if (!tenant || !departments.data) return <Starting queries={[tenants, departments]} />;
-  const classes = departments.data.toSorted((a, b) => byName.compare(a.name, b.name));
+  const classes = departments.data.toSorted((a, b) => compareClasses(a.name, b.name));
   const isAdmin = me.permissions.includes("tenant.manage");
   return (
     <SchoolContext value={{ me, isAdmin, tenant, otherTenants, classes }}>{children}</SchoolContext>
