@@ -208,7 +208,7 @@ test("an administrator looks after people, classes and tenants", async ({ desk, 
     await expect(desk.rows("操作日志")).toHaveCount(50);
     await button(web, "显示更多").click();
     await expect(desk.rows("操作日志")).toContainText([
-      "重置“小红”的密码",
+      "重置“小红”",
       "删除账号“liu”",
       "新建组织“光明小学”",
     ]);

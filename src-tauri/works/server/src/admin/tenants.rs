@@ -7,18 +7,28 @@ use utoipa_axum::routes;
 use works_wire::Problem;
 use works_wire::auth::Role;
 use works_wire::people::{FirstPassword, NewTenant, Tenant, TenantFields};
+use works_wire::points::Period;
 
 use super::audit::{Actor, differences, show_points};
 use super::first_password;
 use crate::auth::{Admin, Caller, Staff};
 use crate::database::{from_name, to_name};
 use crate::error::{Body, InPath};
-use crate::points::{self, from_points, to_points};
+use crate::points::{from_points, to_points};
 use crate::users::{self, Change, NewUser};
 use crate::{Error, Result, Server, new_id, text};
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new().routes(routes!(list_tenants, create_tenant)).routes(routes!(update_tenant))
+}
+
+fn period_name(period: Period) -> &'static str {
+    match period {
+        Period::Day => "每天",
+        Period::Week => "每周",
+        Period::Month => "每月",
+        Period::Total => "累计",
+    }
 }
 
 async fn visible_to(server: &Server, caller: &Caller) -> Result<Vec<Tenant>> {
@@ -104,7 +114,7 @@ async fn update_tenant(
     let shown = |fields: &TenantFields| {
         [
             ("名称", fields.name.clone()),
-            ("额度周期", points::period_name(fields.period).into()),
+            ("额度周期", period_name(fields.period).into()),
             ("每名学生的额度", show_points(fields.allowance_each)),
         ]
     };

@@ -8,7 +8,7 @@ use works_wire::ProblemCode;
 use works_wire::points::Period;
 use works_wire::services::Ability;
 
-use super::{first_day, period_name, today};
+use super::{first_day, today};
 use crate::auth::Caller;
 use crate::database::to_name;
 use crate::{Error, Result, Server, new_id};
@@ -131,9 +131,9 @@ fn out_of_points(is_class: bool, period: Period) -> Error {
     let whose = if is_class { "你们班" } else { "你" };
     let (when, or_wait) = match period {
         Period::Total => ("", ""),
-        Period::Day => (period_name(period), "，或等到明天"),
-        Period::Week => (period_name(period), "，或等到下周一"),
-        Period::Month => (period_name(period), "，或等到下个月"),
+        Period::Day => ("今天", "，或等到明天"),
+        Period::Week => ("本周", "，或等到下周一"),
+        Period::Month => ("本月", "，或等到下个月"),
     };
     Error::new(ProblemCode::OutOfPoints, format!("{whose}{when}的设计点不够了。请找老师增加额度{or_wait}。"))
 }

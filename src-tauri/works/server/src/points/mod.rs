@@ -33,15 +33,6 @@ pub fn from_points(points: f64) -> Result<i64> {
         .ok_or_else(|| Error::invalid("设计点应在 0 到 10 亿之间。请修改后重试。"))
 }
 
-pub fn period_name(period: Period) -> &'static str {
-    match period {
-        Period::Day => "今天",
-        Period::Week => "本周",
-        Period::Month => "本月",
-        Period::Total => "累计",
-    }
-}
-
 /// Days since the Unix epoch, in the server's time zone.
 fn today(server: &Server) -> i64 {
     (server.now() + (server.config.settings.utc_offset_hours * 3600.0) as i64).div_euclid(DAY_SECONDS)

@@ -63,7 +63,11 @@ impl NewUser {
         .execute(&mut *transaction)
         .await
         .map_err(|cause| Error::if_duplicate(cause, format!("用户名“{username}”已经有人用了。请换一个。")))?;
-        let summary = format!("添加{}账号“{username}”", role_name(change.role.unwrap_or(Role::Student)));
+        let summary = format!(
+            "添加{}账号{}",
+            role_name(change.role.unwrap_or(Role::Student)),
+            titled(change.name.as_deref().unwrap_or_default(), &username)
+        );
         apply(transaction, &actor.tenant_id, &id, change).await?;
         actor.did(transaction, "person.create", summary).await.map(|()| id)
     }
@@ -79,7 +83,7 @@ pub async fn change(server: &Server, actor: &Actor, id: &str, change: Change) ->
     let changes = differences(shown(before), shown(after));
     if !changes.is_empty() {
         actor
-            .did(&mut transaction, "person.update", format!("修改账号“{}”：{changes}", user.me.username))
+            .did(&mut transaction, "person.update", format!("修改账号{}：{changes}", title_of(&user)))
             .await?;
     }
     transaction.commit().await?;
@@ -93,7 +97,7 @@ pub async fn delete(server: &Server, actor: &Actor, user: &User) -> Result<()> {
     let files: Vec<String> = files.fetch_all(&mut *transaction).await?;
     sqlx::query("DELETE FROM users WHERE id = $1").bind(&user.me.id).execute(&mut *transaction).await?;
     keep_an_administrator(&mut transaction, user).await?;
-    actor.did(&mut transaction, "person.delete", format!("删除账号“{}”", user.me.username)).await?;
+    actor.did(&mut transaction, "person.delete", format!("删除账号{}", title_of(user))).await?;
     transaction.commit().await?;
     for key in files {
         server.files.discard(&key).await;
@@ -109,9 +113,7 @@ pub async fn reset_passwords(server: &Server, actor: &Actor, chosen: &[(User, St
     let mut transaction = server.pool.begin().await?;
     for ((user, _), hash) in chosen.iter().zip(hashes) {
         store::set_password(&mut transaction, &user.me.id, &hash, "").await?;
-        actor
-            .did(&mut transaction, "person.resetPassword", format!("重置“{}”的密码", user.me.username))
-            .await?;
+        actor.did(&mut transaction, "person.resetPassword", format!("重置{}的密码", title_of(user))).await?;
     }
     transaction.commit().await?;
     for (user, _) in chosen {
@@ -137,6 +139,19 @@ async fn with_fields(
     let user = store::by_id(server, &mut *connection, id).await?.ok_or_else(|| Error::not_found("账号"))?;
     let fields = user.fields(store::classes_taught(connection, id).await?);
     Ok((user, fields))
+}
+
+fn title_of(user: &User) -> String {
+    titled(&user.me.profile.details.name, &user.me.username)
+}
+
+/// A student's user name is usually a number, which tells a reader of the log nothing.
+fn titled(name: &str, username: &str) -> String {
+    if ["", username].contains(&name.trim()) {
+        format!("“{username}”")
+    } else {
+        format!("“{username}”（{}）", name.trim())
+    }
 }
 
 fn shown(fields: PersonFields) -> [(&'static str, String); 8] {
