@@ -24,7 +24,6 @@ import {
   saveToSchool,
   send,
   signIn,
-  signOut,
   signOutWithoutSaving,
   startCoding,
   submit,
@@ -56,9 +55,10 @@ test("one key on 本机 fills every slot, and Code works at once", async ({
     await page.getByText("高级设置").click();
     await field(page, "接口地址").fill(vendor.dashScopeUrl);
     await button(page, "保存密钥").click();
-    await row(page, "对话").getByText("连接失败").waitFor();
+    await row(page, "对话").getByText("有故障").waitFor();
+    await expect(page.getByText("开始编程")).toHaveCount(0);
     await app.screenshot("wrong-key");
-    await button(row(page, "阿里云百炼"), "编辑").click();
+    await button(row(page, "阿里云百炼"), "更换密钥").click();
     await field(page, "API 密钥").fill(vendor.key);
     await app.screenshot("vendor");
     await submit(dialog(page, "编辑服务商"), "保存");
@@ -163,7 +163,6 @@ test("work follows a pupil between computers, and neither overwrites the other",
       await timeline(there).getByText("做好了。").waitFor();
       for (const path of pagesOn(other)) writeFileSync(path, "机房改的");
       await saveToSchool(there);
-      await signOut(there);
     });
     await otherApp.quit();
   } finally {
@@ -179,10 +178,11 @@ test("work follows a pupil between computers, and neither overwrites the other",
     await button(locker, "两份都保留").waitFor();
     await app.screenshot("conflict");
     await button(locker, "两份都保留").click();
-    await locker.getByText("已是最新").waitFor();
+    await locker.getByText("已保存到学校。").waitFor();
     await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(2);
     await app.screenshot("locker");
     await restoreFromSchool(page);
+    await page.getByRole("button", { name: /切换项目.*恢复/ }).waitFor();
     const versions = pagesOn(computer).map((path) => readFileSync(path, "utf8"));
     expect(versions.sort()).toEqual(["家里改的", "机房改的"]);
   });

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { Laptop, Link2, type LucideIcon, School } from "lucide-react";
+import { Laptop, Link2, type LucideIcon, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Provider } from "../host/bindings";
 
@@ -16,7 +16,7 @@ const marks: Record<Provider, string | LucideIcon> = {
   anthropic: "A",
   ollama: Laptop,
   lmstudio: Laptop,
-  school: School,
+  school: Server,
   custom: Link2,
 };
 

@@ -38,13 +38,34 @@ function Vendors({ manager, services }: { manager: Manager; services: Services }
   );
 }
 
+function chatHasWorked({ slots }: Services): boolean {
+  const chat = slots.find(({ status }) => status.ability === "chat");
+  return chat?.models.some(({ checkedAt, problem }) => checkedAt !== null && !problem) ?? false;
+}
+
+/** Only for someone who arrived with chat not working, and has since seen it answer. */
+function OnceChatWorks({
+  services,
+  children,
+}: {
+  services: Services;
+  children: ReactNode;
+}): ReactNode {
+  const works = chatHasWorked(services);
+  const [workedAtFirst] = useState(works);
+  return works && !workedAtFirst && children;
+}
+
+type ServicesPanelProps = { api: ServicesApi; nextStep?: ReactNode };
+
 /** An administrator's vendors, and the models picked from them. Goes inside a `Page`. */
-export function ServicesPanel({ api }: { api: ServicesApi }): ReactNode {
+export function ServicesPanel({ api, nextStep }: ServicesPanelProps): ReactNode {
   const manager = useServices(api);
   const { data: services, error, refetch } = manager.query;
   if (!services) return error ? <LoadFailed error={error} onRetry={refetch} /> : <Loading />;
   return (
     <>
+      <OnceChatWorks services={services}>{nextStep}</OnceChatWorks>
       <Vendors manager={manager} services={services} />
       <Section title="能力与模型" description="测试连接会向服务商发一次很小的请求，不扣设计点。">
         <Rows>

@@ -19,9 +19,18 @@ function describeRemoval({ slots }: Services, { id }: Vendor): string {
   return stranded.length > 0 ? `${loss}之后所有人都不能再使用${listAbilities(stranded)}。` : loss;
 }
 
+/** What is wrong with the vendor itself, which shows as the same problem in all of its models. */
+function problemOf({ slots }: Services, { id, key }: Vendor): string | null {
+  if (key === "lost") return "保存的密钥已无法读取，重新输入后才能使用。";
+  const own = slots.flatMap(({ models }) => models).filter(({ picked }) => picked.vendorId === id);
+  const problem = own[0]?.problem ?? null;
+  return own.length > 1 && own.every((model) => model.problem === problem) ? problem : null;
+}
+
 export function VendorRow({ manager, services, vendor }: VendorRowProps): ReactNode {
   const [editing, setEditing] = useState(false);
   const [removing, setRemoving] = useState(false);
+  const problem = problemOf(services, vendor);
   const edit = () => setEditing(true);
   return (
     <li aria-label={vendor.name} className="flex flex-col gap-3 px-4 py-3">
@@ -36,16 +45,16 @@ export function VendorRow({ manager, services, vendor }: VendorRowProps): ReactN
           <IconButton icon={Trash2} label="移除" onClick={() => setRemoving(true)} />
         </div>
       </div>
-      {vendor.key === "lost" && (
+      {problem && (
         <Notice
           tone="warning"
           action={
             <Button size="sm" onClick={edit}>
-              重新输入密钥
+              更换密钥
             </Button>
           }
         >
-          保存的密钥已无法读取，重新输入后才能使用。
+          {problem}
         </Notice>
       )}
       {editing && (

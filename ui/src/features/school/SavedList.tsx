@@ -18,7 +18,7 @@ const badges: Record<Kept["state"], ReactNode> = {
   absent: null,
   same: <Badge tone="success">已是最新</Badge>,
   changedHere: <Badge tone="warning">这台电脑上有新改动</Badge>,
-  newerAtSchool: <Badge tone="brand">学校的更新</Badge>,
+  newerAtSchool: <Badge tone="brand">比这台电脑上的新</Badge>,
   bothChanged: <Badge tone="warning">两边都有改动</Badge>,
 };
 
@@ -46,11 +46,7 @@ function SavedRow({ saved, state, onRestore }: Kept & { onRestore?: Restore }): 
         description={`${formatWhen(saved.savedAt * 1000)} 保存 · ${formatSize(saved.bytes)}`}
       />
       {onRestore && (
-        <Button
-          size="sm"
-          variant={onlyCopy ? "secondary" : "ghost"}
-          onClick={() => onRestore(saved)}
-        >
+        <Button size="sm" onClick={() => onRestore(saved)}>
           恢复
         </Button>
       )}

@@ -35,7 +35,7 @@ function Conflict({ name, onChoose, onCancel }: ConflictProps): ReactNode {
       <Notice tone="warning">
         <p className="font-medium">学校里的“{name}”是从别处保存的，和这里的不一样。</p>
         <p className="mt-1 text-ink-soft">
-          两份都保留，这里的会换个名字另存一份。覆盖的话，学校里那一份的改动会丢失。
+          都保留，这里的会换个名字另存；覆盖，学校里那一份就没有了。
         </p>
       </Notice>
     </DialogBody>

@@ -1,7 +1,7 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useLocation } from "wouter";
 import { Button, LoadFailed, Loading, Notice, Section } from "../../design";
-import { call, type Offer, useStream } from "../../host";
+import { call, useStream } from "../../host";
 import { AbilityList, type ServicesApi, ServicesPanel } from "../../services";
 import { useSignedIn, useUser } from "../account";
 import { openUrl } from "../models";
@@ -19,15 +19,9 @@ const api: ServicesApi = {
   openUrl,
 };
 
-/** The next step for someone who came here with no chat model and now has one. */
-function ReadyToCode({ offer }: { offer: Offer }): ReactNode {
+function ReadyToCode(): ReactNode {
   const [, navigate] = useLocation();
-  const ready = offer.abilities.some(
-    ({ ability, state }) => ability === "chat" && state === "ready",
-  );
-  const [wasReady] = useState(ready);
-  const canCode = useUser()?.modules.code;
-  if (wasReady || !ready || !canCode) return null;
+  if (!useUser()?.modules.code) return null;
   const action = (
     <Button size="sm" variant="primary" onClick={() => navigate(`~${modulePath("code")}`)}>
       开始编程
@@ -35,7 +29,7 @@ function ReadyToCode({ offer }: { offer: Offer }): ReactNode {
   );
   return (
     <Notice tone="success" action={action}>
-      对话模型已经选好，可以在 Makelore Code 里使用了。
+      对话模型已经连上，可以在 Makelore Code 里使用了。
     </Notice>
   );
 }
@@ -64,8 +58,7 @@ export function ServerServices(): ReactNode {
       {manages ? (
         <>
           {atSchool && <Notice>你是管理员，这里的服务商和模型对学校里的所有人生效。</Notice>}
-          {offer.data && offer.data.abilities.length > 0 && <ReadyToCode offer={offer.data} />}
-          <ServicesPanel api={api} />
+          <ServicesPanel api={api} nextStep={<ReadyToCode />} />
         </>
       ) : (
         <Section

@@ -22,6 +22,7 @@ export function MicrophoneButton({ dictation }: VoiceProps): ReactNode {
   function start(): void {
     // The caret stays in view where the words will go.
     focusComposer();
+    dictation.cancel();
     // The key may have been added since the server last said.
     if (missing) recheck.mutate(undefined, { onSettled: dictation.start });
     else dictation.start();
