@@ -17,6 +17,7 @@ import {
   send,
   setUpCode,
   signOut,
+  signOutWithoutSaving,
 } from "../support/steps.ts";
 import { HONG, HONG_NAME, joinSchool, refused } from "./people.ts";
 
@@ -161,7 +162,7 @@ test.describe("in a packaged build", () => {
     }).toPass();
     await composer(page).waitFor();
 
-    await signOut(page);
+    await signOutWithoutSaving(page);
     await school.stop();
     await openLogin(page);
     await refused(page, /连不上|无法连接/);

@@ -22,7 +22,7 @@ import {
   openLogin,
   send,
   setUpCode,
-  signOut,
+  signOutWithoutSaving,
   submit,
   USER,
 } from "../support/steps.ts";
@@ -43,7 +43,7 @@ async function openSetting(page: Page, name: string): Promise<void> {
 }
 
 async function backToLogin(page: Page): Promise<void> {
-  await signOut(page);
+  await signOutWithoutSaving(page);
   await openLogin(page);
 }
 
