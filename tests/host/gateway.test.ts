@@ -149,7 +149,7 @@ test("points that run out in mid-run keep the work, and more points let it go on
   const dear = { ...use(write("a.txt", "留下")), usage: { input: 100, output: 5000 } };
   assert.match(
     (await chat.turn("写", dear)).at(-1) ?? "",
-    /^error outOfPoints: 你.*的设计点不够了。请找老师增加额度/,
+    /^error outOfPoints: 你.*的设计点不够了。请让老师联系管理员增加额度/,
   );
   assert.equal(readFileSync(chat.path("a.txt"), "utf8"), "留下");
   assert.equal((await app.bridge.call("services.balance", null)).remaining, 0);

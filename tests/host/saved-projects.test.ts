@@ -223,3 +223,13 @@ test("on one's own computer nothing counts as unsaved", async () => {
   await app.open();
   assert.equal(await isUnsaved(app, await app.createProject()), false);
 });
+
+test("closing Code to end a lesson leaves the pupil able to save, and nothing more", async () => {
+  const project = await create(here, "下课", { "index.html": "一" });
+  await school.user(["set", PUPIL.name, "--close", "code"]);
+  await here.bridge.call("account.check", null);
+  await assert.rejects(here.bridge.call("school.locker", null), /没有为你开通/);
+  assert.equal(await isUnsaved(here, project), true);
+  assert.equal((await save(here, project))?.type, "done");
+  assert.equal(await isUnsaved(here, project), false);
+});

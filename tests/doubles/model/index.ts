@@ -59,7 +59,7 @@ export class ModelDouble {
   readonly #requests: RecordedRequest[] = [];
   readonly #events = new EventEmitter();
   #unfinished = 0;
-  readonly #server = createServer((request, response) => {
+  readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     this.#handle(request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else send(response, 400, openai.errorBody(400, `Malformed request: ${error}`));

@@ -24,7 +24,7 @@ const CHALLENGE = 'Basic realm="double"';
 
 /** With `login`, it serves only those who give it. */
 export async function startProxyDouble(login?: ProxyLogin): Promise<ProxyDouble> {
-  const server = createServer();
+  const server = createServer({ keepAliveTimeout: 0 });
   const double = new ProxyDouble(await Loopback.listen(server), login);
   server.on("request", (incoming, response) => double.forward(incoming, response));
   server.on("connect", (incoming, socket, head) => double.tunnel(incoming, socket as Socket, head));

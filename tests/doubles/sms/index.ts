@@ -48,7 +48,7 @@ const AUTHORIZATION = new RegExp(
 );
 
 export async function startSmsDouble(account = SMS_ACCOUNT, now = Date.now): Promise<SmsDouble> {
-  const server = createServer();
+  const server = createServer({ keepAliveTimeout: 0 });
   const double = new SmsDouble(await Loopback.listen(server), account, now);
   server.on("request", (request, response) => {
     double.handle(request, response).catch(() => response.destroy());

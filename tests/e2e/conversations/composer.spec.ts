@@ -124,12 +124,7 @@ test("images are chosen, pasted, dropped, sent, reused and missed", async ({
   });
 });
 
-test("@ names a file, and a draft outlives a restart", async ({
-  app,
-  page,
-  model,
-  computer,
-}) => {
+test("@ names a file, and a draft outlives a restart", async ({ app, page, model, computer }) => {
   await setUpConversation(page, model.baseUrl);
   const folder = join(computer.projectsDir, PROJECT, "游戏");
   mkdirSync(folder);

@@ -174,7 +174,7 @@ test("a class is imported, codes until its points run out, and is seen by its te
     await answered(page, ANSWER);
     const paidFor = (await vendor.requests()).length;
     await send(page, "再加一个计分板");
-    await answered(page, "设计点不够了。请找老师增加额度");
+    await answered(page, "设计点不够了。请让老师联系管理员增加额度");
     expect(await vendor.requests()).toHaveLength(paidFor);
     await expect(field(page, "消息")).toHaveValue("再加一个计分板");
     await app.screenshot("out-of-points");

@@ -688,8 +688,8 @@ export type Commands = {
   "changes.turns": { params: ConversationRef; result: Array<TurnChanges> };
   "changes.diff": { params: ChangedFile; result: FileDiff };
   "school.locker": { params: null; result: SchoolLocker };
-  "school.unsaved": { params: null; result: Array<UnsavedProject> };
   "school.delete": { params: SavedRef; result: null };
+  "school.unsaved": { params: null; result: Array<UnsavedProject> };
 };
 
 export type Streams = {
@@ -708,8 +708,8 @@ export type Streams = {
   "projects.watch": { params: ProjectRef; event: Project };
   "conversations.watch": { params: ConversationRef; event: ConversationEvent };
   "files.watch": { params: OpenFolders; event: Array<FolderListing> };
-  "school.save": { params: SchoolSave; event: JobEvent };
   "school.restore": { params: SavedRef; event: JobEvent };
+  "school.save": { params: SchoolSave; event: JobEvent };
 };
 
 export type Uploads = {

@@ -88,7 +88,7 @@ impl Host {
         let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone()));
         let (basics, drops) = (Arc::new(Basics { kernel, vault, packaged }), Arc::new(Drops::default()));
 
-        let signed_in = account.clone();
+        let (signed_in, saving) = (account.clone(), code.clone());
         let bridge = Bridge::new(leases.clone())
             .mount(Basics::api(), always(&basics))
             .mount(Lifecycle::api(), always(&lifecycle))
@@ -97,6 +97,7 @@ impl Host {
             .mount(Account::api(), always(&account))
             .mount(SignedIn::api(), move || signed_in.signed_in())
             .mount(Services::api(), move || services.services())
+            .mount(makelore_code::saving_api(), move || saving.workspace_even_if_closed())
             .mount(makelore_code::api(), move || code.workspace());
         Ok(Self {
             bridge: Arc::new(bridge),
@@ -149,6 +150,7 @@ pub fn bindings() -> String {
         .with(&SignedIn::api())
         .with(&Services::api())
         .with(&makelore_code::api())
+        .with(&makelore_code::saving_api())
         .render()
 }
 

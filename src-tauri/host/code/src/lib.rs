@@ -36,6 +36,7 @@ pub use api::api;
 pub use project::registry::Projects;
 use runtime::AgentServer;
 pub use runtime::RuntimePaths;
+pub use school::saving_api;
 use tools::Shell;
 pub use tools::{KEY_VARIABLE, PermissionMode};
 pub use workspace::Workspace;
@@ -67,22 +68,32 @@ impl Engine {
 pub struct Code {
     engine: Arc<Engine>,
     projects_folder: PathBuf,
-    workspace: Mutex<Result<Arc<Workspace>>>,
+    /// With whether the module is open to the user.
+    workspace: Mutex<(Result<Arc<Workspace>>, bool)>,
 }
 
 impl Code {
     /// New projects go into `projects_folder`, unless the user chooses another.
     pub fn new(engine: Arc<Engine>, projects_folder: PathBuf) -> Self {
-        Self { engine, projects_folder, workspace: Mutex::new(Err(Error::signed_out())) }
+        Self { engine, projects_folder, workspace: Mutex::new((Err(Error::signed_out()), true)) }
     }
 
     pub fn workspace(&self) -> Result<Arc<Workspace>> {
-        self.workspace.lock().clone()
+        match &*self.workspace.lock() {
+            (workspace, true) => workspace.clone(),
+            (_, false) => Err(Error::new(ErrorCode::Forbidden, Module::Code.closed_message())),
+        }
     }
 
-    /// Every call fails with `reason` from now on.
-    async fn close(&self, reason: Error) {
-        let workspace = std::mem::replace(&mut *self.workspace.lock(), Err(reason));
+    /// For [`saving_api`].
+    pub fn workspace_even_if_closed(&self) -> Result<Arc<Workspace>> {
+        self.workspace.lock().0.clone()
+    }
+
+    /// Ends the runs and streams of the one there is.
+    async fn close(&self, is_open: bool) {
+        let (workspace, _) =
+            std::mem::replace(&mut *self.workspace.lock(), (Err(Error::signed_out()), is_open));
         if let Ok(workspace) = workspace {
             workspace.close().await;
         }
@@ -92,18 +103,19 @@ impl Code {
 impl AccountObserver for Code {
     fn signed_in(&self, scope: AccountScope) -> BoxFuture<'_, ()> {
         async move {
-            if !scope.modules.is_open(Module::Code) {
-                self.close(Error::new(ErrorCode::Forbidden, Module::Code.closed_message())).await;
-            } else if self.workspace().is_err() {
-                let workspace = Workspace::open(self.engine.clone(), scope, &self.projects_folder).await;
-                *self.workspace.lock() = workspace.map(Arc::new);
+            let is_open = scope.modules.is_open(Module::Code);
+            if matches!(&*self.workspace.lock(), (Ok(_), was_open) if *was_open == is_open) {
+                return;
             }
+            self.close(is_open).await;
+            let workspace = Workspace::open(self.engine.clone(), scope, &self.projects_folder).await;
+            self.workspace.lock().0 = workspace.map(Arc::new);
         }
         .boxed()
     }
 
     fn signed_out(&self) -> BoxFuture<'_, ()> {
-        self.close(Error::signed_out()).boxed()
+        self.close(true).boxed()
     }
 }
 

@@ -47,16 +47,32 @@ struct Manifest {
     format: u32,
     /// The version of the database's schema.
     schema: usize,
+    /// The keys of files that the store had lost.
+    #[serde(default)]
+    missing: Vec<String>,
 }
 
 pub struct Counts {
     pub users: usize,
     pub files: usize,
+    /// Files that the store had lost.
+    pub missing: usize,
+}
+
+/// `path` appears whole or not at all, and only its owner can read it.
+pub async fn back_up(config: Config, path: &Path) -> Result<Counts> {
+    // Opening would make a new server, or migrate one that an older program may still be running.
+    match database::stored_version(&config).await? {
+        0 => bail!("这里没有 Works Square 的数据。请检查 --data-dir 和数据库的设置。"),
+        version if version < database::VERSION => bail!("数据来自旧版本。请用原来的程序备份，再升级。"),
+        _ => {}
+    }
+    let failed = || format!("没能备份到“{}”。请确认那个文件夹存在、可以写入，并且还有空间。", path.display());
+    Server::open(config).await?.write_backup(path).await.with_context(failed)
 }
 
 impl Server {
-    /// `path` appears whole or not at all, and only its owner can read it.
-    pub async fn back_up(&self, path: &Path) -> Result<Counts> {
+    async fn write_backup(&self, path: &Path) -> Result<Counts> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         let (mut zip, options) = (
@@ -64,13 +80,13 @@ impl Server {
             SimpleFileOptions::default().large_file(true),
         );
         let (mut copied, mut round) = (HashSet::new(), 0);
-        let (mut rows, counts) = loop {
+        let (mut rows, users, files, missing) = loop {
             let mut rows = tempfile::tempfile_in(folder)?;
             let (users, keys) = self.dump(&mut rows).await?;
-            let mut missing = None;
+            let mut missing = Vec::new();
             for key in keys.iter().filter(|key| !copied.contains(*key)).cloned().collect::<Vec<_>>() {
                 let Some(mut content) = self.files.get(&key).await? else {
-                    missing = Some(key);
+                    missing.push(key);
                     continue;
                 };
                 zip.start_file(
@@ -83,18 +99,20 @@ impl Server {
                 copied.insert(key);
             }
             round += 1;
-            match missing {
-                None => break (rows, Counts { users, files: keys.len() }),
-                Some(key) if round == ROUNDS => {
-                    bail!("文件存储里没有 {key}，请确认备份命令使用的配置和服务器的一样")
-                }
-                Some(_) => {}
+            // One lost file must not prevent every backup, but the wrong store must.
+            if missing.is_empty() || round == ROUNDS {
+                ensure!(
+                    missing.len() < keys.len().max(2),
+                    "文件存储里没有任何文件，请确认备份命令使用的配置和服务器的一样"
+                );
+                break (rows, users, keys.len() - missing.len(), missing);
             }
         };
+        let counts = Counts { users, files, missing: missing.len() };
         zip.start_file(ROWS, options)?;
         rows.rewind().and_then(|()| std::io::copy(&mut rows, &mut zip))?;
         zip.start_file(MANIFEST, options)?;
-        serde_json::to_writer(&mut zip, &Manifest { format: FORMAT, schema: database::VERSION })?;
+        serde_json::to_writer(&mut zip, &Manifest { format: FORMAT, schema: database::VERSION, missing })?;
         zip.finish()?.flush()?;
         file.as_file().sync_all()?;
         file.persist(path)?;
@@ -172,6 +190,7 @@ pub async fn restore(config: Config, path: &Path) -> Result<Counts> {
         let text = |name| fields.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
         files.extend((table == "files").then(|| (text("key"), text("sha256"))));
     }
+    files.retain(|(key, _)| !manifest.missing.contains(key));
     for (key, sha256) in &files {
         let mut entry = zip.by_name(&format!("files/{key}")).with_context(damaged)?;
         let chunks = std::iter::from_fn(|| {
@@ -184,7 +203,7 @@ pub async fn restore(config: Config, path: &Path) -> Result<Counts> {
         ensure!(store.put(key.clone(), futures::stream::iter(chunks)).await?.sha256 == *sha256, damaged());
     }
     transaction.commit().await?;
-    Ok(Counts { users, files: files.len() })
+    Ok(Counts { users, files: files.len(), missing: manifest.missing.len() })
 }
 
 async fn insert(connection: &mut AnyConnection, table: &str, fields: &Map<String, Value>) -> Result<()> {

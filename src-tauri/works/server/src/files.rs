@@ -36,7 +36,9 @@ impl Files {
             let folder = config.data_dir.join("files");
             let advice = || format!("无法使用文件夹“{}”。请检查它的权限。", folder.display());
             std::fs::create_dir_all(&folder).with_context(advice)?;
-            return Ok(Self(Arc::new(LocalFileSystem::new_with_prefix(&folder).with_context(advice)?)));
+            return Ok(Self(Arc::new(
+                LocalFileSystem::new_with_prefix(&folder).with_context(advice)?.with_fsync(true),
+            )));
         };
         let advice =
             || format!("无法使用 S3 存储桶“{}”。请检查地址、区域和密钥，并确认这个桶已经建好。", s3.bucket);

@@ -37,7 +37,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use works_wire::auth::{Login, Recovery};
 
-pub use backup::{Counts, restore};
+pub use backup::{Counts, back_up, restore};
 pub use config::{Clock, Config, Outbound};
 pub use error::Error;
 pub use sealing::{MASTER_KEY_FILE, MasterKeys, key_from_text};

@@ -55,10 +55,11 @@ impl Filter {
     }
 }
 
-/// How a person is named in a list.
+/// How a person is named in a list. With the user name, since two students may share a name.
 macro_rules! shown_name {
     () => {
-        "CASE WHEN users.name = '' THEN users.username ELSE users.name END"
+        "CASE WHEN COALESCE(NULLIF(users.listed_name, ''), users.name) IN ('', users.username) THEN users.username
+         ELSE COALESCE(NULLIF(users.listed_name, ''), users.name) || '（' || users.username || '）' END"
     };
 }
 pub(crate) use shown_name;

@@ -1,4 +1,6 @@
 //! Projects that users keep on the server, since a lab's computers keep nothing.
+//!
+//! Saving works while Code is closed: a teacher may close it to end a lesson, before all have saved.
 
 use axum::Json;
 use axum::body::Body;
@@ -68,7 +70,6 @@ async fn locker(server: &Server, connection: &mut AnyConnection, caller: &Caller
     (status = OK, body = Locker), (status = "4XX", body = Problem),
 ))]
 async fn read_locker(State(server): State<Server>, caller: Caller) -> Result<Json<Locker>> {
-    caller.require(Module::Code)?;
     locker(&server, &mut *server.pool.acquire().await?, &caller).await.map(Json)
 }
 
@@ -108,7 +109,6 @@ async fn save_project(
     InQuery(save): InQuery<Save>,
     body: Body,
 ) -> Result<Json<SavedProject>> {
-    caller.require(Module::Code)?;
     let save = Save { name: text::line(&save.name, "项目名称", 100)?, ..save };
     // A task of its own, so that a client who leaves midway leaves no file behind.
     let task = server.tasks.clone().spawn(async move {

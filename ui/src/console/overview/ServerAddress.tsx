@@ -7,7 +7,7 @@ export const HOW_TO_LOG_IN =
   "学生打开 Makelore，依次点“登录”“更换服务器”，填入这个地址，再输入自己的用户名和密码。";
 
 const LOCAL_ONLY =
-  "这个地址只在这台电脑上有效，学生连不上。要给全班用，请运行 works-square serve --listen 0.0.0.0:8600，再用它显示的地址打开管理台。";
+  "这个地址只在这台电脑上有效，学生连不上。要给全班用，请运行 works-square serve --data-dir ./data --listen 0.0.0.0:8600，再用它显示的地址打开管理台。";
 
 export function ServerAddress(): ReactNode {
   const address = typedAddress(serverRoot);

@@ -12,7 +12,7 @@ export type Loss = {
   projects: Projects;
 };
 
-/** Never fails: not knowing, as when Code is closed to the user, must not keep anyone from leaving. */
+/** Never fails: not knowing must not keep anyone from leaving. */
 export function unsavedProjects(): Promise<Projects> {
   return call("school.unsaved", null).catch(() => []);
 }

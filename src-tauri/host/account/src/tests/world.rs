@@ -32,6 +32,7 @@ pub struct Network {
     pub loses_refresh_replies: bool,
     pub refreshes: usize,
     server: String,
+    http: Http,
 }
 
 pub struct World {
@@ -72,7 +73,8 @@ async fn carry(network: Arc<Mutex<Network>>, request: Request) -> (StatusCode, B
             is_refresh && network.loses_refresh_replies,
         )
     };
-    let onward = Http::default().client_for(&url).unwrap().request(head.method, url).headers(head.headers);
+    let onward =
+        network.lock().http.client_for(&url).unwrap().request(head.method, url).headers(head.headers);
     let reply = onward.body(to_bytes(body, usize::MAX).await.unwrap()).send().await.unwrap();
     if is_lost {
         (StatusCode::GATEWAY_TIMEOUT, Body::empty())

@@ -201,7 +201,7 @@ pub struct Projects;
 
 impl ProjectList for Projects {
     fn folders(&self, database: &Connection) -> Result<Vec<(Id, PathBuf)>> {
-        // A user whose Code is closed has no such table.
+        // An account whose first start was cut short has no such table.
         if !database.table_exists(None, "projects")? {
             return Ok(Vec::new());
         }

@@ -103,11 +103,12 @@ struct SavedRef {
 }
 
 pub fn declare(api: Api<Workspace>) -> Api<Workspace> {
-    api.command("school.locker", locker)
-        .command("school.unsaved", unsaved)
-        .stream("school.save", save)
-        .stream("school.restore", restore)
-        .command("school.delete", delete)
+    api.command("school.locker", locker).stream("school.restore", restore).command("school.delete", delete)
+}
+
+/// What works even while the module is closed, so that closing it costs nobody their work.
+pub fn saving_api() -> Api<Workspace> {
+    Api::default().command("school.unsaved", unsaved).stream("school.save", save)
 }
 
 struct Local {

@@ -43,6 +43,11 @@ impl Ties {
         self.0.execute(replace, (project, name, sha256, attempted, fingerprint)).await
     }
 
+    /// What was saved under `name` is gone from school, so no folder that matched it counts as saved.
+    pub async fn overwritten(&self, name: String) -> Result<()> {
+        self.0.execute("UPDATE school_ties SET fingerprint = '' WHERE name = ?1", [name]).await
+    }
+
     pub async fn cut(&self, name: String) -> Result<()> {
         self.0.execute("DELETE FROM school_ties WHERE name = ?1", [name]).await
     }

@@ -59,6 +59,9 @@ pub async fn save(workspace: &Workspace, request: SchoolSave, progress: Progress
         client.save_project(target.0, target.1, body).await
     });
     progress.unless_cancelled(upload).await?;
+    if request.if_newer == IfNewer::Overwrite {
+        school.ties.overwritten(name.clone()).await?;
+    }
     school.ties.set(id, Tie { name, sha256, attempted: String::new(), fingerprint }).await.map(|()| notes)
 }
 

@@ -53,7 +53,7 @@ async fn select(
             ", (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = users.id AND day >= $6) AS used"
         ),
         "AND username_key > $7 AND ($8 = '' OR users.role = $8)
-         AND username_key || ' ' || LOWER(users.name) || ' ' || COALESCE(users.phone, '') LIKE $9 ESCAPE '!'
+         AND username_key || ' ' || LOWER(listed_name || ' ' || users.name) || ' ' || COALESCE(users.phone, '') LIKE $9 ESCAPE '!'
          ORDER BY username_key LIMIT $10"
     );
     let wanted = users::name_key(&search.search).replace('!', "!!").replace('%', "!%").replace('_', "!_");
@@ -108,7 +108,7 @@ fn change_to(fields: PersonFields) -> Result<Change> {
 pub fn first_password(user: User, password: String) -> FirstPassword {
     FirstPassword {
         username: user.me.username,
-        name: user.me.profile.details.name,
+        name: user.name,
         department: user.department.unwrap_or_default(),
         password,
     }

@@ -102,26 +102,24 @@ async fn main() -> ExitCode {
 }
 
 async fn back_up(Archive { data, file }: Archive) -> anyhow::Result<()> {
-    let config = data.config()?;
-    // Opening would make a new, empty server, and back that up.
-    let has_data = config.database_url.is_some() || config.data_dir.join("works.db").exists();
-    anyhow::ensure!(
-        has_data,
-        "“{}”里没有 Works Square 的数据。请检查 --data-dir。",
-        config.data_dir.display()
-    );
-    let failed = || format!("没能备份到“{}”。请确认那个文件夹存在、可以写入，并且还有空间。", file.display());
-    let Counts { users, files } = Server::open(config).await?.back_up(&file).await.with_context(failed)?;
-    println!("已备份 {users} 个账号和 {files} 个文件。");
+    report("备份", works_server::back_up(data.config()?, &file).await?);
     println!("备份里没有主密钥（{MASTER_KEY_FILE}）和配置文件，请另外保管它们。");
     Ok(())
 }
 
 async fn restore(Archive { data, file }: Archive) -> anyhow::Result<()> {
-    let Counts { users, files } = works_server::restore(data.config()?, &file).await?;
-    println!("已恢复 {users} 个账号和 {files} 个文件。所有人都需要重新登录。");
-    println!("请使用原来的主密钥（{MASTER_KEY_FILE}），否则需要在管理台里重新填写服务商的密钥。");
+    report("恢复", works_server::restore(data.config()?, &file).await?);
+    println!(
+        "所有人都需要重新登录。请使用原来的主密钥（{MASTER_KEY_FILE}），否则需要在管理台里重新填写服务商的密钥。"
+    );
     Ok(())
+}
+
+fn report(action: &str, Counts { users, files, missing }: Counts) {
+    println!("已{action} {users} 个账号和 {files} 个文件。");
+    if missing > 0 {
+        println!("另有 {missing} 个文件在备份时已经丢失。请检查服务器的磁盘，并让学生重新保存项目。");
+    }
 }
 
 async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {

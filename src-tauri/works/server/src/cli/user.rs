@@ -138,7 +138,7 @@ pub async fn run(command: UserCommand) -> anyhow::Result<()> {
 
 fn print_table(users: &[User]) {
     println!("用户名\t姓名\t角色\t班级\t手机号\t关闭的模块");
-    for User { me, phone, department, disabled, .. } in users {
+    for User { me, name, phone, department, disabled, .. } in users {
         let role = &format!("{}{}", role_name(me.role), if *disabled { "（已停用）" } else { "" });
         let closed: Vec<_> = Module::ALL
             .into_iter()
@@ -146,10 +146,7 @@ fn print_table(users: &[User]) {
             .map(Module::title)
             .collect();
         let [department, phone] = [department, phone].map(|text| text.as_deref().unwrap_or_default());
-        println!(
-            "{}",
-            [&me.username, &me.profile.details.name, role, department, phone, &closed.join("、")].join("\t")
-        );
+        println!("{}", [&me.username, name, role, department, phone, &closed.join("、")].join("\t"));
     }
 }
 

@@ -4,6 +4,8 @@ ALTER TABLE tenants ADD COLUMN allowance_each BIGINT;
 ALTER TABLE departments ADD COLUMN allowance_each BIGINT;
 ALTER TABLE departments ADD COLUMN allowance BIGINT;
 ALTER TABLE users ADD COLUMN allowance BIGINT;
+-- What the school calls them. `name` is the profile's, which its owner can change.
+ALTER TABLE users ADD COLUMN listed_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE users ADD COLUMN disabled BIGINT NOT NULL DEFAULT 0;
 
 CREATE INDEX users_by_tenant ON users (tenant_id, username_key);

@@ -1,7 +1,7 @@
 //! Connecting and migrating. All SQL in this crate runs unchanged on SQLite and PostgreSQL: `TEXT`,
 //! `BIGINT` and `BYTEA` columns, `$1` parameters, times in seconds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use serde::Serialize;
@@ -16,6 +16,8 @@ const MIGRATIONS: &[&str] =
     &[include_str!("001-accounts.sql"), include_str!("002-profiles.sql"), include_str!("003-school.sql")];
 pub const VERSION: usize = MIGRATIONS.len();
 
+const SQLITE_FILE: &str = "works.db";
+
 /// Names the PostgreSQL lock that lets one node migrate at a time.
 const MIGRATION_LOCK: i64 = 0x576f_726b_7353_7172;
 
@@ -23,22 +25,37 @@ pub async fn open(config: &Config) -> anyhow::Result<AnyPool> {
     open_at(config, VERSION).await
 }
 
-/// Migrates no further than `version`.
-pub async fn open_at(config: &Config, version: usize) -> anyhow::Result<AnyPool> {
+/// The version of the stored data, without migrating it. Zero when there is none.
+pub async fn stored_version(config: &Config) -> anyhow::Result<usize> {
+    if config.database_url.is_none() && !config.data_dir.join(SQLITE_FILE).exists() {
+        return Ok(0);
+    }
+    let count =
+        sqlx::query_scalar("SELECT COUNT(*) FROM migrations").fetch_one(&connect(config).await?.0).await;
+    Ok(count.map_or(0, |steps: i64| steps as usize))
+}
+
+/// With the database's file, if it is SQLite.
+async fn connect(config: &Config) -> anyhow::Result<(AnyPool, Option<PathBuf>)> {
     sqlx::any::install_default_drivers();
     let folder = config.data_dir.display();
     create_private_folder(&config.data_dir)
         .with_context(|| format!("无法创建数据文件夹“{folder}”。请换一个可以写入的位置。"))?;
-    let file = config.data_dir.join("works.db");
-    let (pool, sqlite_file) = match &config.database_url {
+    let file = config.data_dir.join(SQLITE_FILE);
+    Ok(match &config.database_url {
         Some(url) => (open_postgres(url).await?, None),
         None => {
             let advice =
                 || format!("无法打开数据库“{}”。请检查权限，或从备份恢复；文件没有被改动。", file.display());
-            (open_sqlite(&file).await.with_context(advice)?, Some(file.as_path()))
+            (open_sqlite(&file).await.with_context(advice)?, Some(file))
         }
-    };
-    let found = migrate(&pool, sqlite_file, &MIGRATIONS[..version])
+    })
+}
+
+/// Migrates no further than `version`.
+pub async fn open_at(config: &Config, version: usize) -> anyhow::Result<AnyPool> {
+    let (pool, sqlite_file) = connect(config).await?;
+    let found = migrate(&pool, sqlite_file.as_deref(), &MIGRATIONS[..version])
         .await
         .context("无法升级数据库，数据保持原样。请检查磁盘空间和数据库权限后重试。")?;
     if found > version {
@@ -95,11 +112,9 @@ async fn open_postgres(url: &str) -> anyhow::Result<AnyPool> {
 async fn open_sqlite(file: &Path) -> sqlx::Result<AnyPool> {
     // sqlx takes only a URL here, and a path may hold `?`, `#` or `%`.
     let escaped: String = file.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
-    // With a write-ahead log this loses nothing in a crash, and in a power cut only the last moments.
+    // Commits stay fully synchronous: a file is deleted once the row that replaces it is committed.
     let options = AnyPoolOptions::new().max_connections(4).after_connect(|connection, _| {
-        Box::pin(async move {
-            connection.execute("PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 30000").await.map(drop)
-        })
+        Box::pin(async move { connection.execute(" PRAGMA busy_timeout = 30000").await.map(drop) })
     });
     let pool = options.connect(&format!("sqlite:{escaped}?mode=rwc")).await?;
     pool.execute("PRAGMA journal_mode = WAL").await?;

@@ -103,11 +103,14 @@ impl Call {
         };
         self.restrict(&mut request, affordable.max(1));
 
+        // Some models think on past any limit. Twice, since the estimate errs high.
+        let most_output = if reservation.is_capped { affordable.max(SHORTEST_ANSWER) * 2 } else { i64::MAX };
+
         let ending = tokio::select! {
             biased;
             () = client.closed() => Ending::ClientLeft,
             () = server.stopping.cancelled() => Ending::Stopping,
-            carried = tokio::time::timeout(LONGEST_CALL, reservation.during(&server, self.carry(request.into()))) => {
+            carried = tokio::time::timeout(LONGEST_CALL, reservation.during(&server, self.carry(request.into(), most_output))) => {
                 carried.unwrap_or_else(|_| Err(timed_out())).map_or_else(Ending::Failed, Ending::Complete)
             }
         };
@@ -166,7 +169,7 @@ impl Call {
     }
 
     /// Passes the reply on as it comes, by whole lines, and returns what it has held back.
-    async fn carry(&mut self, request: Value) -> Result<Vec<u8>, Failure> {
+    async fn carry(&mut self, request: Value, most_output: i64) -> Result<Vec<u8>, Failure> {
         let patience = if self.is_stream { LONGEST_SILENCE } else { LONGEST_CALL };
         let mut reply =
             tokio::time::timeout(patience, self.endpoint.chat(&request)).await.map_err(|_| timed_out())??;
@@ -200,6 +203,10 @@ impl Call {
                 if data.is_some() || line.starts_with(b":") {
                     out.extend([line.trim_ascii_end(), b"\n\n"].concat());
                 }
+            }
+            if !has_finished && self.meter.tokens().1 > most_output {
+                let cut = json!({ "choices": [{ "index": 0, "delta": {}, "finish_reason": "length" }] });
+                return Ok([out, format!("data: {cut}\n\ndata: [DONE]\n\n").into()].concat());
             }
             if !out.is_empty() {
                 self.send(out).await;

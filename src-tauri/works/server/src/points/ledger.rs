@@ -29,7 +29,7 @@ pub struct Wish<'a> {
 pub struct Reservation {
     id: String,
     ability: Ability,
-    is_capped: bool,
+    pub is_capped: bool,
     pub amount: i64,
 }
 
@@ -135,7 +135,10 @@ fn out_of_points(is_class: bool, period: Period) -> Error {
         Period::Week => ("本周", "，或等到下周一"),
         Period::Month => ("本月", "，或等到下个月"),
     };
-    Error::new(ProblemCode::OutOfPoints, format!("{whose}{when}的设计点不够了。请找老师增加额度{or_wait}。"))
+    Error::new(
+        ProblemCode::OutOfPoints,
+        format!("{whose}{when}的设计点不够了。请让老师联系管理员增加额度{or_wait}。"),
+    )
 }
 
 impl Reservation {

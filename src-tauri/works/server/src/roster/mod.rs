@@ -150,7 +150,7 @@ async fn check(
             || username != name
             || classes.is_empty()
             || user.department.as_ref() == classes.first();
-        let is_same_name = ["", &name].contains(&user.me.profile.details.name.as_str());
+        let is_same_name = ["", &name].contains(&user.name.as_str());
         let is_same =
             user.me.tenant_id == caller.me.tenant_id && user.me.role == role && is_same_name && is_same_class;
         return if is_same {

@@ -172,10 +172,20 @@ fn read_block(
         };
         let username =
             if position(header, Column::Username).is_some() { username } else { name.replace(' ', "") };
-        let phone = if ["无", "-", "/", "—"].contains(&phone.as_str()) { String::new() } else { phone };
+        let phone = mobile_in(phone);
         people.push(RosterRow { place, name, username, phone, department, role });
     }
     people
+}
+
+/// The first of both parents' numbers. A landline is no mistake, and cannot get a code.
+fn mobile_in(cell: String) -> String {
+    let numbers = || cell.split(|sign: char| sign.is_whitespace() || "/、,，;；".contains(sign));
+    if let Some(mobile) = numbers().find(|number| text::phone(number).is_ok()) {
+        return mobile.to_owned();
+    }
+    let is_landline = cell.trim_start_matches(['(', '（']).starts_with('0') && text::phone(&cell).is_err();
+    if is_landline || ["无", "-", "/", "—"].contains(&cell.as_str()) { String::new() } else { cell }
 }
 
 /// Such as `3班`, `（12）班` or `三班`, which need their grade. `七1班` has one.
@@ -239,6 +249,10 @@ mod tests {
     #[test]
     fn layouts_made_for_people_are_read() {
         check("姓名,学号\nНере Вусуби,\"20,260,101\"", &["第 2 行|Нере Вусуби|20260101|||"]);
+        check(
+            "姓名,电话\n张三,13800000000/13900000000\n李四,0571-88888888",
+            &["第 2 行|张三|张三|13800000000||", "第 3 行|李四|李四|||"],
+        );
         check("姓名\n张三\n姓名\n李四", &["第 2 行|张三|张三|||", "第 4 行|李四|李四|||"]);
         check(
             "序号,姓名,序号,姓名\n1,张三,3,王五\n2,李四,4",

@@ -9,7 +9,7 @@ use utoipa_axum::routes;
 use works_providers::Reason;
 use works_wire::Problem;
 use works_wire::catalog::Preset;
-use works_wire::services::{Ability, ModelTest, PickedModel, Services, Slot, SlotModel};
+use works_wire::services::{Ability, KeyState, ModelTest, PickedModel, Services, Slot, SlotModel};
 
 use super::vendors::{self, StoredVendor};
 use super::{Service, defaults, explain};
@@ -41,7 +41,10 @@ pub async fn overview(server: &Server, caller: &Caller) -> Result<Json<Services>
     }
     let describe = |service: &Service| SlotModel {
         picked: service.picked.clone(),
-        checked_at: service.checked_at,
+        // A test that passed says nothing once the key cannot be read.
+        checked_at: service.checked_at.filter(|_| {
+            !vendors.iter().any(|vendor| vendor.id == service.vendor.id && vendor.key == KeyState::Lost)
+        }),
         problem: service.problem.clone(),
         capabilities: service.capabilities(),
     };

@@ -142,7 +142,7 @@ async fn with_fields(
 }
 
 fn title_of(user: &User) -> String {
-    titled(&user.me.profile.details.name, &user.me.username)
+    titled(&user.name, &user.me.username)
 }
 
 /// A student's user name is usually a number, which tells a reader of the log nothing.
@@ -178,7 +178,7 @@ async fn apply(connection: &mut AnyConnection, tenant_id: &str, id: &str, change
     }
     if let Some(typed) = change.name {
         let name = unless_empty(typed).map(|name| text::line(&name, "姓名", 32)).transpose()?;
-        update("UPDATE users SET name = $2 WHERE id = $1")
+        update("UPDATE users SET listed_name = $2, name = CASE WHEN confirmed_at IS NULL THEN $2 ELSE name END WHERE id = $1")
             .bind(name.unwrap_or_default())
             .execute(&mut *connection)
             .await?;
@@ -246,12 +246,12 @@ async fn apply(connection: &mut AnyConnection, tenant_id: &str, id: &str, change
 
 /// A class that does not exist yet is made.
 async fn department_id(connection: &mut AnyConnection, tenant_id: &str, typed: &str) -> Result<String> {
-    let upsert = "INSERT INTO departments (id, tenant_id, name) VALUES ($1, $2, $3)
-                  ON CONFLICT (tenant_id, name) DO UPDATE SET name = $3 RETURNING id";
-    Ok(sqlx::query_scalar(upsert)
-        .bind(new_id())
-        .bind(tenant_id)
-        .bind(department_name(typed)?)
-        .fetch_one(connection)
-        .await?)
+    // Not an update, which would lock the class after the user: the ledger locks them the other way round.
+    let (insert, name) = (
+        "INSERT INTO departments (id, tenant_id, name) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        department_name(typed)?,
+    );
+    sqlx::query(insert).bind(new_id()).bind(tenant_id).bind(&name).execute(&mut *connection).await?;
+    let select = sqlx::query_scalar("SELECT id FROM departments WHERE tenant_id = $1 AND name = $2");
+    Ok(select.bind(tenant_id).bind(name).fetch_one(connection).await?)
 }

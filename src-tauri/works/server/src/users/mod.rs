@@ -23,6 +23,8 @@ const COMMAND_LINE: &str = "命令行";
 
 pub struct User {
     pub me: Me,
+    /// What the school calls them, or else what they call themselves.
+    pub name: String,
     pub phone: Option<String>,
     /// The name of their class.
     pub department: Option<String>,
@@ -36,7 +38,7 @@ pub struct User {
 impl User {
     pub(crate) fn fields(&self, teaches: Vec<String>) -> PersonFields {
         PersonFields {
-            name: self.me.profile.details.name.clone(),
+            name: self.name.clone(),
             role: self.me.role,
             phone: self.phone.clone().unwrap_or_default(),
             department: self.department.clone().unwrap_or_default(),

@@ -59,7 +59,9 @@ pub fn from_row(server: &Server, row: &AnyRow) -> sqlx::Result<User> {
             .or(number("tenant_each")?.filter(|_| role == Role::Student)),
         class: number("department_allowance")?,
     };
+    let listed: String = row.try_get("listed_name")?;
     Ok(User {
+        name: if listed.is_empty() { me.profile.details.name.clone() } else { listed },
         me,
         switches,
         caps,
@@ -146,6 +148,11 @@ pub async fn set_password(
 }
 
 pub async fn end_sessions(connection: &mut AnyConnection, id: &str, kept_session: &str) -> sqlx::Result<()> {
+    // It may be a console's, which would end with the app's.
+    sqlx::query("UPDATE sessions SET parent_id = NULL WHERE id = $1")
+        .bind(kept_session)
+        .execute(&mut *connection)
+        .await?;
     let delete =
         sqlx::query("DELETE FROM sessions WHERE user_id = $1 AND id <> $2").bind(id).bind(kept_session);
     delete.execute(connection).await.map(drop)

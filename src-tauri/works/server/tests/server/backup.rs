@@ -56,6 +56,13 @@ async fn a_running_server_is_restored_whole(storage: Storage) {
     let targets = [Storage::sqlite(), same_kind];
     for (from, to) in [&storage, &targets[0]].into_iter().zip(&targets) {
         assert_eq!(run(from, "backup", &file).await, (true, "已备份 2 个账号和 1 个文件。".into()));
+        // The tests share one bucket, where the file would else still be.
+        Person::sign_in(&from.start().await.1, "张三", PASSWORD)
+            .await
+            .client()
+            .delete_project(&project.id)
+            .await
+            .unwrap();
         assert!(run(to, "restore", &file).await.0);
         std::fs::copy(from.data_dir().join("master.key"), to.data_dir().join("master.key")).unwrap();
         let restored = Person::sign_in(&to.start().await.1, "张三", PASSWORD).await;
@@ -88,4 +95,21 @@ async fn a_damaged_backup_restores_nothing_and_a_wrong_folder_is_not_backed_up()
     assert!(run(&empty, "restore", &file).await.1.contains("已经损坏"));
     std::fs::write(&file, whole).unwrap();
     assert!(run(&empty, "restore", &file).await.0);
+}
+
+#[tokio::test]
+async fn one_lost_file_is_reported_and_the_rest_is_backed_up() {
+    let (storage, empty, folder) = (Storage::sqlite(), Storage::sqlite(), tempfile::tempdir().unwrap());
+    let (owner, file) = (Person::administrator(&storage).await, folder.path().join("backup.zip"));
+    for name in ["a", "b"] {
+        owner.client().save_project(name, "", zip(0, 100).into()).await.unwrap();
+    }
+    let stored = storage.data_dir().join("files/projects").join(&owner.id);
+    let lose_one =
+        || std::fs::remove_file(stored.read_dir().unwrap().next().unwrap().unwrap().path()).unwrap();
+    lose_one();
+    assert_eq!(run(&storage, "backup", &file).await, (true, "已备份 1 个账号和 1 个文件。".into()));
+    assert_eq!(run(&empty, "restore", &file).await, (true, "已恢复 1 个账号和 1 个文件。".into()));
+    lose_one();
+    assert!(!run(&storage, "backup", &file).await.0);
 }

@@ -10,6 +10,7 @@ on_both_databases!(
     a_failure_is_refunded_and_names_no_key,
     a_request_cannot_ask_for_more_than_was_reserved,
     a_key_is_sealed_and_never_sent_to_a_new_address,
+    thinking_that_ignores_its_limit_is_cut,
 );
 
 async fn a_gateway_token_opens_the_gateway_alone_and_briefly(storage: Storage) {
@@ -134,4 +135,14 @@ async fn a_key_is_sealed_and_never_sent_to_a_new_address(storage: Storage) {
         (&services["vendors"][0]["key"], &services["slots"][0]["status"]["state"]),
         (&json!("lost"), &json!("failing"))
     );
+}
+
+async fn thinking_that_ignores_its_limit_is_cut(storage: Storage) {
+    let owner = Person::administrator(&storage).await;
+    let (vendor, student) = (owner.add_vendor().await, owner.add("小明", json!({ "allowance": 50 })).await);
+    let (asked, mut call) = (student.chat(json!({ "max_tokens": 300 })), vendor.next().await);
+    call.say(&"想".repeat(601));
+    let answer = asked.await.unwrap().text().await.unwrap();
+    assert!(answer.ends_with("\"finish_reason\":\"length\"}]}\n\ndata: [DONE]\n\n"), "{answer}");
+    call.body.closed().await;
 }

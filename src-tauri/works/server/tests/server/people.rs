@@ -10,6 +10,7 @@ on_both_databases!(
     a_persons_switch_outranks_their_classs,
     disabling_ends_sessions_and_is_told_only_to_the_owner,
     people_are_searched_and_paged,
+    a_nickname_does_not_replace_the_rosters_name,
     each_change_is_in_the_audit_log,
     a_ticket_opens_the_console_once_and_ends_with_its_session,
     requests_are_limited_for_each_user,
@@ -60,7 +61,7 @@ async fn a_persons_switch_outranks_their_classs(storage: Storage) {
     for route in [
         "POST /api/gateway/token",
         "GET /api/gateway/v1/models",
-        "GET /api/locker",
+        "DELETE /api/saved-projects/a",
         "POST /api/speech/transcriptions?module=code",
     ] {
         assert_eq!(student.send(route, Value::Null).await.0, 403, "{route}");
@@ -105,6 +106,18 @@ async fn people_are_searched_and_paged(storage: Storage) {
     }
 }
 
+async fn a_nickname_does_not_replace_the_rosters_name(storage: Storage) {
+    let owner = Person::administrator(&storage).await;
+    let student = owner.add("0701", json!({ "name": "李四" })).await;
+    let observation = json!({ "conversationId": "c", "projectName": "", "title": "", "messages": [] });
+    student
+        .ok("PUT /api/profile", json!({ "details": { "name": "王五" }, "observations": [observation] }))
+        .await;
+    assert_eq!(owner.edit(&student, json!({})).await.1["name"], "李四");
+    assert_eq!(column(&owner.get("/api/observations").await, "userName"), json!(["李四（0701）"]));
+    assert_eq!(student.get("/api/profile").await["name"], "王五");
+}
+
 async fn each_change_is_in_the_audit_log(storage: Storage) {
     let owner = Person::administrator(&storage).await;
     let student = owner.add("小明", json!({})).await;
@@ -140,8 +153,19 @@ async fn a_ticket_opens_the_console_once_and_ends_with_its_session(storage: Stor
     let console =
         Person { token: redeem(&ticket).await.1["accessToken"].as_str().unwrap().into(), ..owner.clone() };
     assert_eq!((refusal(console.client().me().await), redeem(&ticket).await.0), (None, 401));
+    let ticket = owner.ok("POST /api/auth/ticket", Value::Null).await;
+    let other_console =
+        Person { token: redeem(&ticket).await.1["accessToken"].as_str().unwrap().into(), ..owner.clone() };
     app.client().logout(&Logout { refresh_token: tokens.refresh_token }).await.unwrap();
     assert_eq!(refusal(console.client().me().await), Some(Unauthenticated));
+
+    other_console
+        .ok("POST /api/auth/password", json!({ "current": PASSWORD, "password": "another one" }))
+        .await;
+    assert_eq!(
+        (refusal(other_console.client().me().await), refusal(owner.client().me().await)),
+        (None, Some(Unauthenticated))
+    );
 }
 
 async fn requests_are_limited_for_each_user(storage: Storage) {

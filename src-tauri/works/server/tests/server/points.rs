@@ -82,7 +82,7 @@ async fn an_allowance_runs_out_and_starts_afresh(storage: Storage) {
     storage.pass_minutes(8 * 60 - 1);
     assert_eq!(
         refusal(&sign_in().await).await,
-        (402, json!("你今天的设计点不够了。请找老师增加额度，或等到明天。"))
+        (402, json!("你今天的设计点不够了。请让老师联系管理员增加额度，或等到明天。"))
     );
     storage.pass_minutes(1);
     spend(&sign_in().await, &vendor, 300).await;
