@@ -35,6 +35,7 @@ const STUDENTS = Array.from({ length: 40 }, (_, index) => ({
   username: `0701${String(index + 1).padStart(2, "0")}`,
 }));
 const STUDENT = { name: "赵子涵", username: "070101" };
+const LISTED = `${STUDENT.name}（${STUDENT.username}）`;
 const OUTSIDER = { name: "隔壁班的同学", password: "ge-bi-ban-2026", class: "七年级2班" };
 const WISH = "做一个贪吃蛇游戏";
 const MARKUP = "<b>圆</b>和**方**怎么画？";
@@ -238,7 +239,7 @@ test("a class is imported, codes until its points run out, and is seen by its te
     await desk.screenshot("teacher-people");
     await web.getByRole("menuitem", { name: "查看用量" }).click();
     await button(web, `不再只看${STUDENT.name}`).click();
-    await expect(desk.rows("每个人的用量")).toHaveText([`${STUDENT.name}102`]);
+    await expect(desk.rows("每个人的用量")).toHaveText([`${LISTED}102`]);
     await desk.screenshot("usage");
   });
 
@@ -255,7 +256,7 @@ test("a class is imported, codes until its points run out, and is seen by its te
     await desk.open("保存的项目");
     const { name, bytes } = await desk.download("下载");
     await desk.screenshot("projects");
-    expect(name).toBe(`${STUDENT.name} - ${PROJECT}.zip`);
+    expect(name).toBe(`${LISTED} - ${PROJECT}.zip`);
     expect(pagesIn(unzip(computer, bytes))).toEqual([GAME]);
   });
 
