@@ -1,6 +1,7 @@
 // The pupils of the accounts journey, and steps that its files share.
 
 import { expect, type Page } from "@playwright/test";
+import type { Scope } from "../support/locator.ts";
 import type { School } from "../support/school.ts";
 import { chooseServer, introduce, logIn, openLogin } from "../support/steps.ts";
 
@@ -8,7 +9,7 @@ export const HONG = { name: "xiaohong", password: "hong-de-mi-ma-1", phone: "138
 export const HONG_NAME = "李小红";
 
 /** From the launcher of a fresh install to the launcher of a school's new pupil. */
-export async function joinSchool(page: Page, school: School): Promise<void> {
+export async function joinSchool(page: Scope, school: School): Promise<void> {
   await school.addUser(HONG);
   await openLogin(page);
   await chooseServer(page, school.address);

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { held } from "../conversations/chat.ts";
-import { Desktop } from "../support/desktop.ts";
+import { test } from "../support/desktop.ts";
 import { outcomeOf, type ProcessInfo } from "../support/processes.ts";
 import {
   answered,
@@ -16,12 +16,7 @@ import {
   submit,
   timeline,
 } from "../support/steps.ts";
-import { test as base, type WindowApp } from "../support/window.ts";
-
-const test = base.extend<{ desktop: Desktop }>({
-  // Being automatic, it is there before the app starts.
-  desktop: [({ computer, display: _ }, use) => Desktop.start(computer).then(use), { auto: true }],
-});
+import type { WindowApp } from "../support/window.ts";
 
 test.use({ packaged: true });
 

@@ -3,6 +3,7 @@
 import { expect } from "@playwright/test";
 import { type Computer, PYTHON } from "./computer.ts";
 import type { Program } from "./processes.ts";
+import { test as base } from "./window.ts";
 
 const LOGIND = "org.freedesktop.login1";
 const WATCHER = "org.kde.StatusNotifierWatcher";
@@ -104,3 +105,9 @@ export class Desktop {
     return this.#computer.run("gdbus", "call", ...target, ...args);
   }
 }
+
+/** The real window, on a desktop. */
+export const test = base.extend<{ desktop: Desktop }>({
+  // Being automatic, it is there before the app starts.
+  desktop: [({ computer, display: _ }, use) => Desktop.start(computer).then(use), { auto: true }],
+});

@@ -16,7 +16,7 @@ use tokio::sync::{OnceCell, watch};
 use ts_rs::TS;
 
 /// A page that has not answered by then is hung or blank, and must not keep the window open.
-const PAGE_PATIENCE: Duration = Duration::from_secs(3);
+const PAGE_PATIENCE: Duration = Duration::from_secs(6);
 
 #[derive(Serialize, TS)]
 struct QuitRequest {
