@@ -10,11 +10,11 @@ use makelore_kernel::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use works_wire::auth::{
-    CodeLogin, CodeRequest, CodeSent, Login, Password, PasswordChange, Recover, Recovery,
+    CodeLogin, CodeRequest, CodeSent, Login, Password, PasswordChange, Recover, Recovery, name_key,
 };
 
 use crate::Account;
-use crate::saved::{Remembering, is_same_name};
+use crate::saved::Remembering;
 use crate::servers::{self, Choice};
 use crate::session::Record;
 use crate::view::SessionView;
@@ -136,7 +136,7 @@ impl Account {
                     .saved
                     .password(&place)
                     .await
-                    .filter(|login| is_same_name(&login.username, &username));
+                    .filter(|login| name_key(&login.username) == name_key(&username));
                 remembered
                     .ok_or(Error::new(ErrorCode::WrongCredentials, "没有记住这个账号的密码。请输入密码。"))?
             }

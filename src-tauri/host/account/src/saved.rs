@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
-use works_wire::auth::Login;
+use works_wire::auth::{Login, name_key};
 
 use crate::servers::Place;
 
@@ -96,19 +96,11 @@ impl Saved {
         if self
             .password(place)
             .await
-            .is_some_and(|remembered| is_same_name(&remembered.username, &login.username))
+            .is_some_and(|remembered| name_key(&remembered.username) == name_key(&login.username))
         {
             self.set_password(place, Some(login)).await;
         }
     }
-}
-
-/// As the server compares them.
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    let key = |name: &str| {
-        unicode_normalization::UnicodeNormalization::nfkc(name).collect::<String>().trim().to_lowercase()
-    };
-    key(one) == key(other)
 }
 
 /// By address too: any server can claim another's id.

@@ -16,7 +16,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::project::registry::name_of;
 use crate::project::{Listing, ProjectFolder, catalog};
-use crate::runtime::{Content, Entry, StopReason, StoredMessage};
+use crate::runtime::{Entry, StoredMessage};
 use crate::timeline::history;
 
 const MOST_HITS: usize = 50;
@@ -109,16 +109,10 @@ fn catch_up(
     for (line, entry) in history::entries_from(&path, read.cast_unsigned()) {
         read = line.end.cast_signed();
         let Entry::Message { timestamp, message } = entry else { continue };
-        let text = match message {
-            StoredMessage::User { content, makelore } => {
-                turn_id = makelore.map(|tag| tag.id);
-                content.into_text()
-            }
-            // A failed answer is usually retried, and then not shown.
-            StoredMessage::Assistant { stop_reason: StopReason::Error, .. } => continue,
-            StoredMessage::Assistant { content, .. } => Content::Blocks(content).into_text(),
-            StoredMessage::ToolResult { .. } | StoredMessage::Other => continue,
-        };
+        if let StoredMessage::User { makelore, .. } = &message {
+            turn_id = makelore.as_ref().map(|tag| tag.id.clone());
+        }
+        let Some(text) = message.into_said() else { continue };
         let mut insert =
             transaction.prepare_cached("INSERT INTO searched_texts VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
         insert.execute((project, conversation, &turn_id, timestamp.cast_signed(), fold(&text), text))?;

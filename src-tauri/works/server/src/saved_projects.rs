@@ -22,7 +22,7 @@ use crate::error::{InPath, InQuery};
 use crate::files::StoredFile;
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::{Filter, shown_name, within_reach};
-use crate::{Error, Result, Server, new_id, text};
+use crate::{Error, Result, Server, new_id, text, users};
 
 const MOST_PROJECTS: usize = 200;
 
@@ -153,8 +153,7 @@ async fn record(
     file: &StoredFile,
 ) -> Result<(SavedProject, Option<String>)> {
     let (me, mut transaction) = (&caller.me, server.pool.begin().await?);
-    // One save of a user's at a time, on every node.
-    sqlx::query("UPDATE users SET name = name WHERE id = $1").bind(&me.id).execute(&mut *transaction).await?;
+    users::lock(&mut transaction, &me.id).await?;
     let locker = locker(server, &mut transaction, caller).await?;
     check_room(&locker, &save.name, file.bytes)?;
     let earlier = locker.project(&save.name);

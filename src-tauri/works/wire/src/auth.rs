@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
 use crate::profile::Profile;
@@ -9,6 +10,11 @@ use crate::services::Offer;
 
 /// A session ends when its user has touched nothing for this long.
 pub const IDLE_SECONDS: u32 = 7 * 24 * 60 * 60;
+
+/// Names are not told apart by case or width.
+pub fn name_key(username: &str) -> String {
+    username.nfkc().collect::<String>().trim().to_lowercase()
+}
 
 #[derive(Clone, Serialize, Deserialize, ToSchema, TS)]
 pub struct Login {

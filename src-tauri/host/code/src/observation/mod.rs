@@ -9,7 +9,7 @@ use works_wire::profile::{LARGEST_UPDATE, Observation, ObservedMessage};
 
 use crate::project::registry::name_of;
 use crate::project::{Owner, Project, ProjectFolder, catalog};
-use crate::runtime::{Content, Entry, StopReason, StoredMessage};
+use crate::runtime::{Entry, StoredMessage};
 use crate::shortened;
 use crate::timeline::history;
 use prose::prose;
@@ -59,13 +59,8 @@ fn observe(folder: &ProjectFolder, id: &Id) -> Result<Observation> {
 fn messages(history: &Path) -> Vec<ObservedMessage> {
     let observed = history::entries_from(history, 0).filter_map(|(_, entry)| {
         let Entry::Message { message, .. } = entry else { return None };
-        let (from_user, content) = match message {
-            StoredMessage::User { content, .. } => (true, content),
-            StoredMessage::Assistant { stop_reason: StopReason::Error, .. } => return None,
-            StoredMessage::Assistant { content, .. } => (false, Content::Blocks(content)),
-            StoredMessage::ToolResult { .. } | StoredMessage::Other => return None,
-        };
-        let text = shortened(&prose(&content.into_text()), MESSAGE_CHARS);
+        let from_user = matches!(message, StoredMessage::User { .. });
+        let text = shortened(&prose(&message.into_said()?), MESSAGE_CHARS);
         (!text.is_empty()).then_some(ObservedMessage { from_user, text })
     });
     observed.collect()

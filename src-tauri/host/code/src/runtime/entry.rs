@@ -113,6 +113,19 @@ pub enum Block {
     Other,
 }
 
+impl StoredMessage {
+    /// What the user or the agent said. A failed answer is usually retried, and then not shown.
+    pub fn into_said(self) -> Option<String> {
+        match self {
+            Self::User { content, .. } => Some(content.into_text()),
+            Self::Assistant { stop_reason: StopReason::Error, .. }
+            | Self::ToolResult { .. }
+            | Self::Other => None,
+            Self::Assistant { content, .. } => Some(Content::Blocks(content).into_text()),
+        }
+    }
+}
+
 impl Content {
     pub fn into_text(self) -> String {
         let text_of = |block| if let Block::Text { text } = block { Some(text) } else { None };

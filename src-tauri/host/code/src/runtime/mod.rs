@@ -19,7 +19,7 @@ use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-pub use entry::{Block, Content, Entry, StopReason, StoredMessage, parse_line};
+pub use entry::{Block, Entry, StopReason, StoredMessage, parse_line};
 use protocol::Envelope;
 pub use protocol::{Command, DeltaKind, Event, ModelSpec, SessionSpec};
 

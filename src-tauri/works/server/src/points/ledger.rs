@@ -11,7 +11,7 @@ use works_wire::services::Ability;
 use super::{first_day, today};
 use crate::auth::Caller;
 use crate::database::to_name;
-use crate::{Error, Result, Server, new_id};
+use crate::{Error, Result, Server, new_id, users};
 
 /// A reservation that is not renewed for this long has lost its node.
 const HELD_SECONDS: i64 = 120;
@@ -73,7 +73,7 @@ pub async fn reserve(server: &Server, caller: &Caller, wish: Wish<'_>) -> Result
             .execute(&mut *transaction)
             .await?;
     }
-    sqlx::query("UPDATE users SET name = name WHERE id = $1").bind(&me.id).execute(&mut *transaction).await?;
+    users::lock(&mut transaction, &me.id).await?;
 
     let recent = sqlx::query_scalar("SELECT COUNT(*) FROM charges WHERE user_id = $1 AND created_at > $2")
         .bind(&me.id)

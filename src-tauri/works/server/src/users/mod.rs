@@ -5,6 +5,7 @@ mod passwords;
 mod store;
 
 use works_wire::ProblemCode;
+pub use works_wire::auth::name_key;
 use works_wire::auth::{Login, Me, Role};
 use works_wire::people::{PersonFields, Switches};
 
@@ -14,7 +15,7 @@ use crate::{Error, Result, Server, database, random_text, text};
 pub use changes::{Change, NewUser, change, delete, reset_passwords};
 pub use passwords::Passwords;
 pub(crate) use store::user_columns;
-pub use store::{by_id, by_name, by_phone, classes_taught, from_row, set_password};
+pub use store::{by_id, by_name, by_phone, classes_taught, from_row, lock, set_password};
 
 /// Its administrators also run the server, and create the other tenants.
 pub const DEFAULT_TENANT: &str = "default";
@@ -134,11 +135,6 @@ pub fn role_name(role: Role) -> &'static str {
 /// For a child to type from a slip of paper: no capitals, and no two signs that look alike.
 pub fn random_password() -> String {
     random_text("abcdefghjkmnpqrstuvwxyz", 4) + &random_text("23456789", 6)
-}
-
-/// Names are not told apart by case or width.
-pub fn name_key(username: &str) -> String {
-    text::narrow(username).to_lowercase()
 }
 
 /// `七（3）班` and `七(3) 班` are one class.

@@ -122,6 +122,11 @@ pub async fn classes_taught(
     sqlx::query_scalar(select).bind(user_id).fetch_all(executor).await
 }
 
+/// Makes the other transactions that call this for the user wait, on every node, until this one ends.
+pub async fn lock(transaction: &mut AnyConnection, id: &str) -> sqlx::Result<()> {
+    sqlx::query("UPDATE users SET name = name WHERE id = $1").bind(id).execute(transaction).await.map(drop)
+}
+
 /// One who can sign in.
 pub async fn has_administrator(
     executor: impl Executor<'_, Database = Any>,
