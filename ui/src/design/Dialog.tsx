@@ -1,7 +1,7 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
 import { clsx } from "clsx";
 import { X } from "lucide-react";
-import { type ReactNode, type RefObject, useMemo, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useMemo, useState } from "react";
 import { IconButton } from "./Button";
 import { backdropStyle, dialogStyle } from "./styles";
 
@@ -147,14 +147,22 @@ export function Dialog({ size, ...panel }: DialogProps): ReactNode {
   return <DialogFrame size={size} {...withBody(panel)} />;
 }
 
-/** A modal near the top that is all content, such as a search. `title` only names it. */
+type BareProps = Omit<FrameProps, "description" | "fallbackFocus"> & {
+  /** Takes nearly the whole window, instead of a place near the top. */
+  full?: boolean;
+  onKeyDown?: (event: KeyboardEvent<HTMLElement>) => void;
+};
+
+/** A modal that is all content, such as a search or a picture. `title` only names it. */
 export function BareDialog({
   open,
   onOpenChange,
   onClosed,
   title,
+  full,
+  onKeyDown,
   children,
-}: Omit<FrameProps, "description" | "fallbackFocus">): ReactNode {
+}: BareProps): ReactNode {
   return (
     <Base.Root
       open={open}
@@ -165,7 +173,12 @@ export function BareDialog({
         <Base.Backdrop forceRender className={backdropStyle} />
         <Base.Popup
           aria-label={title}
-          className={clsx(dialogStyle, "mt-[12dvh] max-w-2xl overflow-hidden")}
+          onKeyDown={onKeyDown}
+          className={clsx(
+            dialogStyle,
+            "overflow-hidden",
+            full ? "min-h-[calc(100dvh-3rem)]" : "mt-[12dvh] max-w-2xl",
+          )}
         >
           {children}
         </Base.Popup>

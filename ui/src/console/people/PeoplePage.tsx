@@ -1,7 +1,7 @@
 import { FileSpreadsheet, KeyRound, Plus, Search, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
-import { Button, EmptyState, Page, Select, TextInput } from "../../design";
+import { Button, EmptyState, Page, Select, TextInput, useSettled } from "../../design";
 import { periodNames } from "../../services";
 import { api } from "../client";
 import type { Person, Role } from "../contract";
@@ -9,7 +9,6 @@ import { Paged } from "../parts/Paged";
 import { ClassFilter, useScope } from "../parts/scope";
 import { actionsColumn, Table } from "../parts/Table";
 import { useConfirm } from "../parts/useConfirm";
-import { useSettled } from "../parts/useSettled";
 import { resetClass } from "../passwords/reset";
 import { useSchool } from "../shell/school";
 import { roleOptions } from "./names";

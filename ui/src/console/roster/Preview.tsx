@@ -1,11 +1,10 @@
 import { keepPreviousData, useQuery, useQueryClient } from "@tanstack/react-query";
 import { type ReactNode, useCallback, useMemo, useState } from "react";
-import { Button, Combobox, LoadFailed, Notice, Page } from "../../design";
+import { Button, Combobox, LoadFailed, Notice, Page, useSettled } from "../../design";
 import { api } from "../client";
 import type { Roster, RowOutcome } from "../contract";
 import { useScope } from "../parts/scope";
 import { Table } from "../parts/Table";
-import { useSettled } from "../parts/useSettled";
 import { handOut } from "../passwords/handout";
 import { useSchool } from "../shell/school";
 import { columns, LineRow } from "./LineRow";

@@ -1,8 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { FolderPlus, ImageOff } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { Button, Dialog, toast, useObjectUrl } from "../../../design";
+import { type ReactNode, useState } from "react";
+import { Button, Dialog, toast, useInView, useObjectUrl } from "../../../design";
 import { type Attachment, call } from "../../../host";
 import { insertIntoDraft, mention } from "../composer/insert";
 import { useConversation } from "../conversation/context";
@@ -12,14 +12,7 @@ import { useAttachmentUrl } from "./useAttachmentUrl";
 /** Whether the element has been on screen. */
 function useSeen(element: Element | null): boolean {
   const [seen, setSeen] = useState(false);
-  useEffect(() => {
-    if (!element || seen) return undefined;
-    const observer = new IntersectionObserver((entries) => {
-      if (entries.some(({ isIntersecting }) => isIntersecting)) setSeen(true);
-    });
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [element, seen]);
+  if (useInView(seen ? null : element) && !seen) setSeen(true);
   return seen;
 }
 

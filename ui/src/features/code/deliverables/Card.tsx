@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Ellipsis } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import {
   Button,
   ContextMenu,
@@ -9,6 +9,7 @@ import {
   Menu,
   Tooltip,
   toast,
+  useInView,
   useObjectUrl,
 } from "../../../design";
 import { call, type Deliverable } from "../../../host";
@@ -38,18 +39,10 @@ function Picture({ projectId, item }: ItemProps): ReactNode {
 
 /** Holds its picture only while it is in view, since a project can have hundreds of photos. */
 function Thumbnail(props: ItemProps): ReactNode {
-  const box = useRef<HTMLSpanElement>(null);
-  const [inView, setInView] = useState(false);
-  useEffect(() => {
-    if (!box.current) return undefined;
-    const observer = new IntersectionObserver((entries) =>
-      setInView(entries.at(-1)?.isIntersecting ?? false),
-    );
-    observer.observe(box.current);
-    return () => observer.disconnect();
-  }, []);
+  const [box, setBox] = useState<Element | null>(null);
+  const inView = useInView(box);
   return (
-    <span ref={box} className="absolute inset-0">
+    <span ref={setBox} className="absolute inset-0">
       {inView && <Picture {...props} />}
     </span>
   );

@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { formatSize, Loaded, Notice, useObjectUrl } from "../../../design";
+import { formatSize, Loaded, Notice, useObjectUrl, VideoPlayer } from "../../../design";
 import { call, download, type ProjectFile } from "../../../host";
 import { SourceText } from "../source/Source";
 import { nameOf } from "./names";
@@ -10,7 +10,7 @@ function Note({ children }: { children: ReactNode }): ReactNode {
   return <p className="m-auto p-6 text-center text-ink-muted text-sm">{children}</p>;
 }
 
-type MediaProps = { kind: "image" | "audio"; content: Blob; name: string };
+type MediaProps = { kind: "image" | "audio" | "video"; content: Blob; name: string };
 
 function Media({ kind, content, name }: MediaProps): ReactNode {
   const url = useObjectUrl(content);
@@ -20,14 +20,18 @@ function Media({ kind, content, name }: MediaProps): ReactNode {
   const source = { src: url, onError: () => setFailedUrl(url) };
   return (
     <div className="absolute inset-4 flex items-center justify-center">
-      {kind === "image" ? (
+      {kind === "image" && (
         <img
           {...source}
           alt={name}
           className="checkered max-h-full max-w-full rounded-md shadow-raised"
         />
-      ) : (
+      )}
+      {kind === "audio" && (
         <audio {...source} controls aria-label={name} className="w-full max-w-md" />
+      )}
+      {kind === "video" && (
+        <VideoPlayer key={url} url={url} name={name} onUnplayable={source.onError} />
       )}
     </div>
   );

@@ -1,4 +1,4 @@
-import { File, FileCode2, FileText, Folder, Image, Music } from "lucide-react";
+import { File, FileCode2, FileText, Film, Folder, Image, Music } from "lucide-react";
 import type { ReactNode } from "react";
 import { languageOf } from "../markdown/languages";
 import { extensionOf } from "./names";
@@ -6,6 +6,7 @@ import { extensionOf } from "./names";
 const kinds = [
   { icon: Image, extensions: ["png", "jpg", "jpeg", "gif", "webp", "svg", "bmp", "ico"] },
   { icon: Music, extensions: ["mp3", "wav", "ogg", "m4a", "flac", "aac"] },
+  { icon: Film, extensions: ["mp4", "webm"] },
   { icon: FileText, extensions: ["md", "txt", "csv"] },
 ];
 
