@@ -14,9 +14,10 @@ export interface SizeLimits {
 }
 
 /** Its fields are only what the client claims, and each is checked as it is read. */
-export function jsonOf<Body>({ headers, body }: Call): Body {
+export function jsonOf<Body>({ headers, body, bytes }: Call): Body {
   demand(headers["content-type"]?.startsWith("application/json") && body, "The body is not JSON.");
-  return body as Body;
+  // Ark's SDK sends null for each parameter that it was not given.
+  return JSON.parse(bytes.toString(), (_, value) => value ?? undefined);
 }
 
 export function integer(name: string, value: unknown, [least, most]: Range): number {
