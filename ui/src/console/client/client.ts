@@ -19,6 +19,7 @@ export type Request = {
   query?: Record<string, string | number | null | undefined>;
   /** A `Blob` goes as it is, and anything else as JSON. */
   body?: unknown;
+  signal?: AbortSignal;
 };
 
 export type Surroundings = {
@@ -170,7 +171,7 @@ export class Client {
   }
 
   async #send(path: string, request: Request, login?: Login): Promise<Response> {
-    const { method = "GET", query = {}, body } = request;
+    const { method = "GET", query = {}, body, signal } = request;
     const url = new URL(`api/${path}`, this.#surroundings.root);
     for (const [name, value] of Object.entries(query)) {
       if (value) url.searchParams.set(name, String(value));
@@ -182,6 +183,7 @@ export class Client {
     const response = await fetch(url, {
       method,
       headers,
+      signal,
       body: isFile ? body : JSON.stringify(body),
       // The next user of this browser must not find students' records in its cache.
       cache: "no-store",

@@ -72,6 +72,44 @@ export const api = {
   audit: (cursor: Cursor) => get<Wire.Page<Wire.AuditEntry>>("admin/audit", { cursor }),
 };
 
+export type ExhibitQuery = { query: string; status?: Wire.ExhibitStatus };
+export type ExhibitFields = Omit<Wire.ExhibitChange, "revision">;
+
+const exhibit = (id: string) => `admin/museum/prompts/${id}`;
+const work = ({ workspaceId, assetId }: Wire.GeneratedWork) =>
+  `admin/museum/works/${workspaceId}/${assetId}`;
+
+export const museumApi = {
+  exhibits: (query: ExhibitQuery, cursor: Cursor) =>
+    get<Wire.Page<Wire.ExhibitRecord>>("admin/museum/prompts", { ...query, cursor }),
+  exhibit: (id: string) => get<Wire.ExhibitRecord>(exhibit(id)),
+  /** Revision 0 creates it. */
+  save: (id: string, revision: number, fields: ExhibitFields) =>
+    put<Wire.ExhibitRecord>(exhibit(id), { ...fields, revision }),
+  remove: (id: string) => remove(exhibit(id)),
+  review: ({ id, revision }: Wire.ExhibitRecord, publish: boolean) =>
+    post<Wire.ExhibitRecord>(`${exhibit(id)}/review`, { revision, publish }),
+
+  thumbnail: (id: string) =>
+    client.blob(`${exhibit(id)}/picture`, { query: { thumbnail: "true" } }),
+  setPicture: (id: string, picture: Blob) =>
+    put<Wire.ExhibitRecord>(`${exhibit(id)}/picture`, picture),
+  removePicture: (id: string) => remove<Wire.ExhibitRecord>(`${exhibit(id)}/picture`),
+
+  import: (file: File, signal: AbortSignal) =>
+    client.json<Wire.MuseumImport>("admin/museum/imports", {
+      method: "POST",
+      query: { name: file.name },
+      body: file,
+      signal,
+    }),
+
+  works: (scope: Scope, cursor: Cursor) =>
+    get<Wire.Page<Wire.GeneratedWork>>("admin/museum/works", { ...scope, cursor }),
+  workThumbnail: (of: Wire.GeneratedWork) => client.blob(work(of)),
+  promote: (of: Wire.GeneratedWork) => post<Wire.ExhibitRecord>(work(of), undefined),
+};
+
 export const servicesApi: ServicesApi = {
   overview: () => get("admin/services"),
   saveVendor: (id, draft) => put(`admin/vendors/${id}`, draft),

@@ -3,8 +3,8 @@ import { Ellipsis } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { IconButton, Menu } from "../../design";
 
-/** A heading, and the classes that set its column's width and alignment. */
-export type Column = readonly [heading: string, className?: string];
+/** A heading, the classes that set its column's width and alignment, and a control in its place. */
+export type Column = readonly [heading: string, className?: string, control?: ReactNode];
 
 /** For the buttons at the end of a row. */
 export const actionsColumn: Column = ["操作", "w-14 *:sr-only"];
@@ -17,13 +17,13 @@ export function Table({ label, columns, children }: TableProps): ReactNode {
       <table aria-label={label} className="w-full table-fixed text-left">
         <thead className="sticky -top-1 z-1 bg-surface text-ink-muted text-xs">
           <tr>
-            {columns.map(([heading, className]) => (
+            {columns.map(([heading, className, control]) => (
               <th
                 key={heading}
                 scope="col"
                 className={clsx("relative h-9 px-3 font-medium first:pl-4", className)}
               >
-                <span>{heading}</span>
+                {control ?? <span>{heading}</span>}
               </th>
             ))}
           </tr>

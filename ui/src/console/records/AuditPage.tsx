@@ -7,7 +7,11 @@ import { Cell, Table } from "../parts/Table";
 
 export function AuditPage(): ReactNode {
   return (
-    <Page wide title="操作日志" description="谁在什么时候改了账号、班级、额度和密钥。">
+    <Page
+      wide
+      title="操作日志"
+      description="谁在什么时候改了账号、班级、额度、密钥和提示词博物馆。"
+    >
       <Paged
         queryKey={["audit"]}
         load={api.audit}

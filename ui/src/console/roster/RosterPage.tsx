@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import { clsx } from "clsx";
 import { Download, FileSpreadsheet } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { Button, EmptyState, ErrorNotice, FileInput, Page } from "../../design";
 import { downloadInBrowser } from "../../download";
 import { api } from "../client";
+import { DropZone } from "../parts/DropZone";
+import { csvFile, refusal } from "../parts/files";
 import { Cell, Table } from "../parts/Table";
 import { Preview } from "./Preview";
 
@@ -18,13 +19,12 @@ const COLUMNS = [
   ["手机号", "用于短信登录。"],
 ];
 
-// Without the BOM, Excel on a Chinese Windows reads it as GBK.
-const EXAMPLE = `\ufeff${[
+const EXAMPLE = [
   "姓名,学号,班级,手机号,身份",
   "张三,20260101,七年级1班,,学生",
   "李四,20260201,七年级2班,,学生",
   "王老师,wanglaoshi,七年级1班、七年级2班,,教师",
-].join("\r\n")}\r\n`;
+];
 
 function Chooser({
   reading,
@@ -34,26 +34,8 @@ function Chooser({
   onFile: (file: File) => void;
 }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  const [over, setOver] = useState(false);
   return (
-    <section
-      aria-label="拖入名单"
-      className={clsx(
-        "rounded-xl border border-dashed transition-colors",
-        over ? "border-brand bg-brand-soft" : "border-line-strong",
-      )}
-      onDragOver={(event) => {
-        event.preventDefault();
-        setOver(true);
-      }}
-      onDragLeave={() => setOver(false)}
-      onDrop={(event) => {
-        event.preventDefault();
-        setOver(false);
-        const [file] = event.dataTransfer.files;
-        if (file) onFile(file);
-      }}
-    >
+    <DropZone label="拖入名单" onDrop={({ files: [file] }) => file && onFile(file)}>
       <EmptyState
         icon={FileSpreadsheet}
         title="把名单拖到这里"
@@ -65,7 +47,7 @@ function Chooser({
             </Button>
             <Button
               icon={Download}
-              onClick={() => downloadInBrowser("名单示例.csv", new Blob([EXAMPLE]))}
+              onClick={() => downloadInBrowser("名单示例.csv", csvFile(EXAMPLE))}
             >
               下载示例
             </Button>
@@ -78,7 +60,7 @@ function Chooser({
         accept=".xlsx,.xls,.csv,.tsv,.txt"
         onFiles={([file]) => onFile(file)}
       />
-    </section>
+    </DropZone>
   );
 }
 
@@ -87,8 +69,7 @@ export function RosterPage(): ReactNode {
     async mutationFn(file: File) {
       // The server would hang up before a browser has read why.
       if (file.size > LARGEST_FILE) {
-        const message = "这个文件超过了 5 MB。请删掉照片和用不到的工作表，再试一次。";
-        throw { code: "invalidInput", message, detail: null };
+        throw refusal("这个文件超过了 5 MB。请删掉照片和用不到的工作表，再试一次。");
       }
       return api.previewRoster(file);
     },

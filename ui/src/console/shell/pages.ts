@@ -4,6 +4,7 @@ import {
   FileSpreadsheet,
   FolderArchive,
   House,
+  Landmark,
   type LucideIcon,
   MessagesSquare,
   Plug,
@@ -13,6 +14,7 @@ import {
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { ClassesPage } from "../classes/ClassesPage";
+import { MuseumPage } from "../museum/MuseumPage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { PeoplePage } from "../people/PeoplePage";
 import { AuditPage } from "../records/AuditPage";
@@ -46,6 +48,7 @@ export const pages: ConsolePage[] = [
   { path: "/usage", title: "用量", icon: ChartColumn, component: UsagePage },
   { path: "/questions", title: "问答记录", icon: MessagesSquare, component: QuestionsPage },
   { path: "/projects", title: "保存的项目", icon: FolderArchive, component: ProjectsPage },
+  { path: "/museum", title: "提示词博物馆", icon: Landmark, component: MuseumPage },
   { path: "/services", title: "模型与服务", icon: Plug, component: ServicesPage, adminOnly: true },
   { path: "/audit", title: "操作日志", icon: ScrollText, component: AuditPage, adminOnly: true },
   { path: "/tenants", title: "组织", icon: Building2, component: TenantsPage, adminOnly: true },
