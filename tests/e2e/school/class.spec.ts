@@ -1,10 +1,8 @@
 // From an empty server to a class that codes, and a teacher who sees what it did.
 
-import { execFileSync } from "node:child_process";
 import { globSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { PYTHON } from "../support/computer.ts";
 import { PRINCIPAL } from "../support/school.ts";
 import {
   accountMenu,
@@ -27,7 +25,7 @@ import {
   timeline,
 } from "../support/steps.ts";
 import { unzip } from "../support/zip.ts";
-import { test } from "./console.ts";
+import { gbk, test } from "./console.ts";
 
 const CLASS = "七年级1班";
 const STUDENTS = Array.from({ length: 40 }, (_, index) => ({
@@ -56,9 +54,7 @@ function roster(): Buffer {
     ",陈老师,chenlaoshi,13900000000,教师",
     ",合计40人,,,",
   ];
-  const encode =
-    "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read().decode().encode('gbk'))";
-  return execFileSync(PYTHON, ["-c", encode], { input: lines.join("\r\n") });
+  return gbk(lines.join("\r\n"));
 }
 
 function pagesIn(folder: string): string[] {
@@ -223,6 +219,7 @@ test("a class is imported, codes until its points run out, and is seen by its te
       "用量",
       "问答记录",
       "保存的项目",
+      "提示词博物馆",
     ]);
     await expect(web.getByRole("figure", { name: "用量图" })).toContainText("10 点 · 2 次");
     await desk.screenshot("teacher-overview");

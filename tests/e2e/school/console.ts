@@ -1,13 +1,22 @@
 // The console as a classroom has it: in a browser of its own, on plain http and not on loopback.
 
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { test as base } from "../support/browser.ts";
+import { PYTHON } from "../support/computer.ts";
 import { saveScreen } from "../support/fixtures.ts";
 import { button, field } from "../support/steps.ts";
 
 /** Chromium logs every refused call, which the console is there to handle, and a stopped server's fonts. */
 const REFUSED_CALL = /^Failed to load resource.*(\/api\/|\.woff2$)/;
+
+/** As Excel saves a CSV on a Chinese Windows. */
+export function gbk(text: string): Buffer {
+  const encode =
+    "import sys; sys.stdout.buffer.write(sys.stdin.buffer.read().decode().encode('gbk'))";
+  return execFileSync(PYTHON, ["-c", encode], { input: text });
+}
 
 export class Console {
   readonly page: Page;

@@ -18,3 +18,12 @@ export function zip(folder: string, path: string): void {
     cwd: folder,
   });
 }
+
+/** As a Chinese Windows packs it: the names are in GBK, and nothing says so. */
+export function zipOnWindows(folder: string, path: string): void {
+  const script = `
+import os, sys, zipfile
+zipfile.ZipInfo._encodeFilenameFlags = lambda info: (info.filename.encode("gbk"), info.flag_bits)
+zipfile.main(["--create", sys.argv[1], *os.listdir()])`;
+  execFileSync(PYTHON, ["-c", script, path], { cwd: folder });
+}
