@@ -119,6 +119,6 @@ test("only pictures and sounds are imported", async () => {
   );
   assert.deepEqual(
     [(await refusalOf(dropping)).message, readdirSync(root).includes("assets")],
-    ["“a.png”不是图片或声音。其他文件请用文件管理器复制到项目里。", false],
+    ["“a.png”不是图片、声音或 MP4 视频。其他文件请用文件管理器复制到项目里。", false],
   );
 });

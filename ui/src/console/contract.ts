@@ -2,7 +2,7 @@
 
 export type Ability = "chat" | "image" | "video" | "transcription" | "speech";
 
-export type AbilityState = "ready" | "missing" | "failing" | "unused";
+export type AbilityState = "ready" | "missing" | "failing";
 
 export type AbilityStatus = { ability: Ability, state: AbilityState, 
 /** Unless it is ready: what is missing, and which key adds it. */
@@ -44,6 +44,35 @@ allowanceEach: number | null,
 /** For all members together. */
 allowance: number | null, };
 
+export type ExhibitChange = { 
+/** The one that the curator saw, or 0 for a new exhibit. */
+revision: number, title: string, prompt: string, medium: Medium, scene: string, style: string, subject: string, author: string, 
+/** Words, or a URL. */
+source: string, licence: string, 
+/** Who allowed the picture's use. */
+pictureRights: string, };
+
+/** An exhibit as its curators see it. */
+export type ExhibitRecord = { status: ExhibitStatus, 
+/** Grows with each change. */
+revision: number, 
+/** The labels of the rights fields that must be filled before it can show. */
+missing: Array<string>, addedBy: string, 
+/** Empty if nobody has. */
+reviewedBy: string, updatedAt: number, id: string, hasPicture: boolean, title: string, prompt: string, medium: Medium, scene: string, style: string, subject: string, author: string, 
+/** Words, or a URL. */
+source: string, licence: string, 
+/** Who allowed the picture's use. */
+pictureRights: string, };
+
+export type ExhibitReview = { 
+/** The one that was reviewed. */
+revision: number, 
+/** Or else it is withdrawn. */
+publish: boolean, };
+
+export type ExhibitStatus = "draft" | "published" | "withdrawn";
+
 /** A password that the server has made. It is shown this once. */
 export type FirstPassword = { username: string, name: string, department: string, password: string, };
 
@@ -53,6 +82,13 @@ owned_by: Provider, model_capabilities: ModelCapabilities, };
 
 export type Gender = "male" | "female" | "other";
 
+/** A work that a curator may promote. */
+export type GeneratedWork = { workspaceId: string, assetId: string, at: number, name: string, medium: Medium, hasThumbnail: boolean, maker: string, };
+
+export type ImportProblem = { 
+/** A file, and perhaps a row of it. */
+place: string, message: string, };
+
 export type KeyState = "none" | "saved" | "lost";
 
 export type Login = { username: string, password: string, };
@@ -60,6 +96,8 @@ export type Login = { username: string, password: string, };
 export type Me = { id: string, username: string, tenantId: string, departmentId: string | null, role: Role, 
 /** `server.manage`, `tenant.manage` and `class.manage`. */
 permissions: Array<string>, modules: Modules, profile: Profile, offer: Offer, };
+
+export type Medium = "image" | "video";
 
 /** In the gateway's spelling, which is OpenAI's. */
 export type ModelCapabilities = { images: boolean, thinking_levels: Array<ThinkingLevel>, web_search: boolean, context_window: number, };
@@ -70,6 +108,8 @@ export type Module = "code" | "canvas" | "robot" | "learning";
 
 /** Which modules a user may open. One that a server does not mention is open. */
 export type Modules = { code: boolean, canvas: boolean, robot: boolean, learning: boolean, };
+
+export type MuseumImport = { added: number, duplicates: number, problems: Array<ImportProblem>, };
 
 export type NewPerson = { username: string, name: string, role: Role, 
 /** Empty for none. */

@@ -2,7 +2,7 @@
 
 export type Ability = "chat" | "image" | "video" | "transcription" | "speech";
 
-export type AbilityState = "ready" | "missing" | "failing" | "unused";
+export type AbilityState = "ready" | "missing" | "failing";
 
 export type AbilityStatus = { ability: Ability, state: AbilityState, 
 /** Unless it is ready: what is missing, and which key adds it. */
@@ -41,6 +41,18 @@ modules: Array<Module>,
 dialogs: boolean, system: string, packaged: boolean, };
 
 export type Archiving = { archived: boolean, projectId: Id, conversationId: Id, };
+
+export type Asset = { id: string, at: number, name: string, medium: Medium, mime: string, bytes: number, 
+/** `null` for a video. */
+width: number | null, height: number | null, hasThumbnail: boolean, 
+/** `null` for an upload. */
+taskId: string | null, 
+/** Why it cannot begin a video, if it cannot. */
+firstFrameProblem: string | null, };
+
+export type AssetRef = { assetId: Id, thumbnail: boolean, workspaceId: Id, };
+
+export type AssetUpload = { assetId: Id, name: string, workspaceId: Id, };
 
 export type Attachment = { id: AttachmentId, name: string, mime: string, };
 
@@ -87,6 +99,8 @@ windowed: boolean, agentActive: boolean, dialog: PageDialog | null,
 menu: PageMenu | null, cursor: string, 
 /** The text field that has the focus. Without one, an input method must not take a game's keys. */
 editing: PageRect | null, notice: BrowserNotice | null, preview: PreviewState, };
+
+export type CanvasEvent = { "type": "workspace", workspace: Workspace, } | { "type": "reply", runId: string, text: string, } | { "type": "offline", error: HostError, };
 
 export type ChangeKind = "added" | "modified" | "deleted";
 
@@ -172,6 +186,52 @@ items: Array<Deliverable>, truncated: boolean, };
 /** What becomes of a message that is sent during a run. */
 export type Delivery = "steer" | "followUp";
 
+export type DesignDecision = "open" | "confirmed" | "locked";
+
+export type DesignEdit = { "type": "set", field: DesignField, value: DesignValue | null, } | { "type": "accept", field: DesignField, } | { "type": "reject", field: DesignField, } | { "type": "lock", field: DesignField, } | { "type": "unlock", field: DesignField, } | { "type": "restore", assetId: string, };
+
+export type DesignEditResult = { form: DesignForm, effects: DesignEffects, };
+
+/** What became of each field that a change named. */
+export type DesignEffects = { changed: Array<DesignField>, suggested: Array<DesignField>, 
+/** It had changed meanwhile. A value that was meant for it is now its suggestion. */
+stale: Array<DesignField>, locked: Array<DesignField>, };
+
+export type DesignField = "medium" | "purpose" | "subject" | "style" | "composition" | "palette" | "light" | "lettering" | "avoid" | "motion" | "camera" | "aspect" | "count" | "duration" | "reference";
+
+export type DesignFieldState = { value: DesignValue | null, source: DesignSource, decision: DesignDecision, suggestion: DesignSuggestion | null, 
+/** The versions in which its value, and its suggestion, last changed. */
+changedIn: number, suggestedIn: number, };
+
+export type DesignForm = { 
+/** Grows by one with each change. */
+version: number, fields: { [key in DesignField]?: DesignFieldState }, };
+
+export type DesignMessage = { operationId: Id, text: string, workspaceId: Id, };
+
+export type DesignQuestion = { text: string, choices: Array<string>, };
+
+/** What the user said, and the design agent's answer. */
+export type DesignRun = { id: string, at: number, status: DesignRunStatus, said: string, 
+/** Grows while it runs. */
+reply: string, question: DesignQuestion | null, effects: DesignEffects, problem: Problem | null, };
+
+export type DesignRunRef = { runId: Id, workspaceId: Id, };
+
+export type DesignRunStatus = "running" | "done" | "failed" | "cancelled";
+
+export type DesignSource = "default" | "chat" | "agent" | "user" | "work";
+
+/** A value that waits to be accepted or rejected, and is in no quote until it is accepted. */
+export type DesignSuggestion = { 
+/** `null` would empty the field. */
+value: DesignValue | null, 
+/** `user` for an edit that came too late. */
+source: DesignSource, reason: string, };
+
+/** A list is replaced whole. */
+export type DesignValue = number | string | Array<string>;
+
 export type DeviceChoice = { device: BrowserDevice, projectId: Id, };
 
 export type DialogAnswer = { accept: boolean, text: string, projectId: Id, };
@@ -189,9 +249,26 @@ export type DroppedFileRef = { id: Id, };
 /** What went wrong, for code to branch on. */
 export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "outOfPoints" | "overQuota" | "service" | "contextFull" | "agentServer" | "stuck" | "noBrowser" | "cancelled" | "internal";
 
+export type Exhibit = { id: string, hasPicture: boolean, title: string, prompt: string, medium: Medium, scene: string, style: string, subject: string, author: string, 
+/** Words, or a URL. */
+source: string, licence: string, 
+/** Who allowed the picture's use. */
+pictureRights: string, };
+
+export type ExhibitCard = { id: string, title: string, 
+/** How the prompt begins. */
+excerpt: string, medium: Medium, scene: string, style: string, subject: string, author: string, hasPicture: boolean, };
+
+export type ExhibitPicture = { id: Id, thumbnail: boolean, };
+
+export type ExhibitRef = { id: Id, };
+
 export type ExportFormat = "markdown" | "html";
 
 export type Exporting = { format: ExportFormat, projectId: Id, conversationId: Id, };
+
+/** How many would be found with this value of a filter, and the rest of the query as it is. */
+export type Facet = { name: string, count: number, };
 
 export type FileChange = { path: string, kind: ChangeKind, added: number, removed: number, hasEarlier: boolean, };
 
@@ -204,7 +281,7 @@ export type FileImport = { folder: string | null, name: string, projectId: Id, }
 
 export type FileName = { name: string, };
 
-export type FilePreview = { "kind": "text", text: string, truncated: boolean, } | { "kind": "image", mime: string, } | { "kind": "audio", mime: string, } | { "kind": "other", size: number, };
+export type FilePreview = { "kind": "text", text: string, truncated: boolean, } | { "kind": "image", mime: string, } | { "kind": "audio", mime: string, } | { "kind": "video", mime: string, } | { "kind": "other", size: number, };
 
 export type FileQuery = { query: string, projectId: Id, };
 
@@ -218,13 +295,38 @@ export type FolderPath = { path: string, };
 
 export type Forking = { messageId: Id, newId: Id, projectId: Id, conversationId: Id, };
 
+export type FormEdits = { operationId: Id, baseVersion: number, edits: Array<DesignEdit>, workspaceId: Id, };
+
 export type FrameRequest = { after: number, projectId: Id, };
+
+export type FreshQuote = { 
+/** From now. `expiresAt` is by the server's clock, and a lab computer's is often wrong. */
+validSeconds: number, id: string, formVersion: number, medium: Medium, 
+/** Such as `16:9`. */
+aspect: string, count: number, 
+/** Such as `PNG`. */
+format: string, durationSeconds: number | null, warnings: Array<string>, 
+/** If all of it arrives. */
+points: number, expiresAt: number, };
 
 export type GatewayModel = { id: string, 
 /** The gateway passes this vendor's own request fields through. */
 owned_by: Provider, model_capabilities: ModelCapabilities, };
 
 export type Gender = "male" | "female" | "other";
+
+export type GenerationRef = { taskId: Id, workspaceId: Id, };
+
+export type GenerationStatus = "queued" | "generating" | "saving" | "cancelling" | "done" | "partial" | "failed" | "unknown" | "cancelled";
+
+/** It has its quote's id, so a quote makes one task however often it is confirmed. */
+export type GenerationTask = { id: string, at: number, quote: Quote, status: GenerationStatus, 
+/** The works that have arrived. */
+assetIds: Array<string>, 
+/** For those. */
+points: number, 
+/** Why some did not. */
+problem: Problem | null, };
 
 /** The leases that are held for one purpose. */
 export type HeldLeases = { count: number, 
@@ -301,6 +403,8 @@ export type McpToolSummary = { name: string, description: string, };
 /** A value that is `null`, or `***` in a URL's query, stands for the saved one. */
 export type McpTransport = { "type": "stdio", command: string, args: Array<string>, env: { [key in string]: string | null }, cwd: string | null, } | { "type": "http", url: string, headers: { [key in string]: string | null }, };
 
+export type Medium = "image" | "video";
+
 export type MenuChoice = { index: number | null, projectId: Id, };
 
 export type Message = { 
@@ -342,6 +446,15 @@ export type Modules = { code: boolean, canvas: boolean, robot: boolean, learning
 export type MouseInput = { action: InputAction, x: number, y: number, 
 /** As in the DOM, like `buttons`. */
 button: number, buttons: number, clicks: number, modifiers: number, };
+
+export type MuseumPage = { items: Array<ExhibitCard>, next: string | null, total: number, scenes: Array<Facet>, styles: Array<Facet>, subjects: Array<Facet>, };
+
+/** Each part is empty for all. */
+export type MuseumQuery = { 
+/** Every word must occur, in any case or width. */
+query: string, scene: string, style: string, subject: string, 
+/** From the page before. */
+cursor: string, };
 
 export type NetworkAnswer = { ms: number, status: number, };
 
@@ -460,6 +573,15 @@ export type PreviewRequest = { path: string | null, mode: PreviewMode, projectId
 /** The project's dev script. */
 export type PreviewState = { "phase": "off" } | { "phase": "installing", output: string, } | { "phase": "starting", output: string, } | { "phase": "running", url: string, } | { "phase": "failed", error: HostError, };
 
+/** The body of every failed request. */
+export type Problem = { code: ProblemCode, 
+/** In Chinese: what happened, and what to do next. */
+message: string, 
+/** Technical, where the caller can use it. */
+detail?: string, };
+
+export type ProblemCode = "invalidInput" | "wrongCredentials" | "unauthenticated" | "forbidden" | "notFound" | "conflict" | "throttled" | "outOfPoints" | "overQuota" | "vendorRefused" | "unavailable" | "internal";
+
 export type Profile = { 
 /** A hash of the picture at `/api/profile/avatar`. */
 avatar: string | null, 
@@ -503,6 +625,18 @@ id: Id, text: string, attachments: Array<Attachment>, };
 export type QuitRequest = { 
 /** What quitting would cut short. */
 work: Array<string>, };
+
+export type Quote = { id: string, formVersion: number, medium: Medium, 
+/** Such as `16:9`. */
+aspect: string, count: number, 
+/** Such as `PNG`. */
+format: string, durationSeconds: number | null, warnings: Array<string>, 
+/** If all of it arrives. */
+points: number, expiresAt: number, };
+
+export type QuoteRef = { quoteId: Id, workspaceId: Id, };
+
+export type QuoteWish = { operationId: Id, workspaceId: Id, };
 
 export type RecordingRef = { recordingId: Id, };
 
@@ -749,6 +883,19 @@ export type WindowChoice = { windowed: boolean, projectId: Id, };
 
 export type Withdrawal = { messageId: Id, projectId: Id, conversationId: Id, };
 
+/** The lists are oldest first. */
+export type Workspace = { 
+/** Events after this one are not in here yet. */
+cursor: number, form: DesignForm, runs: Array<DesignRun>, tasks: Array<GenerationTask>, assets: Array<Asset>, id: string, name: string, updatedAt: number, };
+
+export type WorkspaceDraft = { text: string, workspaceId: Id, };
+
+export type WorkspaceNaming = { name: string, workspaceId: Id, };
+
+export type WorkspaceRef = { workspaceId: Id, };
+
+export type WorkspaceSummary = { id: string, name: string, updatedAt: number, };
+
 export type Commands = {
   "app.info": { params: null; result: AppInfo };
   "app.setPresence": { params: Presence; result: null };
@@ -873,6 +1020,19 @@ export type Commands = {
   "mcp.parse": { params: PastedText; result: PastedMcpServers };
   "mcp.assignments": { params: McpProject; result: { [key in Id]: Array<Id> } };
   "mcp.assign": { params: McpAssignment; result: null };
+  "canvas.list": { params: null; result: Array<WorkspaceSummary> };
+  "canvas.name": { params: WorkspaceNaming; result: WorkspaceSummary };
+  "canvas.delete": { params: WorkspaceNaming; result: null };
+  "canvas.edit": { params: FormEdits; result: DesignEditResult };
+  "canvas.say": { params: DesignMessage; result: DesignRun };
+  "canvas.stopRun": { params: DesignRunRef; result: null };
+  "canvas.quote": { params: QuoteWish; result: FreshQuote };
+  "canvas.confirm": { params: QuoteRef; result: GenerationTask };
+  "canvas.cancelTask": { params: GenerationRef; result: null };
+  "canvas.draft": { params: WorkspaceRef; result: string };
+  "canvas.setDraft": { params: WorkspaceDraft; result: null };
+  "museum.search": { params: MuseumQuery; result: MuseumPage };
+  "museum.exhibit": { params: ExhibitRef; result: Exhibit };
 };
 
 export type Streams = {
@@ -897,6 +1057,7 @@ export type Streams = {
   "browser.console": { params: BrowserRef; event: Array<ConsoleEntry> };
   "browser.network": { params: BrowserRef; event: Array<NetworkEntry> };
   "mcp.servers": { params: null; event: Array<McpServer> };
+  "canvas.watch": { params: WorkspaceRef; event: CanvasEvent };
 };
 
 export type Uploads = {
@@ -905,6 +1066,7 @@ export type Uploads = {
   "files.import": { params: FileImport; result: string };
   "attachments.upload": { params: AttachmentUpload; result: Attachment };
   "attachments.uploadAvatar": { params: ProjectRef; result: AttachmentId };
+  "canvas.upload": { params: AssetUpload; result: Asset };
 };
 
 export type Downloads = {
@@ -917,4 +1079,6 @@ export type Downloads = {
   "attachments.read": { params: AttachmentRef };
   "changes.earlier": { params: ChangedFile };
   "browser.frame": { params: FrameRequest };
+  "canvas.asset": { params: AssetRef };
+  "museum.picture": { params: ExhibitPicture };
 };

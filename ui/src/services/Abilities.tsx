@@ -16,7 +16,6 @@ const states = {
   ready: { label: "可用", tone: "success" },
   missing: { label: "未开通", tone: "plain" },
   failing: { label: "有故障", tone: "warning" },
-  unused: { label: "已选好", tone: "brand" },
 } as const;
 
 type AbilityRowProps = { status: AbilityStatus; action?: ReactNode; children?: ReactNode };

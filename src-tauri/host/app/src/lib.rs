@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use makelore_account::{Account, SignedIn};
 use makelore_browser::Browsers;
+use makelore_canvas::Canvas;
 use makelore_code::{Code, Engine};
 pub use makelore_device::startup::Startup;
 use makelore_device::{Device, LOGS_FOLDER, SERVER_FOLDER};
@@ -86,6 +87,7 @@ impl Host {
             startup,
         }));
         let services = Gate::<Services>::new(leases.clone());
+        let canvas = Gate::<Canvas>::new(kernel.clone());
         let account = Account::new(makelore_account::Setup {
             data: paths.data.clone(),
             local: server,
@@ -93,7 +95,14 @@ impl Host {
             leases: leases.clone(),
             vault: vault.clone(),
             trusted_storage: packaged.then_some(KeyStorage::Keyring),
-            observers: vec![services.clone(), code.clone(), browsers.clone(), mcp.clone(), device.clone()],
+            observers: vec![
+                services.clone(),
+                code.clone(),
+                browsers.clone(),
+                mcp.clone(),
+                canvas.clone(),
+                device.clone(),
+            ],
             clock: Arc::new(makelore_kernel::now_ms),
         });
         let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone()));
@@ -112,7 +121,8 @@ impl Host {
             .mount(makelore_code::saving_api(), move || saving.even_if_closed())
             .mount(makelore_code::api(), gated(code))
             .mount(Browsers::api(), gated(browsers))
-            .mount(McpServers::api(), gated(mcp));
+            .mount(McpServers::api(), gated(mcp))
+            .mount(Canvas::api(), gated(canvas));
         Ok(Self {
             bridge: Arc::new(bridge),
             drops,
@@ -178,12 +188,13 @@ pub fn bindings() -> String {
         .with(&makelore_code::saving_api())
         .with(&Browsers::api())
         .with(&McpServers::api())
+        .with(&Canvas::api())
         .render()
 }
 
 /// The content of `ui/src/console/contract.ts`.
 pub fn console_contract() -> String {
-    use works_wire::{Page, Problem, ServerInfo, auth, people, points, profile, saved, services};
+    use works_wire::{Page, Problem, ServerInfo, auth, museum, people, points, profile, saved, services};
     type Signing = (
         Problem,
         ServerInfo,
@@ -213,7 +224,14 @@ pub fn console_contract() -> String {
         (services::Services, services::VendorDraft, services::ModelTest, points::Balance, points::Usage);
     type Records =
         (Page<people::AuditEntry>, profile::ObservationSummary, profile::Observation, saved::SavedProject);
-    Bindings::types_only::<(Signing, People, Fields, Vendors, Records)>()
+    type Museum = (
+        museum::ExhibitRecord,
+        museum::ExhibitChange,
+        museum::Review,
+        museum::MuseumImport,
+        museum::GeneratedWork,
+    );
+    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum)>()
 }
 
 #[cfg(test)]

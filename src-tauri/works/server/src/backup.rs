@@ -23,7 +23,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "works-square-backup.json";
 const ROWS: &str = "rows.jsonl";
 /// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 17] = [
+pub const TABLES: [&str; 20] = [
     "server",
     "tenants",
     "departments",
@@ -41,7 +41,11 @@ pub const TABLES: [&str; 17] = [
     "canvas_workspaces",
     "canvas_records",
     "canvas_events",
+    "tenant_files",
+    "starter_content",
+    "museum_prompts",
 ];
+const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A file may be replaced between reading the rows and reading it. The rows are then read again.
 const ROUNDS: usize = 5;
 
@@ -136,7 +140,7 @@ impl Server {
             while let Some(row) = rows.try_next().await? {
                 writeln!(out, "{}", json!([table, to_json(&row)?]))?;
                 users += usize::from(table == "users");
-                keys.extend((table == "files").then(|| row.try_get("key")).transpose()?);
+                keys.extend((FILE_TABLES.contains(&table)).then(|| row.try_get("key")).transpose()?);
             }
         }
         out.flush()?;
@@ -191,7 +195,7 @@ pub async fn restore(config: Config, path: &Path) -> Result<Counts> {
         insert(&mut transaction, &table, &fields).await.with_context(damaged)?;
         users += usize::from(table == "users");
         let text = |name| fields.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
-        files.extend((table == "files").then(|| (text("key"), text("sha256"))));
+        files.extend((FILE_TABLES.contains(&&*table)).then(|| (text("key"), text("sha256"))));
     }
     files.retain(|(key, _)| !manifest.missing.contains(key));
     for (key, sha256) in &files {

@@ -1,5 +1,5 @@
 //! Stored files, in a folder or an S3 bucket. A file never changes, and is in use while the table
-//! `files` has its key.
+//! `files` or `tenant_files` has its key.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -52,6 +52,24 @@ impl StoredFile {
             .await?;
         Ok(())
     }
+
+    /// For what stays when the person who added it is deleted.
+    pub async fn record_for_tenant(
+        &self,
+        connection: &mut sqlx::AnyConnection,
+        tenant_id: &str,
+    ) -> Result<()> {
+        let insert =
+            sqlx::query("INSERT INTO tenant_files (key, tenant_id, bytes, sha256) VALUES ($1, $2, $3, $4)");
+        insert
+            .bind(&self.key)
+            .bind(tenant_id)
+            .bind(self.bytes as i64)
+            .bind(&self.sha256)
+            .execute(connection)
+            .await?;
+        Ok(())
+    }
 }
 
 impl Files {
@@ -91,6 +109,17 @@ impl Files {
         }
         writer.shutdown().await.map_err(unavailable)?;
         Ok(StoredFile { key, bytes, sha256: hex::encode(hasher.finalize()) })
+    }
+
+    /// Under a new key in `folder`.
+    pub async fn put_bytes(&self, folder: &str, bytes: Bytes) -> Result<StoredFile> {
+        self.put(format!("{folder}/{}", crate::new_id()), futures::stream::iter([Ok(bytes)])).await
+    }
+
+    /// All of a file that is known to be small. `what` names it, should it be missing.
+    pub async fn read(&self, key: &str, what: &str) -> Result<Bytes> {
+        let content = self.get(key).await?.ok_or_else(|| Error::not_found(what))?;
+        Ok(content.try_collect::<Vec<_>>().await?.concat().into())
     }
 
     /// `None` when there is no such file.

@@ -13,7 +13,9 @@ mod error;
 mod files;
 mod gateway;
 mod metrics;
+mod museum;
 mod paging;
+mod pictures;
 mod points;
 mod profile;
 mod reach;
@@ -23,6 +25,7 @@ mod saved_projects;
 mod sealing;
 mod services;
 mod settings;
+mod sheets;
 mod text;
 mod users;
 

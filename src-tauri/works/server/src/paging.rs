@@ -26,9 +26,13 @@ impl Cursor {
 }
 
 /// `items` were asked for with a limit of one more than a page, which tells whether more follow.
-pub fn page<T>(mut items: Vec<T>, cursor_of: impl Fn(&T) -> Cursor) -> Page<T> {
-    let has_more = items.len() > PAGE_SIZE;
-    items.truncate(PAGE_SIZE);
+pub fn page<T>(items: Vec<T>, cursor_of: impl Fn(&T) -> Cursor) -> Page<T> {
+    page_of(PAGE_SIZE, items, cursor_of)
+}
+
+pub fn page_of<T>(size: usize, mut items: Vec<T>, cursor_of: impl Fn(&T) -> Cursor) -> Page<T> {
+    let has_more = items.len() > size;
+    items.truncate(size);
     let next =
         items.last().filter(|_| has_more).map(cursor_of).map(|Cursor { time, key }| format!("{time}.{key}"));
     Page { items, next }

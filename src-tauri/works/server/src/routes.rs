@@ -12,8 +12,8 @@ use utoipa_axum::routes;
 use works_wire::{Problem, ProblemCode, ServerInfo};
 
 use crate::{
-    Error, Result, Server, admin, auth, canvas, console, database, gateway, metrics, points, profile, roster,
-    saved_projects, services,
+    Error, Result, Server, admin, auth, canvas, console, database, gateway, metrics, museum, points, profile,
+    roster, saved_projects, services,
 };
 
 /// Unless a route says otherwise.
@@ -36,6 +36,7 @@ pub fn router(server: Server) -> Router {
         .merge(points::routes())
         .merge(saved_projects::routes())
         .merge(canvas::routes())
+        .merge(museum::routes())
         .routes(routes!(metrics::read_metrics))
         .split_for_parts();
     for name in ["accessToken", "gatewayToken", "metricsToken"] {

@@ -4,12 +4,14 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 use utoipa::ToSchema;
 
 use crate::Problem;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignField")]
 pub enum Field {
     Medium,
     Purpose,
@@ -30,24 +32,27 @@ pub enum Field {
     Reference,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub enum Medium {
+    #[default]
     Image,
     Video,
 }
 
 /// A list is replaced whole.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(untagged)]
+#[ts(rename = "DesignValue")]
 pub enum FieldValue {
     Number(u32),
     Text(String),
     List(Vec<String>),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignSource")]
 pub enum Source {
     #[default]
     Default,
@@ -59,8 +64,9 @@ pub enum Source {
     Work,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignDecision")]
 pub enum Decision {
     #[default]
     Open,
@@ -69,7 +75,8 @@ pub enum Decision {
 }
 
 /// A value that waits to be accepted or rejected, and is in no quote until it is accepted.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
+#[ts(rename = "DesignSuggestion")]
 pub struct Suggestion {
     /// `null` would empty the field.
     pub value: Option<FieldValue>,
@@ -78,8 +85,9 @@ pub struct Suggestion {
     pub reason: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignFieldState")]
 pub struct FieldState {
     pub value: Option<FieldValue>,
     pub source: Source,
@@ -90,15 +98,17 @@ pub struct FieldState {
     pub suggested_in: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
+#[ts(rename = "DesignForm")]
 pub struct Form {
     /// Grows by one with each change.
     pub version: u64,
     pub fields: BTreeMap<Field, FieldState>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[ts(rename = "DesignEdit")]
 pub enum Edit {
     Set {
         field: Field,
@@ -122,8 +132,9 @@ pub enum Edit {
     },
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignEdits")]
 pub struct Edits {
     pub operation_id: String,
     /// The version that the user was looking at.
@@ -132,7 +143,8 @@ pub struct Edits {
 }
 
 /// What became of each field that a change named.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
+#[ts(rename = "DesignEffects")]
 pub struct Effects {
     pub changed: Vec<Field>,
     pub suggested: Vec<Field>,
@@ -141,13 +153,14 @@ pub struct Effects {
     pub locked: Vec<Field>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
+#[ts(rename = "DesignEditResult")]
 pub struct EditResult {
     pub form: Form,
     pub effects: Effects,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkspaceSummary {
     pub id: String,
@@ -155,13 +168,13 @@ pub struct WorkspaceSummary {
     pub updated_at: i64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, TS)]
 pub struct WorkspaceName {
     pub name: String,
 }
 
 /// The lists are oldest first.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 pub struct Workspace {
     #[serde(flatten)]
     pub summary: WorkspaceSummary,
@@ -173,7 +186,7 @@ pub struct Workspace {
     pub assets: Vec<Asset>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Saying {
     /// Becomes the run's id.
@@ -182,8 +195,9 @@ pub struct Saying {
 }
 
 /// What the user said, and the design agent's answer.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignRun")]
 pub struct Run {
     pub id: String,
     pub at: i64,
@@ -196,8 +210,9 @@ pub struct Run {
     pub problem: Option<Problem>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "DesignRunStatus")]
 pub enum RunStatus {
     Running,
     Done,
@@ -205,21 +220,22 @@ pub enum RunStatus {
     Cancelled,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
+#[ts(rename = "DesignQuestion")]
 pub struct Question {
     pub text: String,
     #[serde(default)]
     pub choices: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct QuoteRequest {
     /// Becomes the quote's id.
     pub operation_id: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Quote {
     pub id: String,
@@ -237,15 +253,20 @@ pub struct Quote {
     pub expires_at: i64,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+impl Quote {
+    pub const VALID_SECONDS: i64 = 10 * 60;
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Confirmation {
     pub quote_id: String,
 }
 
 /// It has its quote's id, so a quote makes one task however often it is confirmed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "GenerationTask")]
 pub struct Task {
     pub id: String,
     pub at: i64,
@@ -259,8 +280,9 @@ pub struct Task {
     pub problem: Option<Problem>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "GenerationStatus")]
 pub enum TaskStatus {
     Queued,
     Generating,
@@ -276,7 +298,13 @@ pub enum TaskStatus {
     Cancelled,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+impl TaskStatus {
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Queued | Self::Generating | Self::Saving | Self::Cancelling)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Asset {
     pub id: String,
@@ -295,8 +323,12 @@ pub struct Asset {
     pub first_frame_problem: Option<String>,
 }
 
+impl Asset {
+    pub const LARGEST_UPLOAD: usize = 20 << 20;
+}
+
 /// Each is sent with its cursor as the event's id.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum WorkspaceEvent {
     /// Read the workspace again. It also stands in for events that are no longer kept.

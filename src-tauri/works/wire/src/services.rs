@@ -145,8 +145,6 @@ pub enum AbilityState {
     Missing,
     /// Its last call failed for a reason that waiting does not cure.
     Failing,
-    /// A model is picked, and nothing in this release calls it.
-    Unused,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]

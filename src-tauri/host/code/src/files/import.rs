@@ -11,7 +11,9 @@ const DEFAULT_FOLDER: &str = "assets";
 /// Returns the file's path. Nothing is overwritten, and importing the same file again adds no copy.
 pub fn import(root: &Path, folder: Option<&str>, name: &str, bytes: &[u8]) -> Result<String> {
     if media(name, bytes).is_none() {
-        return Err(Error::invalid(format!("“{name}”不是图片或声音。其他文件请用文件管理器复制到项目里。")));
+        return Err(Error::invalid(format!(
+            "“{name}”不是图片、声音或 MP4 视频。其他文件请用文件管理器复制到项目里。"
+        )));
     }
     let folder = folder.unwrap_or(DEFAULT_FOLDER).trim_matches('/');
     fs::create_folder(&inside(root, folder)?)?;

@@ -49,6 +49,7 @@ pub enum FilePreview {
     Text { text: String, truncated: bool },
     Image { mime: &'static str },
     Audio { mime: &'static str },
+    Video { mime: &'static str },
     Other { size: u64 },
 }
 
@@ -174,6 +175,7 @@ fn media(name: &str, start: &[u8]) -> Option<FilePreview> {
         Some("video/mp4") if name.to_lowercase().ends_with(".m4a") => {
             Some(FilePreview::Audio { mime: "audio/mp4" })
         }
+        Some(mime @ ("video/mp4" | "video/webm")) => Some(FilePreview::Video { mime }),
         // An MP3 with no tag begins with a frame, whose second byte varies with the sample rate.
         None if matches!(start, [0xff, 0xe2..=0xfb, ..]) => Some(FilePreview::Audio { mime: "audio/mpeg" }),
         _ => None,

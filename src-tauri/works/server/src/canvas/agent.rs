@@ -5,10 +5,11 @@ use std::time::Duration;
 use axum::Json;
 use axum::extract::State;
 use futures::StreamExt;
+
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
-use utoipa::IntoParams;
+
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use works_wire::canvas::{Effects, Run, RunStatus, Saying, WorkspaceEvent};
@@ -17,7 +18,7 @@ use works_wire::services::Ability;
 use works_wire::{Problem, ProblemCode};
 
 use super::answer::{self, Answer};
-use super::events::Waker;
+use super::events::Patience;
 use super::form::reduce;
 use super::store::{self, Change, Claim, Kind, Record};
 use super::{ItemPath, Owner, WorkspacePath};
@@ -31,7 +32,6 @@ const RUNS_REMEMBERED: i64 = 12;
 const ANSWER_TOKENS: u32 = 4096;
 /// Each piece of a reply is a write to the database.
 const REPLY_PACE: Duration = Duration::from_millis(200);
-const LONGEST_WAIT_SECONDS: u64 = 25;
 
 impl Record for Run {
     const KIND: Kind = Kind::Run;
@@ -99,14 +99,6 @@ async fn start_run(
     start.await.map_err(Error::internal)?.map(Json)
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Patience {
-    /// Seconds to wait for it to end, at most 25.
-    #[serde(default)]
-    wait: u64,
-}
-
 /// A run, as it is now or once it has ended.
 #[utoipa::path(get, path = "/api/canvas/workspaces/{workspaceId}/runs/{itemId}", security(("accessToken" = [])),
     params(ItemPath, Patience), responses((status = OK, body = Run), (status = "4XX", body = Problem)))]
@@ -114,21 +106,9 @@ async fn read_run(
     State(server): State<Server>,
     _: Owner,
     InPath(path): InPath<ItemPath>,
-    InQuery(Patience { wait }): InQuery<Patience>,
+    InQuery(patience): InQuery<Patience>,
 ) -> Result<Json<Run>> {
-    let (mut waker, deadline) = (
-        Waker::new(&server, &path.workspace_id),
-        Instant::now() + Duration::from_secs(wait.min(LONGEST_WAIT_SECONDS)),
-    );
-    loop {
-        let run: Run = store::get(&server.pool, &path.workspace_id, &path.item_id)
-            .await?
-            .ok_or_else(|| Error::not_found("回答"))?;
-        if run.status != RunStatus::Running || Instant::now() >= deadline || server.closing.is_cancelled() {
-            return Ok(Json(run));
-        }
-        waker.next().await;
-    }
+    patience.until(&server, &path, "回答", |run: &Run| run.status != RunStatus::Running).await.map(Json)
 }
 
 /// Stops a run, which then changes nothing.

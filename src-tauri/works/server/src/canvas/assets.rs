@@ -7,7 +7,7 @@ use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, TryStreamExt};
 use http_range_header::RangeUnsatisfiableError;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
@@ -18,12 +18,12 @@ use works_wire::{Problem, ProblemCode};
 
 use super::store::{self, Change, Kind, Record};
 use super::tasks::StoredTask;
-use super::{ItemPath, Owner, pictures};
+use super::{ItemPath, Owner};
 use crate::error::{InPath, InQuery, Upload};
 use crate::files::StoredFile;
+use crate::pictures::{self, Rendition};
 use crate::{Error, Result, Server, new_id, text};
 
-const LARGEST_UPLOAD: usize = 20 << 20;
 const LARGEST_IMAGE: usize = 64 << 20;
 const LARGEST_VIDEO: usize = 512 << 20;
 const DOWNLOAD: Duration = Duration::from_secs(10 * 60);
@@ -35,8 +35,8 @@ const WORKS: &str = "canvas/works";
 #[serde(rename_all = "camelCase")]
 pub struct StoredAsset {
     pub asset: Asset,
-    key: String,
-    thumbnail_key: Option<String>,
+    pub key: String,
+    pub thumbnail_key: Option<String>,
     /// The one that made it.
     pub form: Option<Form>,
 }
@@ -82,13 +82,7 @@ impl Arrival {
         change: &mut Change<'_>,
         task: &StoredTask,
     ) -> Result<()> {
-        let number = change
-            .latest::<StoredAsset>(i64::MAX)
-            .await?
-            .iter()
-            .filter(|stored| stored.form.is_some())
-            .count()
-            + 1;
+        let number = change.count_works().await? + 1;
         let name = format!(
             "{} {number}.{}",
             change.row.summary.name,
@@ -102,7 +96,8 @@ impl Arrival {
             stored.thumbnail_key = StoredAsset::picture(change, frame).await?.thumbnail_key;
             stored.asset.has_thumbnail = true;
         }
-        self.record(change, &stored).await
+        self.record(change, &stored).await?;
+        change.mark_as_work(&stored.asset).await
     }
 
     fn describe(&self, server: &Server, id: &str, name: String) -> StoredAsset {
@@ -141,7 +136,7 @@ impl Arrival {
 
 async fn keep_picture(server: &Server, folder: &str, bytes: Bytes) -> Result<Arrival> {
     let pictures::Examined { mime, width, height, thumbnail } = pictures::examine(bytes.clone()).await?;
-    let put = |bytes: Bytes| server.files.put(format!("{folder}/{}", new_id()), stream::iter([Ok(bytes)]));
+    let put = |bytes| server.files.put_bytes(folder, bytes);
     Ok(Arrival {
         file: put(bytes).await?,
         mime,
@@ -214,14 +209,13 @@ pub async fn fetch(server: &Server, medium: Medium, address: &str) -> Result<Arr
 pub async fn for_a_vendor(server: &Server, workspace_id: &str, id: &str) -> Result<Vec<u8>> {
     let stored: StoredAsset =
         store::get(&server.pool, workspace_id, id).await?.ok_or_else(|| Error::not_found("参考图"))?;
-    let content = server.files.get(&stored.key).await?.ok_or_else(|| Error::not_found("参考图"))?;
-    pictures::for_a_vendor(content.try_collect::<Vec<_>>().await?.concat().into()).await
+    pictures::for_a_vendor(server.files.read(&stored.key, "参考图").await?).await
 }
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(upload_asset, download_asset))
-        .layer(DefaultBodyLimit::max(LARGEST_UPLOAD))
+        .layer(DefaultBodyLimit::max(Asset::LARGEST_UPLOAD))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -279,14 +273,6 @@ async fn check_room(server: &Server, change: &mut Change<'_>, bytes: u64) -> Res
     Ok(())
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Rendition {
-    /// A JPEG of at most 512 pixels a side.
-    #[serde(default)]
-    thumbnail: bool,
-}
-
 /// An asset's bytes. One `Range` is honoured, so that a video can seek.
 #[utoipa::path(get, path = "/api/canvas/workspaces/{workspaceId}/assets/{itemId}", security(("accessToken" = [])),
     params(ItemPath, Rendition), responses(
@@ -303,8 +289,7 @@ async fn download_asset(
     let StoredAsset { asset, key, thumbnail_key, .. } =
         store::get(&server.pool, &path.workspace_id, &path.item_id).await?.ok_or_else(missing)?;
     if thumbnail {
-        let content = server.files.get(&thumbnail_key.ok_or_else(missing)?).await?.ok_or_else(missing)?;
-        return Ok(([(header::CONTENT_TYPE, "image/jpeg")], Body::from_stream(content)).into_response());
+        return Ok(pictures::as_reply(server.files.read(&thumbnail_key.ok_or_else(missing)?, "作品").await?));
     }
     let asked = headers
         .get(header::RANGE)

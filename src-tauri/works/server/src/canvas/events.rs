@@ -9,38 +9,71 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use futures::{StreamExt, stream};
 use serde::Deserialize;
 use tokio::sync::broadcast;
+use tokio::time::Instant;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 use works_wire::Problem;
 use works_wire::canvas::WorkspaceEvent;
 
-use super::{Owner, WorkspacePath, store};
+use super::store::{self, Record};
+use super::{ItemPath, Owner, WorkspacePath};
 use crate::database::to_json;
 use crate::error::InQuery;
-use crate::{Result, Server};
+use crate::{Error, Result, Server};
 
 /// A change on another node shows within this.
 const POLL: Duration = Duration::from_secs(1);
 /// The client then resumes, and so its session and its module switch are checked again.
 const LONGEST_STREAM: Duration = Duration::from_secs(60);
+const LONGEST_WAIT_SECONDS: u64 = 25;
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new().routes(routes!(follow_workspace))
 }
 
 /// Made before the first look, so that no change on this node falls in between.
-pub struct Waker(broadcast::Receiver<String>, String);
+struct Waker(broadcast::Receiver<String>, String);
 
 impl Waker {
-    pub fn new(server: &Server, workspace_id: &str) -> Self {
+    fn new(server: &Server, workspace_id: &str) -> Self {
         Self(server.canvas_changes.subscribe(), workspace_id.to_owned())
     }
 
     /// Resolves when the workspace may have changed.
-    pub async fn next(&mut self) {
+    async fn next(&mut self) {
         let changed = async { while self.0.recv().await.is_ok_and(|id| id != self.1) {} };
         let _ = tokio::time::timeout(POLL, changed).await;
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Patience {
+    /// Seconds to wait for it to end, at most 25.
+    #[serde(default)]
+    wait: u64,
+}
+
+impl Patience {
+    /// The record called `what`, once it has ended or the time is up.
+    pub async fn until<T: Record>(
+        self,
+        server: &Server,
+        path: &ItemPath,
+        what: &str,
+        has_ended: fn(&T) -> bool,
+    ) -> Result<T> {
+        let mut waker = Waker::new(server, &path.workspace_id);
+        let deadline = Instant::now() + Duration::from_secs(self.wait.min(LONGEST_WAIT_SECONDS));
+        loop {
+            let found = store::get(&server.pool, &path.workspace_id, &path.item_id).await?;
+            let record = found.ok_or_else(|| Error::not_found(what))?;
+            if has_ended(&record) || Instant::now() >= deadline || server.closing.is_cancelled() {
+                return Ok(record);
+            }
+            waker.next().await;
+        }
     }
 }
 

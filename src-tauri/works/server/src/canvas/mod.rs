@@ -9,9 +9,10 @@ mod assets;
 mod events;
 mod fields;
 mod form;
-mod pictures;
+
 mod prompt;
 mod quotes;
+mod showing;
 mod store;
 mod tasks;
 mod worker;
@@ -29,6 +30,7 @@ use works_wire::auth::Module;
 use crate::auth::Caller;
 use crate::error::InPath;
 use crate::{Error, Result, Server};
+pub use showing::{Promotable, promotable};
 use store::Kind;
 pub use store::Underway;
 
@@ -36,9 +38,16 @@ pub use store::Underway;
 const PATROL: Duration = Duration::from_secs(10);
 
 pub fn routes() -> OpenApiRouter<Server> {
-    [agent::routes(), assets::routes(), events::routes(), quotes::routes(), tasks::routes()]
-        .into_iter()
-        .fold(workspaces::routes(), OpenApiRouter::merge)
+    [
+        agent::routes(),
+        assets::routes(),
+        events::routes(),
+        quotes::routes(),
+        showing::routes(),
+        tasks::routes(),
+    ]
+    .into_iter()
+    .fold(workspaces::routes(), OpenApiRouter::merge)
 }
 
 pub async fn patrol(server: &Server) {
@@ -71,9 +80,9 @@ struct WorkspacePath {
 #[derive(Deserialize, IntoParams)]
 #[serde(rename_all = "camelCase")]
 #[into_params(parameter_in = Path)]
-struct ItemPath {
+pub struct ItemPath {
     workspace_id: String,
-    item_id: String,
+    pub item_id: String,
 }
 
 /// The caller, with Canvas open, and a workspace of theirs that is not deleted. Nobody else sees one.

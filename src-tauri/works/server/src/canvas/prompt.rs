@@ -45,6 +45,17 @@ pub fn compile(values: &Values<'_>) -> String {
         .join("\n")
 }
 
+/// The form as a person would say it, without what is added for a provider. Pictures are not mentioned.
+pub fn brief(values: &Values<'_>) -> String {
+    let line = |field: Field| {
+        let words =
+            values.text(field).map_or_else(|| values.list(field).join("、"), |text| sentence(text).into());
+        (!words.is_empty()).then(|| format!("{}：{words}", fields::title(field)))
+    };
+    let applies = |field: &Field| fields::applies(*field, values.medium());
+    ORDER.into_iter().filter(applies).chain([Field::Aspect]).filter_map(line).collect::<Vec<_>>().join("\n")
+}
+
 fn sentence(text: &str) -> &str {
     text.trim_end_matches(['。', '.', '，', '；'])
 }

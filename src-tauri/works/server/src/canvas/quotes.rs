@@ -18,7 +18,6 @@ use crate::error::Body;
 use crate::services::{self, Service};
 use crate::{Error, Result, Server, points, text};
 
-const VALID_SECONDS: i64 = 10 * 60;
 /// DashScope cuts a longer prompt without saying so.
 const LONG_PROMPT: usize = 1500;
 const MUCH_LETTERING: usize = 30;
@@ -83,7 +82,7 @@ async fn make_quote(
         duration_seconds: (plan.medium == Medium::Video).then_some(plan.seconds),
         warnings,
         points: points::to_points(plan.cost_each * i64::from(plan.count)),
-        expires_at: server.now() + VALID_SECONDS,
+        expires_at: server.now() + Quote::VALID_SECONDS,
     };
     change
         .put(&quote.id, &StoredQuote { quote: quote.clone(), plan, form: change.row.form.clone() }, false)

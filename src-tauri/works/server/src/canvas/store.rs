@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sqlx::{Any, AnyConnection, Executor, Transaction};
-use works_wire::canvas::{Form, WorkspaceEvent, WorkspaceSummary};
+use works_wire::canvas::{Asset, Form, WorkspaceEvent, WorkspaceSummary};
 
 use crate::database::{from_json, from_name, to_json, to_name};
 use crate::{Error, Result, Server};
@@ -217,6 +217,20 @@ impl<'a> Change<'a> {
             .bind(id)
             .bind(self.row.last_event);
         upsert.bind(to_json(record)).bind(i64::from(is_open)).execute(&mut *self.transaction).await?;
+        Ok(())
+    }
+
+    pub async fn count_works(&mut self) -> Result<i64> {
+        let count = sqlx::query_scalar("SELECT COUNT(made_at) FROM canvas_records WHERE workspace_id = $1");
+        Ok(count.bind(&self.row.summary.id).fetch_one(&mut *self.transaction).await?)
+    }
+
+    pub async fn mark_as_work(&mut self, asset: &Asset) -> Result<()> {
+        let update = sqlx::query(
+            "UPDATE canvas_records SET made_at = $4 WHERE workspace_id = $1 AND kind = $2 AND id = $3",
+        );
+        let update = update.bind(&self.row.summary.id).bind(to_name(Kind::Asset)).bind(&asset.id);
+        update.bind(asset.at).execute(&mut *self.transaction).await?;
         Ok(())
     }
 

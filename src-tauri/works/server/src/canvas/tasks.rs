@@ -8,10 +8,11 @@ use utoipa_axum::routes;
 use works_wire::Problem;
 use works_wire::canvas::{Confirmation, Task, TaskStatus, WorkspaceEvent};
 
+use super::events::Patience;
 use super::quotes::{self, StoredQuote};
 use super::store::{Change, Kind, Record};
 use super::{ItemPath, Owner, WorkspacePath, worker};
-use crate::error::{Body, InPath};
+use crate::error::{Body, InPath, InQuery};
 use crate::points::{self, Wish};
 use crate::{Error, Result, Server, services, text};
 
@@ -96,7 +97,7 @@ impl StoredTask {
 }
 
 pub fn routes() -> OpenApiRouter<Server> {
-    OpenApiRouter::new().routes(routes!(confirm_quote)).routes(routes!(cancel_task))
+    OpenApiRouter::new().routes(routes!(confirm_quote)).routes(routes!(read_task, cancel_task))
 }
 
 /// Starts what a quote describes, and reserves its points. The same quote again gives the same task.
@@ -138,6 +139,18 @@ async fn confirm_quote(
     change.commit(WorkspaceEvent::Changed).await?;
     worker::start(&server, owner.workspace_id, id);
     Ok(Json(task.view()))
+}
+
+/// A task, as it is now or once it has ended.
+#[utoipa::path(get, path = "/api/canvas/workspaces/{workspaceId}/tasks/{itemId}", security(("accessToken" = [])),
+    params(ItemPath, Patience), responses((status = OK, body = Task), (status = "4XX", body = Problem)))]
+async fn read_task(
+    State(server): State<Server>,
+    _: Owner,
+    InPath(path): InPath<ItemPath>,
+    InQuery(patience): InQuery<Patience>,
+) -> Result<Json<Task>> {
+    Ok(Json(patience.until(&server, &path, "任务", |task: &StoredTask| !task.is_open()).await?.view()))
 }
 
 /// Orders nothing more, and withdraws what is still queued. What the provider has begun arrives, and is charged.

@@ -8,7 +8,7 @@ use works_providers::{Failure, Reason};
 use works_wire::ProblemCode;
 use works_wire::canvas::WorkspaceEvent;
 
-use super::assets::{self, Arrival};
+use super::assets::{self, Arrival, StoredAsset};
 use super::quotes::{Plan, ability_of};
 use super::store::{self, Change, Claim, Kind};
 use super::tasks::{Step, StoredTask};
@@ -85,6 +85,14 @@ impl Worker {
                 return Ok(());
             }
             next = self.advance(&task, &tenant_id, &mut refusals).await?;
+        }
+        // Whoever has the task now fetches its own copy.
+        if let Next::Arrived(arrival) = next {
+            let recorded =
+                store::get::<StoredAsset>(&self.server.pool, &self.claim.workspace_id, arrival.id());
+            if recorded.await?.is_none() {
+                arrival.discard(&self.server).await;
+            }
         }
         Ok(())
     }

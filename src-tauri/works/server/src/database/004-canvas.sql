@@ -24,10 +24,14 @@ CREATE TABLE canvas_records (
     -- For a run or a task that has not ended: the node that works on it, and until when that is believed.
     holder TEXT,
     held_until BIGINT,
+    -- Only for an asset that was generated.
+    made_at BIGINT,
     PRIMARY KEY (workspace_id, kind, id)
 );
 
 CREATE INDEX canvas_records_open ON canvas_records (held_until) WHERE held_until IS NOT NULL;
+
+CREATE INDEX canvas_works ON canvas_records (made_at) WHERE made_at IS NOT NULL;
 
 -- Only the latest are kept.
 CREATE TABLE canvas_events (

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("002-profiles.sql"),
     include_str!("003-school.sql"),
     include_str!("004-canvas.sql"),
+    include_str!("005-museum.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 

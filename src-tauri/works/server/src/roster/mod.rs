@@ -1,6 +1,5 @@
 //! Importing a class list, and exporting first passwords.
 
-mod sheets;
 mod table;
 
 use std::collections::HashMap;

@@ -2,11 +2,8 @@
 
 use works_wire::people::RosterRow;
 
-use super::sheets::{self, Sheet};
+use crate::sheets::{self, Sheet, header_key};
 use crate::{Error, Result, text};
-
-/// Rows of title, date and remarks may come first.
-pub const HEADER_WITHIN: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -60,12 +57,6 @@ const HEADERS: [(Column, &[&str]); 6] = [
     (Column::Role, &["角色", "身份", "role"]),
 ];
 
-/// Without spaces, a required-field mark, or a remark in brackets.
-fn header_key(cell: &str) -> String {
-    let cell = text::narrow(cell).to_lowercase();
-    cell.split('(').next().unwrap_or_default().chars().filter(|sign| sign.is_alphanumeric()).collect()
-}
-
 fn position(header: &[String], column: Column) -> Option<usize> {
     let names = HEADERS.iter().find(|(known, _)| *known == column)?.1;
     names.iter().find_map(|name| header.iter().position(|cell| header_key(cell) == *name))
@@ -84,15 +75,12 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<RosterRow>, Vec<String>)> {
     let mut sheets = sheets::read(bytes, score)?;
     sheets.retain(|sheet| sheet.rows.iter().any(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())));
     for sheet in &sheets {
-        let candidates = sheet.rows.iter().take(HEADER_WITHIN).enumerate().rev();
-        let Some((at, (_, header))) =
-            candidates.max_by_key(|(_, (_, cells))| score(cells)).filter(|(_, (_, cells))| score(cells) > 0)
-        else {
+        let Some(at) = sheet.header_row(score) else {
             notes.push(format!("工作表“{}”里没有找到“姓名”一列，已跳过。", sheet.name));
             continue;
         };
         has_header = true;
-        for block in blocks(header) {
+        for block in blocks(&sheet.rows[at].1) {
             people.extend(read_block(sheet, at, block, sheets.len() > 1, &mut notes));
         }
     }

@@ -105,9 +105,6 @@ async fn status(server: &Server, services: &[Service], ability: Ability) -> Resu
     let (state, advice) = match problems.first() {
         None => (AbilityState::Missing, Some(advice_when_missing(ability))),
         Some(first) if problems.iter().all(Option::is_some) => (AbilityState::Failing, first.clone()),
-        Some(_) if matches!(ability, Ability::Image | Ability::Video) => {
-            (AbilityState::Unused, Some("模型已经选好。它供 AI 绘画使用，这个版本还不包含那个模块。".into()))
-        }
         Some(_) => (AbilityState::Ready, None),
     };
     Ok(AbilityStatus { ability, state, advice })

@@ -85,6 +85,30 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
         ("DELETE /api/canvas/workspaces/{workspaceId}/tasks/{itemId}", Value::Null, HIDDEN),
         ("GET /api/canvas/workspaces/{workspaceId}/assets/{itemId}", Value::Null, HIDDEN),
         ("PUT /api/canvas/workspaces/{workspaceId}/assets/{itemId}", json!("picture"), HIDDEN),
+        ("GET /api/canvas/workspaces/{workspaceId}/tasks/{itemId}", Value::Null, HIDDEN),
+        ("GET /api/museum/prompts", Value::Null, OWN),
+        ("GET /api/museum/prompts/{exhibitId}", Value::Null, HIDDEN),
+        ("GET /api/museum/prompts/{exhibitId}/picture", Value::Null, HIDDEN),
+        ("GET /api/admin/museum/prompts", Value::Null, OWN_STAFF),
+        ("GET /api/admin/museum/prompts/{exhibitId}", Value::Null, HIDDEN_STAFF),
+        (
+            "PUT /api/admin/museum/prompts/{exhibitId}",
+            json!({ "title": "改了", "prompt": "改了", "revision": 2 }),
+            HIDDEN_STAFF,
+        ),
+        ("DELETE /api/admin/museum/prompts/{exhibitId}", Value::Null, HIDDEN_STAFF),
+        ("GET /api/admin/museum/prompts/{exhibitId}/picture", Value::Null, HIDDEN_STAFF),
+        ("PUT /api/admin/museum/prompts/{exhibitId}/picture", json!("picture"), HIDDEN_STAFF),
+        ("DELETE /api/admin/museum/prompts/{exhibitId}/picture", Value::Null, HIDDEN_STAFF),
+        (
+            "POST /api/admin/museum/prompts/{exhibitId}/review",
+            json!({ "revision": 2, "publish": false }),
+            HIDDEN_STAFF,
+        ),
+        ("POST /api/admin/museum/imports", json!("no prompts"), [401, 403, 400, 400]),
+        ("GET /api/admin/museum/works", Value::Null, OWN_STAFF),
+        ("GET /api/admin/museum/works/{workspaceId}/{itemId}", Value::Null, HIDDEN_STAFF),
+        ("POST /api/admin/museum/works/{workspaceId}/{itemId}", Value::Null, HIDDEN_STAFF),
         ("POST /api/gateway/token", Value::Null, OWN),
         ("GET /api/gateway/v1/models", Value::Null, OWN),
         ("POST /api/gateway/v1/chat/completions", chat, HIDDEN),
@@ -161,6 +185,16 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         })
         .await;
 
+    studio.generate(json!({})).await;
+    studio.vendor.next().await.reply(200, &crate::canvas::drawn());
+    let work = studio.ended().await["assetIds"][0].as_str().unwrap().to_owned();
+
+    // A museum is shared within its tenant, so the one to keep out of is a third tenant's.
+    let third =
+        owner.ok("POST /api/admin/tenants", json!({ "name": "一中", "administrator": "一中校长" })).await;
+    let curator = Person::sign_in(&owner.origin, "一中校长", third["password"].as_str().unwrap()).await;
+    crate::museum::publish(&curator, "e", json!({ "title": MARK }), Some(crate::canvas::png(8, 8))).await;
+
     let theirs =
         owner.ok("POST /api/admin/tenants", json!({ "name": "二中", "administrator": "二中校长" })).await;
     let strangers = [
@@ -180,12 +214,14 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         ("ability", "chat"),
         ("workspaceId", "w"),
         ("itemId", "i"),
+        ("exhibitId", "e"),
     ];
     let snapshot = async || {
         let mut seen = vec![
             victim.get("/api/auth/me").await,
             victim.get("/api/locker").await,
             victim.get(WORKSPACE).await,
+            curator.get("/api/admin/museum/prompts/e").await,
             victim.get(&format!("/api/observations/{}/c", victim.id)).await,
         ];
         for path in ["audit", "services", "departments", "people"] {
@@ -211,6 +247,7 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
     );
 
     for (route, body, rule) in rules(&victim.id) {
+        let route = if route.contains("/museum/works/") { &route.replace("{itemId}", &work) } else { route };
         let filled = names
             .iter()
             .fold(route.to_owned(), |route, (name, value)| route.replace(&format!("{{{name}}}"), value));

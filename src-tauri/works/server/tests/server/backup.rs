@@ -18,13 +18,17 @@ async fn run(storage: &Storage, command: &str, file: &Path) -> (bool, String) {
 }
 
 async fn everything(owner: &Person) -> Vec<Value> {
-    let mut seen = vec![json!(owner.client().avatar().await.unwrap())];
+    let mut seen = vec![
+        json!(owner.client().avatar().await.unwrap()),
+        json!(owner.client().exhibit_picture("e", false).await.unwrap()),
+    ];
     for path in [
         "server",
         "auth/me",
         "usage",
         "observations",
         "saved-projects",
+        "museum/prompts",
         "admin/audit",
         "admin/services",
         "admin/people",
@@ -44,6 +48,7 @@ async fn a_running_server_is_restored_whole(storage: Storage) {
     owner.client().set_avatar(b"RIFF\0\xff\0\0WEBP".into()).await.unwrap();
     owner.ok("PUT /api/profile", json!({ "observations": [{ "conversationId": "c", "projectName": "007", "title": "", "messages": [] }] })).await;
     let project = owner.client().save_project("贪吃蛇", "", zip(7, 3 << 20).into()).await.unwrap();
+    crate::museum::publish(&owner, "e", json!({}), Some(crate::canvas::png(8, 8))).await;
     let asked = owner.chat(json!({}));
     vendor.next().await.finish(0, 1500);
     asked.await.unwrap().text().await.unwrap();
@@ -55,7 +60,7 @@ async fn a_running_server_is_restored_whole(storage: Storage) {
         if storage.database_url.is_some() { Storage::postgres().await.with_s3() } else { Storage::sqlite() };
     let targets = [Storage::sqlite(), same_kind];
     for (from, to) in [&storage, &targets[0]].into_iter().zip(&targets) {
-        assert_eq!(run(from, "backup", &file).await, (true, "已备份 2 个账号和 1 个文件。".into()));
+        assert_eq!(run(from, "backup", &file).await, (true, "已备份 2 个账号和 3 个文件。".into()));
         // The tests share one bucket, where the file would else still be.
         Person::sign_in(&from.start().await.1, "张三", PASSWORD)
             .await

@@ -40,6 +40,7 @@ mod accounts;
 mod backup;
 mod canvas;
 mod gateway;
+mod museum;
 mod passwords;
 mod people;
 mod points;

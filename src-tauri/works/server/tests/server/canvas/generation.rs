@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use sqlx::Executor;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use super::{Studio, WORKSPACE, png};
+use super::{Studio, WORKSPACE, drawn, png};
 use crate::program::works_square;
 use crate::school::Person;
 use crate::support::{PASSWORD, Storage, login};
@@ -24,10 +24,6 @@ const IMAGES: &str = "POST /v1/images/generations";
 const VIDEOS: &str = "POST /v1/contents/generations/tasks";
 const VIDEO_TASK: &str = "GET /v1/contents/generations/tasks/t";
 const MP4: &[u8] = b"\0\0\0\x18ftypisom0123456789";
-
-fn drawn() -> Value {
-    json!({ "data": [{ "b64_json": BASE64_STANDARD.encode(png(600, 400)) }] })
-}
 
 /// Its status, how many works arrived, and what the student has paid in all.
 async fn outcome(studio: &Studio) -> Value {
@@ -285,4 +281,20 @@ async fn a_killed_server_goes_on_with_one_order_and_one_charge(storage: Storage)
         sqlx::query_as("SELECT ability, state, amount FROM charges WHERE ability <> 'chat' ORDER BY ability");
     let charges: Vec<(String, String, i64)> = charges.fetch_all(&mut storage.connect().await).await.unwrap();
     assert_eq!(json!(charges), json!([["image", "refunded", 0], ["video", "settled", 250_000]]));
+}
+
+/// The vendor has sent the only copy, and it is paid for.
+#[tokio::test]
+async fn a_work_outwaits_a_store_that_is_away() {
+    let storage = Storage::sqlite();
+    let studio = Studio::open(&storage).await;
+    let obstacle = storage.data_dir().join("files/canvas");
+    std::fs::write(&obstacle, "").unwrap();
+    let quote = studio.generate(json!({ "subject": "橘猫" })).await;
+    studio.expect(IMAGES).await.reply(200, &drawn());
+    let task = format!("{WORKSPACE}/tasks/{}", quote["id"].as_str().unwrap());
+    assert_eq!(studio.student.get(&format!("{task}?wait=1")).await["status"], "generating");
+    std::fs::remove_file(obstacle).unwrap();
+    assert_eq!(outcome(&studio).await, json!(["done", 1, 20]));
+    assert_eq!(studio.student.get(&format!("{task}?wait=25")).await["status"], "done");
 }

@@ -6,6 +6,7 @@ mod generation;
 
 use std::io::Cursor;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use crate::school::Person;
@@ -146,4 +147,9 @@ pub fn png(width: u32, height: u32) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     image::GrayImage::new(width, height).write_to(&mut bytes, image::ImageFormat::Png).unwrap();
     bytes.into_inner()
+}
+
+/// A vendor's reply in OpenAI's shape.
+pub fn drawn() -> Value {
+    json!({ "data": [{ "b64_json": BASE64_STANDARD.encode(png(600, 400)) }] })
 }

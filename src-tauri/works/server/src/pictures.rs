@@ -3,10 +3,14 @@
 use std::io::Cursor;
 
 use axum::body::Bytes;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, RgbaImage};
+use serde::Deserialize;
 use tokio::sync::Semaphore;
+use utoipa::IntoParams;
 
 use crate::{Error, Result};
 
@@ -17,6 +21,18 @@ const LONGEST_SIDE: u32 = 2048;
 /// A small file may unpack to gigabytes.
 const MOST_PIXELS: u64 = 64_000_000;
 const MOST_PER_SIDE: u32 = 20_000;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Rendition {
+    /// A JPEG of at most 512 pixels a side.
+    #[serde(default)]
+    pub thumbnail: bool,
+}
+
+pub fn as_reply(jpeg: Bytes) -> Response {
+    ([(header::CONTENT_TYPE, "image/jpeg")], jpeg).into_response()
+}
 
 pub struct Examined {
     pub mime: &'static str,
@@ -29,14 +45,22 @@ pub struct Examined {
 pub async fn examine(bytes: Bytes) -> Result<Examined> {
     with_decoded(bytes, |picture, mime| {
         let (width, height) = (picture.width(), picture.height());
-        let small = if width.max(height) > THUMBNAIL_PIXELS {
-            picture.thumbnail(THUMBNAIL_PIXELS, THUMBNAIL_PIXELS)
-        } else {
-            picture
-        };
-        Ok(Examined { mime, width, height, thumbnail: as_jpeg(&small)? })
+        Ok(Examined { mime, width, height, thumbnail: as_jpeg(&within(picture, THUMBNAIL_PIXELS))? })
     })
     .await
+}
+
+/// Two JPEGs without the original's metadata: one to look at, and a thumbnail.
+pub async fn for_showing(bytes: Bytes) -> Result<[Vec<u8>; 2]> {
+    with_decoded(bytes, |picture, _| {
+        let large = within(picture, LONGEST_SIDE);
+        Ok([as_jpeg(&large)?, as_jpeg(&within(large, THUMBNAIL_PIXELS))?])
+    })
+    .await
+}
+
+fn within(picture: DynamicImage, side: u32) -> DynamicImage {
+    if picture.width().max(picture.height()) > side { picture.thumbnail(side, side) } else { picture }
 }
 
 /// A JPEG: upright, opaque, within every vendor's sizes, and without the photo's place and camera.

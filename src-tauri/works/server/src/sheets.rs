@@ -8,12 +8,28 @@ use calamine::{Data, Reader, Sheets};
 use crate::{Error, Result, text};
 
 const MOST_COLUMNS: u32 = 200;
+/// Rows of title, date and remarks may come first.
+const HEADER_WITHIN: usize = 20;
 
 pub struct Sheet {
     /// Empty for a text file.
     pub name: String,
     /// Each with its number, as the user's program shows it.
     pub rows: Vec<(usize, Vec<String>)>,
+}
+
+impl Sheet {
+    /// Which of `rows` reads best as the header, if any does.
+    pub fn header_row(&self, score: impl Fn(&[String]) -> usize) -> Option<usize> {
+        let scores = self.rows.iter().take(HEADER_WITHIN).map(|(_, cells)| score(cells)).enumerate();
+        scores.rev().max_by_key(|(_, score)| *score).filter(|(_, score)| *score > 0).map(|(at, _)| at)
+    }
+}
+
+/// Without spaces, a required-field mark, or a remark in brackets.
+pub fn header_key(cell: &str) -> String {
+    let cell = text::narrow(cell).to_lowercase();
+    cell.split('(').next().unwrap_or_default().chars().filter(|sign| sign.is_alphanumeric()).collect()
 }
 
 /// By content, since a renamed file is common. `score` says how well a row reads as the header.
@@ -25,9 +41,10 @@ pub fn read(bytes: &[u8], score: impl Fn(&[String]) -> usize) -> Result<Vec<Shee
     let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let readings = [',', '\t', ';', '，', '|'].map(|separator| delimited(&text, separator));
     // Of equals the last wins, and that should be the comma.
-    let best = readings.into_iter().rev().max_by_key(|rows| {
-        rows.iter().take(super::table::HEADER_WITHIN).map(|(_, cells)| score(cells)).max()
-    });
+    let best = readings
+        .into_iter()
+        .rev()
+        .max_by_key(|rows| rows.iter().take(HEADER_WITHIN).map(|(_, cells)| score(cells)).max());
     Ok(vec![Sheet { name: String::new(), rows: best.unwrap_or_default() }])
 }
 

@@ -1,3 +1,5 @@
+mod canvas;
+
 use std::time::Duration;
 
 use reqwest::{Method, RequestBuilder, Response, header};
