@@ -15,6 +15,7 @@ import { useReady } from "./ready";
 import { useStallReports } from "./stalls";
 import { Workspace } from "./Workspace";
 
+const Canvas = lazy(() => import("../features/canvas"));
 const Code = lazy(() => import("../features/code"));
 const Settings = lazy(() => import("../features/settings"));
 
@@ -35,6 +36,11 @@ function Routes(): ReactNode {
       <Route path={modulePath("code")} nest>
         <Workspace module="code">
           <Code />
+        </Workspace>
+      </Route>
+      <Route path={modulePath("canvas")} nest>
+        <Workspace module="canvas">
+          <Canvas />
         </Workspace>
       </Route>
       <Route path="/deliverables">

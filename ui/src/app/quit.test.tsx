@@ -1,7 +1,6 @@
 import { screen, waitFor } from "@testing-library/react";
 import { expect, onTestFinished, test } from "vitest";
-import { createDraftSaver } from "../features/code/conversation/draftSaver";
-import { holdUnsaved } from "../host";
+import { createDraftSaver, holdUnsaved } from "../host";
 import { deferred, type FakeHost, signedIn } from "../test-host";
 import { press, start } from "./test-app";
 

@@ -9,11 +9,15 @@ export const rowStyle =
 /** Lines an icon up with the avatars in other rows. */
 export const iconSlotStyle = "grid w-5.5 shrink-0 place-items-center";
 
-type NavRowProps = Omit<ComponentProps<"a">, "href"> & { href: string };
+type NavRowProps = Omit<ComponentProps<"a">, "href"> & {
+  href: string;
+  /** Marks it on the pages below its address too. */
+  within?: boolean;
+};
 
 /** A sidebar's link, marked while its page is open. */
-export function NavRow({ href, className, ...link }: NavRowProps): ReactNode {
-  const [current] = useRoute(href);
+export function NavRow({ href, within, className, ...link }: NavRowProps): ReactNode {
+  const [current] = useRoute(within ? `${href}/*?` : href);
   return (
     <Link
       {...link}

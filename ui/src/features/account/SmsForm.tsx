@@ -1,6 +1,5 @@
 import { type ReactNode, useRef } from "react";
-import { Button, ErrorNotice, Field, Form, TextInput } from "../../design";
-import { useCountdown } from "./useCountdown";
+import { Button, ErrorNotice, Field, Form, TextInput, useCountdown } from "../../design";
 import type { SmsLogin } from "./useSmsLogin";
 
 export function SmsForm({ login }: { login: SmsLogin }): ReactNode {

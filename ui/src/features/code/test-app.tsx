@@ -3,7 +3,6 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { render, screen } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
-import { vi } from "vitest";
 import { Router } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import {
@@ -14,6 +13,7 @@ import {
   type Project,
 } from "../../host";
 import { type FakeHost, fakeHost, type Handlers, signedIn, type Values } from "../../test-host";
+import { stubLayout } from "../../test-layout";
 import { SessionProvider } from "../account";
 import Code from ".";
 import { snapshot } from "./conversation/test-data";
@@ -69,19 +69,6 @@ export const project: Project = {
   conversations: [summary],
   problems: [],
 };
-
-/** The test environment lays nothing out. */
-export function stubLayout(): void {
-  Element.prototype.scrollIntoView = vi.fn();
-  vi.stubGlobal(
-    "ResizeObserver",
-    class {
-      observe() {}
-      unobserve() {}
-      disconnect() {}
-    },
-  );
-}
 
 export function startCode(
   changes: Partial<Project> = {},

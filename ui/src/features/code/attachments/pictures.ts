@@ -1,4 +1,5 @@
 import { type Attachment, upload } from "../../../host";
+import { pictureProblem } from "../../composing";
 
 /** An image that has not left the interface yet. */
 type LocalPicture = { id: string; name: string; file: File };
@@ -6,15 +7,12 @@ type LocalPicture = { id: string; name: string; file: File };
 /** An image of a message that is being written or sent. */
 export type Picture = LocalPicture | Attachment;
 
-export const PICTURE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 export const MAX_PICTURES = 16;
-const MAX_MB = 20;
 const UPLOADS_AT_ONCE = 4;
 
-function objection({ name, type, size }: File, count: number): string | null {
-  if (!PICTURE_TYPES.includes(type))
-    return `没能添加 ${name}：只支持 PNG、JPEG、WebP 和 GIF 图片。`;
-  if (size > MAX_MB * 1024 * 1024) return `没能添加 ${name}：每张图片不能超过 ${MAX_MB} MB。`;
+function objection(file: File, count: number): string | null {
+  const problem = pictureProblem(file);
+  if (problem) return problem;
   return count < MAX_PICTURES ? null : `每条消息最多 ${MAX_PICTURES} 张图片，多出的没有添加。`;
 }
 

@@ -2,12 +2,14 @@ import { ArrowUp, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton, Tooltip } from "../../../design";
 import type { ModelChoice, PermissionMode } from "../../../host";
+import { MicrophoneButton, RecordingBar, useDictation, VoiceProblem } from "../../composing";
 import { ChangesBar } from "../changes";
 import { useConversation, useView } from "../conversation/context";
 import { useAbort } from "../conversation/RunControls";
 import { type Delivery, hasContent, isBusy } from "../conversation/store";
 import { findOffer } from "../models/choice";
-import { useOffers, useUnconfigured } from "../models/offers";
+import { FixAccountButton } from "../models/FixAccountButton";
+import { useAbility, useOffers, useUnconfigured } from "../models/offers";
 import { focusComposer } from "./focus";
 import { Input } from "./Input";
 import { insertAtCaret } from "./insert";
@@ -19,8 +21,6 @@ import { Points } from "./Points";
 import { Queue } from "./Queue";
 import { Requests } from "./Requests";
 import { Usage } from "./Usage";
-import { useDictation } from "./useDictation";
-import { MicrophoneButton, RecordingBar, VoiceProblem } from "./Voice";
 
 const COMMAND_KEY = /Mac/.test(navigator.userAgent) ? "⌘" : "Ctrl";
 
@@ -82,7 +82,10 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
   const unconfigured = useUnconfigured(model);
   const offer = findOffer(useOffers() ?? [], model);
   const abilities = offer?.model;
-  const dictation = useDictation((text) => insertAtCaret(ref, text));
+  const dictation = useDictation((text) => insertAtCaret(ref, text), {
+    focus: focusComposer,
+    missing: useAbility("transcription")?.state === "missing",
+  });
   const dictating = dictation.state.phase !== "idle";
   const blocked = unconfigured || unconfirmed;
 
@@ -97,7 +100,7 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
     <div className="flex max-h-[85%] shrink-0 flex-col px-6 pb-5">
       <div className="@container mx-auto flex min-h-0 w-full max-w-3xl flex-col gap-2">
         <Problems />
-        <VoiceProblem dictation={dictation} />
+        <VoiceProblem dictation={dictation} NextStep={FixAccountButton} />
         {unconfigured ? <ModelNotice model={model} /> : <RuntimeNotice />}
         {/* In a small window these give way to the request that the run is waiting on. */}
         <div className="flex shrink-1000 flex-col gap-2 overflow-y-auto empty:hidden">

@@ -1,8 +1,8 @@
-import { ImagePlus, X } from "lucide-react";
-import { type ClipboardEvent, type ReactNode, useRef } from "react";
-import { FileInput, IconButton, toast } from "../../../design";
-import { download, useFileDrop } from "../../../host";
-import { addFiles, PICTURE_TYPES } from "../attachments/pictures";
+import { X } from "lucide-react";
+import type { ClipboardEvent, ReactNode } from "react";
+import { toast } from "../../../design";
+import { DropArea, PictureButton, pastePictures } from "../../composing";
+import { addFiles } from "../attachments/pictures";
 import { Thumbnail } from "../attachments/Thumbnail";
 import { useConversation, useView } from "../conversation/context";
 import { focusComposer } from "./focus";
@@ -19,52 +19,19 @@ function useAddFiles(): (files: File[]) => void {
 
 export function usePastePictures(): (event: ClipboardEvent) => void {
   const add = useAddFiles();
-  return (event) => {
-    const { clipboardData } = event;
-    const files = [...clipboardData.files];
-    const text = clipboardData.getData("text/plain");
-    // Office programs put a picture of the copied text beside it; a file manager, the file's name.
-    if (text !== "" && !files.some(({ name }) => text.includes(name))) return;
-    event.preventDefault();
-    if (files.length > 0) return add(files);
-    // WebKitGTK hides pasted images from the page.
-    download("app.clipboardImage", null).then((png) => {
-      if (png.byteLength > 0) add([new File([png], "粘贴的图片.png", { type: "image/png" })]);
-    }, toast.error);
-  };
+  return (event) => pastePictures(event, add);
 }
 
 export function PickPictures(): ReactNode {
-  const add = useAddFiles();
-  const input = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <IconButton icon={ImagePlus} label="添加图片" onClick={() => input.current?.click()} />
-      <FileInput
-        ref={input}
-        multiple
-        aria-label="选择图片"
-        accept={PICTURE_TYPES.join(",")}
-        onFiles={add}
-      />
-    </>
-  );
+  return <PictureButton multiple label="添加图片" onFiles={useAddFiles()} />;
 }
 
 /** Lets images be dropped anywhere on the conversation. */
 export function PictureDrop({ children }: { children: ReactNode }): ReactNode {
-  const area = useRef<HTMLDivElement>(null);
-  const over = useFileDrop(area, useAddFiles(), toast.error);
   return (
-    <div ref={area} className="relative flex min-h-0 flex-1 flex-col">
+    <DropArea hint="松开，把图片加到消息里" onFiles={useAddFiles()}>
       {children}
-      {over && (
-        <div className="pointer-events-none absolute inset-x-4 top-0 bottom-4 flex animate-appear flex-col items-center justify-center gap-2 rounded-2xl border-2 border-brand-mid border-dashed bg-canvas/90 font-medium text-brand">
-          <ImagePlus className="size-7" />
-          松开，把图片加到消息里
-        </div>
-      )}
-    </div>
+    </DropArea>
   );
 }
 

@@ -1,5 +1,6 @@
 import { flushSync } from "react-dom";
 import type { ConversationRef } from "../../../host";
+import { typeAtCaret } from "../../composing";
 import { conversationAt } from "../conversation/visited";
 import { COMPOSER_ID, focusComposer } from "./focus";
 
@@ -30,12 +31,5 @@ export function appendParagraph(at: ConversationRef, text: string): void {
 
 /** Puts `text` at the caret of the composer that shows this conversation, in place of any selection. */
 export function insertAtCaret(at: ConversationRef, text: string): void {
-  const field = document.getElementById(COMPOSER_ID);
-  if (!(field instanceof HTMLTextAreaElement)) return;
-  const { store, setDraft } = conversationAt(at);
-  const { draft } = store.getState();
-  const before = draft.slice(0, field.selectionStart) + text;
-  flushSync(() => setDraft(before + draft.slice(field.selectionEnd)));
-  field.focus();
-  field.setSelectionRange(before.length, before.length);
+  typeAtCaret(COMPOSER_ID, text, conversationAt(at).setDraft);
 }

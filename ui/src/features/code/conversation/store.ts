@@ -2,13 +2,13 @@ import { createStore, type StoreApi } from "zustand";
 import {
   type ConversationRef,
   call,
+  createDraftSaver,
   type HostError,
   type Message,
   type QueuedMessage,
   toHostError,
 } from "../../../host";
 import { distinct, MAX_PICTURES, type Picture, uploadAll } from "../attachments/pictures";
-import { createDraftSaver } from "./draftSaver";
 import { follow } from "./follow";
 import { prepend, type Transcript } from "./reducer";
 

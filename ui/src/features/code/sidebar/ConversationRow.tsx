@@ -1,43 +1,22 @@
 import { clsx } from "clsx";
-import { Ellipsis, Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
-import { flushSync } from "react-dom";
-import {
-  ConfirmDialog,
-  ContextMenu,
-  IconButton,
-  Menu,
-  MenuItem,
-  MenuSeparator,
-  NavRow,
-} from "../../../design";
+import { Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ConfirmDialog, ItemRow, MenuItem, MenuSeparator } from "../../../design";
 import { type ConversationSummary, call } from "../../../host";
 import { ActionItems } from "../action";
 import { archiveAction, exportActions, unreadAction } from "../history/actions";
 import { UnconfiguredBadge } from "../models/UnconfiguredBadge";
 import { paths } from "../navigation/paths";
 import { ActivityMark, UnreadMark } from "./marks";
-import { RenameField } from "./RenameField";
 
 type ConversationRowProps = { projectId: string; conversation: ConversationSummary };
 
 export function ConversationRow({ projectId, conversation }: ConversationRowProps): ReactNode {
   const { id, title, model, activity, unread } = conversation;
   const at = { projectId, conversationId: id };
-  const [renaming, setRenaming] = useState(false);
   const [deleting, setDeleting] = useState(false);
-  const link = useRef<HTMLAnchorElement>(null);
-  const rename = () => setRenaming(true);
 
-  function endRenaming(): void {
-    const hadFocus = document.activeElement?.matches("nav input");
-    flushSync(() => setRenaming(false));
-    if (hadFocus) link.current?.focus();
-  }
-
-  if (renaming) return <RenameField at={at} title={title} onDone={endRenaming} />;
-
-  const items = (
+  const menu = (rename: () => void) => (
     <>
       <ActionItems
         actions={[
@@ -54,37 +33,27 @@ export function ConversationRow({ projectId, conversation }: ConversationRowProp
       </MenuItem>
     </>
   );
-  const row = (
-    <NavRow
-      ref={link}
-      href={paths.conversation(projectId, id)}
-      title={title}
-      onDoubleClick={rename}
-      onKeyDown={({ key }) => key === "F2" && rename()}
-      className="group-hover/row:pr-8 group-has-focus-visible/row:pr-8 group-has-[button[aria-expanded=true]]/row:pr-8"
-    >
-      <span className={clsx("flex-1 truncate pl-7.5", unread && "font-medium text-ink")}>
-        {title}
-      </span>
-      {activity === "idle" && <UnconfiguredBadge model={model} />}
-      {activity === "idle" && unread && <UnreadMark />}
-      <ActivityMark activity={activity} />
-    </NavRow>
-  );
-  const more = (
-    <IconButton
-      icon={Ellipsis}
-      label="更多操作"
-      size="sm"
-      className="absolute top-0.5 right-0.5 opacity-0 -outline-offset-2 group-hover/row:opacity-100 group-has-focus-visible/row:opacity-100 aria-expanded:opacity-100"
-    />
-  );
 
   return (
-    // biome-ignore lint/a11y/useSemanticElements: a link and its menu are not a form's fieldset.
-    <div role="group" aria-label={title} className="group/row relative shrink-0">
-      <ContextMenu trigger={<div>{row}</div>}>{items}</ContextMenu>
-      <Menu trigger={more}>{items}</Menu>
+    <>
+      <ItemRow
+        href={paths.conversation(projectId, id)}
+        title={title}
+        menu={menu}
+        renaming={{
+          label: "对话名称",
+          maxLength: 80,
+          onRename: (next) => call("conversations.rename", { ...at, title: next }),
+          className: "h-8 shrink-0 pr-1 pl-6.25",
+        }}
+      >
+        <span className={clsx("flex-1 truncate pl-7.5", unread && "font-medium text-ink")}>
+          {title}
+        </span>
+        {activity === "idle" && <UnconfiguredBadge model={model} />}
+        {activity === "idle" && unread && <UnreadMark />}
+        <ActivityMark activity={activity} />
+      </ItemRow>
       <ConfirmDialog
         open={deleting}
         onOpenChange={setDeleting}
@@ -94,6 +63,6 @@ export function ConversationRow({ projectId, conversation }: ConversationRowProp
         danger
         onConfirm={() => call("conversations.delete", at)}
       />
-    </div>
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import { useFollow } from "../../../design";
 import { useConversation, useView } from "../conversation/context";
 import type { Turn } from "../conversation/turns";
-import { useFollow } from "./useFollow";
 import { useSoughtTurn } from "./useSoughtTurn";
 import {
   around,

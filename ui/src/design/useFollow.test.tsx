@@ -1,7 +1,7 @@
 import { fireEvent, render, screen } from "@testing-library/react";
 import type { ReactNode } from "react";
 import { expect, test } from "vitest";
-import { stubLayout } from "../test-app";
+import { stubLayout } from "../test-layout";
 import { useFollow } from "./useFollow";
 
 function Area(): ReactNode {

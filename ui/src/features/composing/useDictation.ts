@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { call, type HostError, subscribe } from "../../../host";
+import { call, type HostError, subscribe } from "../../host";
 
 export type DictationState =
   | { phase: "idle"; error: HostError | null }
@@ -8,19 +8,26 @@ export type DictationState =
   | { phase: "listening"; levels: number[]; seconds: number }
   | { phase: "transcribing" };
 
+type Target = {
+  /** Moves to the field that the words go to. */
+  focus: () => void;
+  /** Whether the server has said that it has no model for this. */
+  missing: boolean;
+};
+
 export type Dictation = {
   state: DictationState;
   start: () => void;
   finish: () => void;
   /** Closes the microphone at once and discards everything. Also dismisses an error. */
   cancel: () => void;
-};
+} & Target;
 
 export const LEVELS_KEPT = 48;
 const IDLE: DictationState = { phase: "idle", error: null };
 
 /** A recording lasts no longer than the component, which is one conversation's. */
-export function useDictation(onText: (text: string) => void): Dictation {
+export function useDictation(onText: (text: string) => void, target: Target): Dictation {
   const [state, setState] = useState<DictationState>(IDLE);
   const recording = useRef<{ recordingId: string; stop: () => void }>(undefined);
   useEffect(() => () => recording.current?.stop(), []);
@@ -61,5 +68,5 @@ export function useDictation(onText: (text: string) => void): Dictation {
     call("voice.finish", { recordingId: recording.current.recordingId }).catch(() => {});
   }
 
-  return { state, start, finish, cancel: () => end(null) };
+  return { ...target, state, start, finish, cancel: () => end(null) };
 }

@@ -1,4 +1,4 @@
-import { trackSave } from "../../../host";
+import { trackSave } from "./unsaved";
 
 /**
  * Keeps the host's copy of a draft up to date: call the result after every change. It never waits

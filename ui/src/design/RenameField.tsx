@@ -1,17 +1,31 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useRef, useState } from "react";
-import { TextInput, toast } from "../../../design";
-import { type ConversationRef, call } from "../../../host";
+import { TextInput } from "./TextInput";
+import { toast } from "./Toast";
 
-type RenameFieldProps = { at: ConversationRef; title: string; onDone: () => void };
+type RenameFieldProps = {
+  label: string;
+  title: string;
+  maxLength: number;
+  onRename: (title: string) => Promise<unknown>;
+  onDone: () => void;
+  className?: string;
+};
 
 /** Enter or leaving the field saves, and Esc cancels. A refusal keeps what was typed. */
-export function RenameField({ at, title, onDone }: RenameFieldProps): ReactNode {
+export function RenameField({
+  label,
+  title,
+  maxLength,
+  onRename,
+  onDone,
+  className,
+}: RenameFieldProps): ReactNode {
   const [text, setText] = useState(title);
   // Chromium blurs a field as it is removed, which must not save after all.
   const ended = useRef(false);
   const rename = useMutation({
-    mutationFn: (next: string) => call("conversations.rename", { ...at, title: next }),
+    mutationFn: (next: string) => onRename(next),
     onSuccess: end,
     onError: toast.error,
   });
@@ -31,16 +45,16 @@ export function RenameField({ at, title, onDone }: RenameFieldProps): ReactNode 
   return (
     <TextInput
       autoFocus
-      aria-label="对话名称"
+      aria-label={label}
       size="sm"
-      maxLength={80}
+      maxLength={maxLength}
       value={text}
       onValueChange={setText}
       onFocus={({ currentTarget }) => currentTarget.select()}
       onSubmit={save}
       onBlur={save}
       onKeyDown={({ key }) => key === "Escape" && end()}
-      className="h-8 shrink-0 pr-1 pl-6.25"
+      className={className}
     />
   );
 }

@@ -1,12 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, Mic, X } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent } from "react";
-import { Button, ErrorNotice, IconButton, Notice, Spinner } from "../../../design";
-import { call } from "../../../host";
-import { OpenServicesButton, useManagesServices } from "../../services";
-import { FixAccountButton } from "../models/FixAccountButton";
-import { useAbility } from "../models/offers";
-import { focusComposer } from "./focus";
+import { type ComponentType, type ReactNode, useEffect, useEffectEvent } from "react";
+import { Button, ErrorNotice, IconButton, Notice, Spinner } from "../../design";
+import { call, type ErrorCode } from "../../host";
+import { OpenServicesButton, useManagesServices } from "../services";
 import { type Dictation, LEVELS_KEPT } from "./useDictation";
 
 const LONGEST_SECONDS = 60;
@@ -16,12 +13,12 @@ const places = Array.from({ length: LEVELS_KEPT }, (_, index) => index - LEVELS_
 type VoiceProps = { dictation: Dictation };
 
 export function MicrophoneButton({ dictation }: VoiceProps): ReactNode {
-  const missing = useAbility("transcription")?.state === "missing";
+  const { missing } = dictation;
   const recheck = useMutation({ mutationFn: () => call("account.check", null) });
 
   function start(): void {
     // The caret stays in view where the words will go.
-    focusComposer();
+    dictation.focus();
     dictation.cancel();
     // The key may have been added since the server last said.
     if (missing) recheck.mutate(undefined, { onSettled: dictation.start });
@@ -66,7 +63,7 @@ export function RecordingBar({ dictation }: VoiceProps): ReactNode {
 
   function cancel(): void {
     dictation.cancel();
-    focusComposer();
+    dictation.focus();
   }
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -118,16 +115,18 @@ export function RecordingBar({ dictation }: VoiceProps): ReactNode {
   );
 }
 
+type VoiceProblemProps = VoiceProps & { NextStep: ComponentType<{ code: ErrorCode }> };
+
 /** Why the last recording gave no text. */
-export function VoiceProblem({ dictation }: VoiceProps): ReactNode {
+export function VoiceProblem({ dictation, NextStep }: VoiceProblemProps): ReactNode {
   const manages = useManagesServices();
-  const missing = useAbility("transcription")?.state === "missing";
+  const { missing } = dictation;
   const error = dictation.state.phase === "idle" && dictation.state.error;
   if (!error) return null;
 
   function dismiss(): void {
     dictation.cancel();
-    focusComposer();
+    dictation.focus();
   }
 
   const action = (
@@ -135,7 +134,7 @@ export function VoiceProblem({ dictation }: VoiceProps): ReactNode {
       {missing && manages ? (
         <OpenServicesButton>去粘贴密钥</OpenServicesButton>
       ) : (
-        <FixAccountButton code={error.code} />
+        <NextStep code={error.code} />
       )}
       <IconButton icon={X} label="关闭提示" size="sm" onClick={dismiss} />
     </>
