@@ -19,7 +19,7 @@ import type { ExhibitRecord, Medium } from "../contract";
 import { apply } from "./changes";
 import { differs, draftProblems, FIELDS, lacking, RIGHTS, wordsOf } from "./fields";
 import { PictureField } from "./PictureField";
-import { useExhibitPicture } from "./Thumbnail";
+import { pictureOf, usePicture } from "./Thumbnail";
 import { WordField } from "./WordField";
 
 const MEDIA = [
@@ -51,7 +51,7 @@ export function ExhibitDialog({
   const [picture, setPicture] = useState<File | null>();
   const [publishing, setPublishing] = useState(false);
   const { values, problems, bind, check } = useFields(wordsOf(base), draftProblems);
-  const stored = useExhibitPicture(base);
+  const stored = usePicture(base && pictureOf(base));
   // Offering the words in use keeps the museum's filters few.
   const recent = useQuery({
     queryKey: ["recent exhibits"],

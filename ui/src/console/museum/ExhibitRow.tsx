@@ -5,7 +5,7 @@ import { Badge, Checkbox, formatWhen, MenuItem, MenuSeparator, toast } from "../
 import { museumApi } from "../client";
 import type { ExhibitRecord } from "../contract";
 import { Cell, RowButton, RowMenu } from "../parts/Table";
-import { Thumbnail, useExhibitPicture } from "./Thumbnail";
+import { pictureOf, Thumbnail } from "./Thumbnail";
 
 export const STATUSES = {
   draft: { label: "待审核", tone: "brand" },
@@ -41,7 +41,6 @@ export function ExhibitRow({
 }: ExhibitRowProps): ReactNode {
   const { title, prompt, medium, status, missing, addedBy, reviewedBy, updatedAt } = record;
   const queries = useQueryClient();
-  const picture = useExhibitPicture(record);
   const review = useMutation({
     mutationFn: (publish: boolean) => museumApi.review(record, publish),
     onSuccess: (_, publish) => toast.success(`已${publish ? "发布" : "撤下"}“${title}”`),
@@ -61,7 +60,7 @@ export function ExhibitRow({
       </Cell>
       <Cell>
         <div className="flex items-center gap-3 py-0.5">
-          <Thumbnail {...picture} medium={medium} className="size-10 rounded-lg" />
+          <Thumbnail picture={pictureOf(record)} medium={medium} className="size-10 rounded-lg" />
           <Lines note={prompt}>
             <RowButton onClick={onEdit}>{title}</RowButton>
           </Lines>

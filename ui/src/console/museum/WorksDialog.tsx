@@ -8,7 +8,7 @@ import { Paged } from "../parts/Paged";
 import { ClassFilter, ScopeFilter, ShowAll, useScope } from "../parts/scope";
 import { shownName } from "../people/names";
 import type { Editing } from "./ExhibitDialog";
-import { Thumbnail, usePicture } from "./Thumbnail";
+import { Thumbnail } from "./Thumbnail";
 
 const EVERYONE = "all";
 
@@ -43,10 +43,7 @@ type WorkCardProps = { work: GeneratedWork; busy: boolean; onClick: () => void }
 function WorkCard({ work, busy, onClick }: WorkCardProps): ReactNode {
   const { workspaceId, assetId, maker, medium, at } = work;
   const name = work.name.replace(/\.\w+$/, "");
-  const picture = usePicture(
-    [workspaceId, assetId],
-    work.hasThumbnail ? () => museumApi.workThumbnail(work) : null,
-  );
+  const picture = { key: [workspaceId, assetId], load: () => museumApi.workThumbnail(work) };
   return (
     <button
       type="button"
@@ -56,7 +53,7 @@ function WorkCard({ work, busy, onClick }: WorkCardProps): ReactNode {
       onClick={onClick}
     >
       <Thumbnail
-        {...picture}
+        picture={work.hasThumbnail ? picture : null}
         medium={medium}
         className="aspect-square w-full rounded-xl text-xl ring-brand ring-offset-2 ring-offset-canvas transition-shadow group-hover:ring-2"
       />

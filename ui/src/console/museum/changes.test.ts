@@ -75,5 +75,6 @@ async function check(ids: string[], done: number, failed: string[]): Promise<voi
 test("a batch goes on after a refusal, and ends when stopped or cut off", async () => {
   await check(["ok", "conflict", "invalidInput", "ok"], 2, ["conflict", "invalidInput"]);
   await check(["ok", "unreachable", "ok"], 1, ["unreachable"]);
+  await check(["throttled", "ok"], 0, ["throttled"]);
   await check(["ok", "stop", "ok"], 2, []);
 });

@@ -42,7 +42,10 @@ export async function apply(
 export type Failure = { record: ExhibitRecord; error: HostError };
 export type Outcome = { done: number; failures: Failure[] };
 
-/** One at a time. A refusal costs only its own exhibit, but a lost server ends the lot. */
+/** The rest would fail in the same way. */
+const HOPELESS: HostError["code"][] = ["unreachable", "signedOut", "throttled"];
+
+/** One at a time. A refusal costs only its own exhibit. */
 export async function each(
   records: ExhibitRecord[],
   act: (record: ExhibitRecord) => Promise<unknown>,
@@ -56,7 +59,7 @@ export async function each(
       ? { ...outcome, failures: [...outcome.failures, { record, error }] }
       : { ...outcome, done: outcome.done + 1 };
     onProgress(outcome);
-    if (signal.aborted || error?.code === "unreachable" || error?.code === "signedOut") break;
+    if (signal.aborted || (error && HOPELESS.includes(error.code))) break;
   }
   return outcome;
 }

@@ -14,7 +14,7 @@ export type Packed = {
 
 const LARGEST = 100 << 20;
 const PROMPTS = /\.(csv|tsv|xlsx?|json|txt)$/i;
-const PICTURE = /\.(png|jpe?g|webp|gif)$/i;
+const PICTURE = /\.(png|jpe?g|jfif|webp|gif)$/i;
 /** What systems and an open spreadsheet leave in a folder. */
 const LITTER = /(^|\/)(\.|~\$|__MACOSX\/|(thumbs\.db|desktop\.ini)$)/i;
 
