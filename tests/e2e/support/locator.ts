@@ -5,7 +5,7 @@ import { findAll, type Query } from "./in-page.ts";
 import type { WebDriver } from "./webdriver.ts";
 
 const WAITING = { timeout: 30_000, intervals: [50, 100, 250] };
-const KEYS = { Enter: "\uE007", Escape: "\uE00C", Tab: "\uE004" };
+const KEYS = { Enter: "\uE007", Escape: "\uE00C", Tab: "\uE004", Home: "\uE011" };
 /** Control and A, release, Backspace. The protocol's own `clear` goes unnoticed by React. */
 const ERASE = "\uE009a\uE000\uE003";
 

@@ -85,6 +85,15 @@ export class WindowApp extends WindowScope {
     );
   }
 
+  /** How the video inside `selector` stands. */
+  video(selector: string): Promise<Partial<HTMLVideoElement>> {
+    return this.driver.evaluate((scope) => {
+      const video = document.querySelector<HTMLVideoElement>(`${scope} video`);
+      const { videoWidth, currentTime, paused, seeking } = video ?? {};
+      return { videoWidth, currentTime, paused, seeking };
+    }, selector);
+  }
+
   /**
    * Presses a button that hides the window or ends the app. A real click would wait for the window
    * for ever, and even so the driver may lose the page before it answers.

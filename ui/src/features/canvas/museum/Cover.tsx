@@ -12,6 +12,9 @@ const small = "text-[5.4cqw] leading-[1.7]";
 const sheet = "absolute inset-[9cqw] flex";
 const heading = "wrap-anywhere line-clamp-3 text-balance";
 
+/** Old books have none, and WebKitGTK has no upright forms of it. */
+const PUNCTUATION = /[，。、：；！？“”《》（）]+/g;
+
 /** A thread-bound book: the title on a slip, and the text in columns. */
 function Slip({ title, excerpt, quiet, accent }: LayoutProps): ReactNode {
   return (
@@ -22,7 +25,7 @@ function Slip({ title, excerpt, quiet, accent }: LayoutProps): ReactNode {
           quiet,
         )}
       >
-        {excerpt}
+        {excerpt.replace(PUNCTUATION, "\u3000")}
       </span>
       <span className={clsx("border-[1.4cqw] border-current border-double", accent)}>
         <span

@@ -5,7 +5,6 @@ import { Button, CopyButton, Drawer, Loaded, OutsideLink, useObjectUrl } from ".
 import { call, type Exhibit, type ExhibitCard } from "../../../host";
 import { openUrl } from "../../models";
 import { contentQuery } from "../works";
-import { lookOf } from "./look";
 import { pictureSource } from "./picture";
 
 function Picture({ id, title }: Exhibit): ReactNode {
@@ -44,9 +43,7 @@ function Body({ exhibit }: { exhibit: Exhibit }): ReactNode {
           <h3 className="font-medium text-ink-muted text-sm">提示词</h3>
           <CopyButton text={exhibit.prompt} label="复制提示词" />
         </div>
-        <p
-          className={`wrap-anywhere whitespace-pre-wrap rounded-xl p-6 text-lg leading-8 ${lookOf(exhibit.title).palette.ground}`}
-        >
+        <p className="wrap-anywhere whitespace-pre-wrap rounded-xl border bg-surface p-5 text-lg leading-8">
           {exhibit.prompt}
         </p>
       </section>

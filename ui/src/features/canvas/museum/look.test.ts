@@ -13,7 +13,7 @@ test("short Chinese titles are spread over every layout, and many colours", () =
 });
 
 test("a title is never set in a layout that cannot hold it", () => {
-  expect(layoutsOf("一个长得写不进格子里的标题")).toEqual([
+  expect(layoutsOf("长得怎么也写不进格子的标题")).toEqual([
     "band",
     "initial",
     "label",

@@ -24,7 +24,7 @@ const palettes: Palette[] = [
 ];
 
 /** Chosen so that neighbours among the starter prompts differ. */
-const SEEDS = { layout: 137_018, palette: 49_586 };
+const SEEDS = { layout: 171_219, palette: 104_972 };
 
 /** FNV-1a. */
 function hash(text: string, seed: number): number {
