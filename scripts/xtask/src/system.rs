@@ -6,8 +6,16 @@ use anyhow::{Context, Result};
 
 use crate::shell::{Run, say};
 
-pub const BUILD: &[&str] =
-    &["build-essential", "ca-certificates", "curl", "libasound2-dev", "libwebkit2gtk-4.1-dev", "pkg-config"];
+pub const BUILD: &[&str] = &[
+    "build-essential",
+    "ca-certificates",
+    "curl",
+    // The window plays no H.264 without it, and WebKit only recommends it.
+    "gstreamer1.0-libav",
+    "libasound2-dev",
+    "libwebkit2gtk-4.1-dev",
+    "pkg-config",
+];
 pub const TEST: &[&str] = &[
     "chromium",
     "dbus",

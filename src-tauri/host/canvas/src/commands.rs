@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use makelore_kernel::bridge::{Api, Events, until_signed_out};
-use makelore_kernel::{Error, ErrorCode, Id, Result, parameters};
+use makelore_kernel::bridge::{Api, Events};
+use makelore_kernel::{Error, ErrorCode, Id, Module, Result, parameters};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use works_wire::canvas::{Asset, Edit, EditResult, Edits, Quote, Run, Saying, Task, WorkspaceSummary};
@@ -95,7 +95,11 @@ impl Canvas {
     }
 
     async fn watch(self: Arc<Self>, at: WorkspaceRef) -> Result<Events<CanvasEvent>> {
-        Ok(until_signed_out(following::follow(self.clone(), at.workspace_id), &self.closed))
+        Ok(self.scope.while_open(
+            Module::Canvas,
+            following::follow(self.clone(), at.workspace_id),
+            &self.closed,
+        ))
     }
 
     async fn edit(

@@ -18,6 +18,9 @@ use crate::{Canvas, may_pass};
 /// Between two connections, doubling with each failure.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(8);
+const SHORT_LIVED: Duration = Duration::from_secs(2);
+/// The server says something every 15 s.
+const LONGEST_SILENCE: Duration = Duration::from_secs(35);
 
 #[derive(Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -41,6 +44,8 @@ struct Follower {
     connected_at: Option<Instant>,
     connected_after: i64,
     failures: u32,
+    /// Streams in a row that ended at once.
+    short_lives: u32,
 }
 
 pub fn follow(canvas: Arc<Canvas>, id: Id) -> Events<CanvasEvent> {
@@ -54,6 +59,7 @@ pub fn follow(canvas: Arc<Canvas>, id: Id) -> Events<CanvasEvent> {
         connected_at: None,
         connected_after: 0,
         failures: 0,
+        short_lives: 0,
     };
     stream::unfold(Some(follower), |open| async move {
         let mut follower = open?;
@@ -67,7 +73,8 @@ pub fn follow(canvas: Arc<Canvas>, id: Id) -> Events<CanvasEvent> {
 impl Follower {
     async fn next(&mut self) -> Result<CanvasEvent> {
         if self.failures > 0 {
-            tokio::time::sleep((SHORTEST_PAUSE * (1 << self.failures.min(8))).min(LONGEST_PAUSE)).await;
+            let doublings = self.failures.max(self.short_lives).min(8);
+            tokio::time::sleep((SHORTEST_PAUSE * (1 << doublings)).min(LONGEST_PAUSE)).await;
         }
         match self.step().await {
             Err(error) if may_pass(error.code) => {
@@ -86,6 +93,17 @@ impl Follower {
                 continue;
             };
             let first = events.next().await.flatten();
+            // The server's own last a minute. Something on the way is cutting them.
+            if first.is_none() && self.connected_at.is_some_and(|at| at.elapsed() < SHORT_LIVED) {
+                self.short_lives += 1;
+                if self.short_lives >= 3 {
+                    let message =
+                        "和服务器的实时连接总是被中断，看到的内容可能会慢一些。请检查网络和代理设置。";
+                    return Err(Error::new(ErrorCode::Unreachable, message));
+                }
+            } else {
+                self.short_lives = 0;
+            }
             if let Some(reply) = self.take_in(first)? {
                 return Ok(reply);
             }
@@ -116,7 +134,11 @@ impl Follower {
         let (id, after) = (self.id.as_str(), self.cursor);
         let reply =
             self.canvas.scope.works.call(|client| async move { client.workspace_events(id, after).await });
-        self.events = Some(SseStream::from_bytes_stream(reply.await?.bytes_stream()).map(Result::ok).boxed());
+        let chunks = stream::unfold(reply.await?, |mut reply| async move {
+            let chunk = tokio::time::timeout(LONGEST_SILENCE, reply.chunk()).await.ok()?.transpose()?;
+            Some((chunk, reply))
+        });
+        self.events = Some(SseStream::from_bytes_stream(chunks).map(Result::ok).boxed());
         Ok(())
     }
 

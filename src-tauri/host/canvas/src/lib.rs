@@ -7,7 +7,7 @@ mod following;
 mod underway;
 
 use std::collections::HashSet;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use makelore_kernel::account::AccountScope;
@@ -48,16 +48,22 @@ impl Feature for Canvas {
 impl Canvas {
     /// For a write that does nothing more when it is repeated. `Unreachable` leaves its outcome unknown.
     async fn insist<T, Reply: Future<Output = Result<T, ClientError>>>(
-        self: &Arc<Self>,
+        &self,
         request: impl Fn(Client) -> Reply,
     ) -> Result<T> {
+        let unknown = match self.scope.works.call(&request).await {
+            Err(error) if error.code == ErrorCode::Unreachable => error,
+            outcome => return outcome,
+        };
         for pause in RESEND_AFTER {
+            tokio::time::sleep(pause).await;
             match self.scope.works.call(&request).await {
-                Err(error) if error.code == ErrorCode::Unreachable => tokio::time::sleep(pause).await,
+                // A busy server's refusal of this try says nothing of the first.
+                Err(error) if may_pass(error.code) => {}
                 outcome => return outcome,
             }
         }
-        self.scope.works.call(request).await
+        Err(unknown)
     }
 }
 

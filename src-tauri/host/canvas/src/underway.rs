@@ -29,7 +29,7 @@ impl Canvas {
     }
 
     pub(crate) fn see_task_through(self: &Arc<Self>, workspace_id: &Id, task: &Task) {
-        if task.status.is_open() {
+        if is_moving(task) {
             self.see_through(workspace_id, &task.id, true);
         }
     }
@@ -73,8 +73,13 @@ impl Canvas {
         if let Some((desktop, news)) = self.kernel.desktop.as_ref().zip(news(&task)).filter(|_| !is_watched) {
             desktop.notify("Makelore Canvas", news);
         }
-        Ok(task.status.is_open())
+        Ok(is_moving(&task))
     }
+}
+
+/// One that waits for an administrator may wait all day.
+fn is_moving(task: &Task) -> bool {
+    task.status.is_open() && task.problem.is_none()
 }
 
 fn news(task: &Task) -> Option<&'static str> {

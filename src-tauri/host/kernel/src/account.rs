@@ -3,17 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use futures::FutureExt;
 use futures::future::BoxFuture;
 use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 use works_wire::auth::{Me, Modules};
 use works_wire::profile::Observation;
 
+use crate::bridge::{Events, until};
 use crate::database::Database;
 use crate::vault::Vault;
 use crate::works::Works;
-use crate::{Id, Result};
+use crate::{Error, ErrorCode, Id, Module, Result};
 
 /// In the data folder. It holds `<server id>/<user id>/`.
 pub const ACCOUNTS_FOLDER: &str = "accounts";
@@ -43,6 +46,21 @@ pub struct AccountScope {
 }
 
 impl AccountScope {
+    /// Ends `events` with `closed`, saying whether the user has signed out or has lost `module`.
+    pub fn while_open<T: Send + 'static>(
+        &self,
+        module: Module,
+        events: Events<T>,
+        closed: &CancellationToken,
+    ) -> Events<T> {
+        let identity = self.identity.clone();
+        let why = move |()| match identity.borrow().modules.is_open(module) {
+            true => Error::signed_out(),
+            false => Error::new(ErrorCode::Forbidden, module.closed_message()),
+        };
+        until(events, closed.clone().cancelled_owned().map(why).boxed())
+    }
+
     /// Where the user's new projects go. On a shared computer, classmates give theirs the same names.
     pub fn projects_folder(&self, root: &Path) -> PathBuf {
         if self.is_owner {

@@ -19,7 +19,7 @@ const THUMBNAIL_PIXELS: u32 = 512;
 const SHORTEST_SIDE: u32 = 384;
 const LONGEST_SIDE: u32 = 2048;
 /// A small file may unpack to gigabytes.
-const MOST_PIXELS: u64 = 64_000_000;
+const MOST_PIXELS: u64 = 65_000_000;
 const MOST_PER_SIDE: u32 = 20_000;
 
 #[derive(Deserialize, IntoParams)]
@@ -99,6 +99,9 @@ async fn with_decoded<T: Send + 'static>(
     };
     let decode = move || {
         let _turn = turn;
+        if is_cut_jpeg(&bytes) {
+            return Err(unreadable());
+        }
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|_| unreadable())?;
         let mime = reader.format().ok_or_else(unreadable)?.to_mime_type();
         let mut decoder = reader.into_decoder().map_err(|_| unreadable())?;
@@ -116,6 +119,19 @@ async fn with_decoded<T: Send + 'static>(
     tokio::task::spawn_blocking(decode).await.map_err(Error::internal)?
 }
 
+/// The decoder would fill the missing part with grey, and say nothing.
+fn is_cut_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xda;
+    let Some(mut rest) = bytes.strip_prefix(b"\xff\xd8") else { return false };
+    // Past the segments before the picture, one of which may hold a whole thumbnail.
+    while let [0xff, marker @ 0xc0..=0xfe, high, low, ..] = *rest
+        && marker != START_OF_SCAN
+    {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|pair| pair == b"\xff\xd9")
+}
+
 fn as_jpeg(picture: &DynamicImage) -> ImageResult<Vec<u8>> {
     // On white: merely dropping transparency turns dark lines on nothing all black.
     let flat = if picture.color().has_alpha() {
@@ -128,4 +144,15 @@ fn as_jpeg(picture: &DynamicImage) -> ImageResult<Vec<u8>> {
     let mut jpeg = Vec::new();
     JpegEncoder::new_with_quality(&mut jpeg, 88).encode_image(&flat)?;
     Ok(jpeg)
+}
+
+#[cfg(test)]
+mod tests {
+    #[tokio::test]
+    async fn half_a_jpeg_is_refused_and_one_with_a_trailer_is_not() {
+        let whole = super::as_jpeg(&image::DynamicImage::new_rgb8(400, 400)).unwrap();
+        let with_thumbnail = [&whole[..2], b"\xff\xe1\0\x04\xff\xd9", &whole[2..]].concat();
+        assert!(super::examine([&with_thumbnail[..], b"video"].concat().into()).await.is_ok());
+        assert!(super::examine(with_thumbnail[..whole.len() / 2].to_vec().into()).await.is_err());
+    }
 }

@@ -8,6 +8,7 @@ use calamine::{Data, Reader, Sheets};
 use crate::{Error, Result, text};
 
 const MOST_COLUMNS: u32 = 200;
+const MOST_ROWS: usize = 20_000;
 /// Rows of title, date and remarks may come first.
 const HEADER_WITHIN: usize = 20;
 
@@ -16,6 +17,8 @@ pub struct Sheet {
     pub name: String,
     /// Each with its number, as the user's program shows it.
     pub rows: Vec<(usize, Vec<String>)>,
+    /// `None` for a workbook.
+    pub separator: Option<char>,
 }
 
 impl Sheet {
@@ -36,23 +39,36 @@ pub fn header_key(cell: &str) -> String {
 pub fn read(bytes: &[u8], score: impl Fn(&[String]) -> usize) -> Result<Vec<Sheet>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         let advice = "这个文件打不开，可能已损坏、设了密码，或者不是表格。请在 Excel 或 WPS 里另存为 XLSX 或 CSV 后重试。";
-        return workbook(bytes).map_err(|cause| Error::invalid(advice).detail(cause.to_string()));
+        let sheets = workbook(bytes).map_err(|cause| Error::invalid(advice).detail(cause.to_string()))?;
+        return if sheets.iter().any(|sheet| sheet.rows.len() > MOST_ROWS) {
+            Err(too_long())
+        } else {
+            Ok(sheets)
+        };
     }
     let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    let readings = [',', '\t', ';', '，', '|'].map(|separator| delimited(&text, separator));
+    let best_header = |separator: &char| {
+        delimited(&text, *separator, HEADER_WITHIN).iter().map(|(_, cells)| score(cells)).max()
+    };
     // Of equals the last wins, and that should be the comma.
-    let best = readings
-        .into_iter()
-        .rev()
-        .max_by_key(|rows| rows.iter().take(HEADER_WITHIN).map(|(_, cells)| score(cells)).max());
-    Ok(vec![Sheet { name: String::new(), rows: best.unwrap_or_default() }])
+    let separator = ['|', '，', ';', '\t', ','].into_iter().max_by_key(best_header).unwrap_or(',');
+    let rows = delimited(&text, separator, MOST_ROWS + 1);
+    if rows.len() > MOST_ROWS {
+        return Err(too_long());
+    }
+    Ok(vec![Sheet { name: String::new(), rows, separator: Some(separator) }])
 }
 
-fn delimited(text: &str, separator: char) -> Vec<(usize, Vec<String>)> {
-    let (text, delimiter) = if separator.is_ascii() {
-        (text.to_owned(), separator as u8)
-    } else {
-        (text.replace(separator, ","), b',')
+fn too_long() -> Error {
+    Error::invalid(format!("表格超过了 {MOST_ROWS} 行。请把它分成几个文件。"))
+}
+
+fn delimited(text: &str, separator: char, most_rows: usize) -> Vec<(usize, Vec<String>)> {
+    // The reader takes one byte. Inside quotes, the stand-in is put back.
+    const STAND_IN: &str = "\u{1f}";
+    let (text, delimiter) = match u8::try_from(separator) {
+        Ok(byte) => (text.to_owned(), byte),
+        Err(_) => (text.replace(separator, STAND_IN), STAND_IN.as_bytes()[0]),
     };
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -63,12 +79,13 @@ fn delimited(text: &str, separator: char) -> Vec<(usize, Vec<String>)> {
         // A record's position is before the empty lines that lead up to it.
         let (line, byte) =
             record.position().map_or((0, 0), |position| (position.line() as usize, position.byte() as usize));
-        (
-            line + text.bytes().skip(byte).take_while(|byte| *byte == b'\n').count(),
-            record.iter().map(str::to_owned).collect(),
-        )
+        let cells = record
+            .iter()
+            .take(MOST_COLUMNS as usize)
+            .map(|cell| cell.replace(STAND_IN, &separator.to_string()));
+        (line + text.as_bytes()[byte..].iter().take_while(|byte| **byte == b'\n').count(), cells.collect())
     };
-    reader.records().flatten().map(row).collect()
+    reader.records().flatten().take(most_rows).map(row).collect()
 }
 
 fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, calamine::Error> {
@@ -83,7 +100,7 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, calamine::Error> {
     for name in visible.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         let mut rows = BTreeMap::<usize, Vec<String>>::new();
         let mut keep = |(row, column): (u32, u32), cell: &Data| {
-            if column < MOST_COLUMNS && *cell != Data::Empty {
+            if column < MOST_COLUMNS && rows.len() <= MOST_ROWS && *cell != Data::Empty {
                 let cells = rows.entry(row as usize + 1).or_default();
                 cells.resize(cells.len().max(column as usize + 1), String::new());
                 cells[column as usize] = cell_text(cell);
@@ -101,7 +118,7 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, calamine::Error> {
             grid.used_cells()
                 .for_each(|(row, column, cell)| keep((top + row as u32, left + column as u32), cell));
         }
-        sheets.push(Sheet { name, rows: rows.into_iter().collect() });
+        sheets.push(Sheet { name, rows: rows.into_iter().collect(), separator: None });
     }
     Ok(sheets)
 }

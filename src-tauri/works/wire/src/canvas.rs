@@ -276,7 +276,7 @@ pub struct Task {
     pub asset_ids: Vec<String>,
     /// For those.
     pub points: f64,
-    /// Why some did not.
+    /// Why some did not; or, while it is open, what it waits for someone to mend.
     pub problem: Option<Problem>,
 }
 

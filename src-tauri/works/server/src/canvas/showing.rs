@@ -21,12 +21,12 @@ use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::{Filter, shown_name, within_reach};
 use crate::{Error, Result, Server, pictures};
 
-/// Each row is its workspace's id and name, its record, and its maker's name with and without the user name.
+/// Each row is its workspace's id and name, its record, time and id, and its maker's name with and without the user name.
 macro_rules! works {
     ($condition:expr) => {
         within_reach!(
             concat!(
-                "SELECT workspace.id, workspace.name, record, ",
+                "SELECT workspace.id, workspace.name, record, made_at, work.id, ",
                 shown_name!(),
                 ", COALESCE(NULLIF(users.listed_name, ''), NULLIF(users.name, ''), users.username)
                  FROM canvas_records AS work JOIN canvas_workspaces AS workspace ON workspace.id = workspace_id
@@ -36,7 +36,7 @@ macro_rules! works {
         )
     };
 }
-type Row = (String, String, String, String, String);
+type Row = (String, String, String, i64, String, String, String);
 
 pub struct Promotable {
     pub title: String,
@@ -66,7 +66,7 @@ async fn list_works(
         .bind(key)
         .bind(PAGE_SIZE as i64 + 1);
     let rows: Vec<Row> = select.fetch_all(&server.pool).await?;
-    let describe = |(workspace_id, _, record, maker, _): Row| {
+    let describe = |(workspace_id, _, record, _, _, maker, _): Row| {
         let StoredAsset { asset, .. } = from_json(&record).ok()?;
         // A video's is its first frame, which may be an upload.
         let has_thumbnail = asset.medium == Medium::Image;
@@ -80,8 +80,8 @@ async fn list_works(
             maker,
         })
     };
-    let works = rows.into_iter().filter_map(describe).collect();
-    Ok(Json(page(works, |last| Cursor { time: last.at, key: last.asset_id.clone() })))
+    let Page { items, next } = page(rows, |(_, _, _, time, id, ..)| Cursor { time: *time, key: id.clone() });
+    Ok(Json(Page { items: items.into_iter().filter_map(describe).collect(), next }))
 }
 
 /// A generated image's thumbnail.
@@ -114,7 +114,7 @@ async fn find(server: &Server, caller: &Caller, path: &ItemPath) -> Result<(Stor
         Filter::default().arguments(caller),
     );
     let select = select.bind(&path.workspace_id).bind(&path.item_id);
-    let (_, title, record, _, maker): Row =
+    let (_, title, record, .., maker): Row =
         select.fetch_optional(&server.pool).await?.ok_or_else(|| Error::not_found("作品"))?;
     Ok((from_json(&record)?, title, maker))
 }

@@ -40,6 +40,8 @@ pub enum Step {
     Ordered {
         vendor_task: String,
         is_queued: bool,
+        /// Why the vendor cannot be asked about it.
+        obstacle: Option<Problem>,
     },
     Fetching {
         url: String,
@@ -79,8 +81,11 @@ impl StoredTask {
                 (if *is_in_doubt { TaskStatus::Unknown } else { TaskStatus::Failed }, problem.clone())
             }
             _ if self.is_cancelled => (TaskStatus::Cancelling, None),
-            Step::Waiting | Step::Ordered { is_queued: true, .. } => (TaskStatus::Queued, None),
-            Step::Ordering | Step::Ordered { .. } => (TaskStatus::Generating, None),
+            Step::Waiting => (TaskStatus::Queued, None),
+            Step::Ordering => (TaskStatus::Generating, None),
+            Step::Ordered { is_queued, obstacle, .. } => {
+                (if *is_queued { TaskStatus::Queued } else { TaskStatus::Generating }, obstacle.clone())
+            }
             Step::Fetching { .. } => (TaskStatus::Saving, None),
         };
         let (quote, asset_ids) = (self.quoted.quote.clone(), self.asset_ids.clone());

@@ -161,7 +161,7 @@ impl Worker {
                     None => give_up("管理员换了模型，这个任务没法继续。"),
                 }
             }
-            Step::Ordered { vendor_task, is_queued } => {
+            Step::Ordered { vendor_task, is_queued, .. } => {
                 self.follow(task, tenant_id, vendor_task, *is_queued).await
             }
             Step::Fetching { url } => match assets::fetch(&self.server, plan.medium, url).await {
@@ -172,6 +172,11 @@ impl Worker {
                 }
             },
         };
+        // Hearing the same again is no progress.
+        let next = match next {
+            Next::Step(step @ Step::Ordered { .. }) if step == task.step => Next::Again,
+            next => next,
+        };
         let is_too_late = matches!(next, Next::Again) && waited > LIFETIME_SECONDS;
         Ok(if is_too_late { give_up("过了一天也没能从服务商那里取到结果。") } else { next })
     }
@@ -180,7 +185,15 @@ impl Worker {
     async fn follow(&self, task: &StoredTask, tenant_id: &str, id: &str, was_queued: bool) -> Next {
         let plan = &task.quoted.plan;
         // An administrator may yet mend it, unless the user has stopped waiting.
-        let out_of_reach = || if task.is_cancelled { Next::Step(NO_MORE) } else { Next::Again };
+        let out_of_reach = || {
+            let message = "这一件已经交给服务商，但现在它的密钥或账户不可用，取不回结果。请管理员在“模型与服务”里修好，一天之内会自动继续；也可以取消，没收到的不扣点。";
+            let obstacle = Some(Error::new(ProblemCode::VendorRefused, message).0);
+            Next::Step(if task.is_cancelled {
+                NO_MORE
+            } else {
+                Step::Ordered { vendor_task: id.into(), is_queued: was_queued, obstacle }
+            })
+        };
         let Ok(endpoint) = services::vendor_endpoint(&self.server, tenant_id, &plan.vendor_id).await else {
             return out_of_reach();
         };
@@ -193,8 +206,7 @@ impl Worker {
             {
                 Next::Step(NO_MORE)
             }
-            Ok(Ok(Progress::Queued(_))) if was_queued => Next::Again,
-            Ok(Ok(Progress::Running(_))) if !was_queued => Next::Again,
+
             Ok(Ok(progress)) => self.take(progress).await,
             Ok(Err(failure)) => {
                 tracing::warn!(%failure, "a vendor's task failed");
@@ -249,8 +261,12 @@ impl Worker {
 
     async fn take(&self, progress: Progress) -> Next {
         match progress {
-            Progress::Queued(vendor_task) => Next::Step(Step::Ordered { vendor_task, is_queued: true }),
-            Progress::Running(vendor_task) => Next::Step(Step::Ordered { vendor_task, is_queued: false }),
+            Progress::Queued(vendor_task) => {
+                Next::Step(Step::Ordered { vendor_task, is_queued: true, obstacle: None })
+            }
+            Progress::Running(vendor_task) => {
+                Next::Step(Step::Ordered { vendor_task, is_queued: false, obstacle: None })
+            }
             Progress::At(url) => Next::Step(Step::Fetching { url }),
             Progress::Bytes(bytes) => {
                 let bytes = Bytes::from(bytes);

@@ -260,7 +260,7 @@ async fn set_exhibit_picture(
     let save = async {
         let mut editing = Editing::begin(&server, &caller, &path.exhibit_id).await?;
         picture.record(&mut editing.transaction, &caller.me.tenant_id).await?;
-        editing.stored.picture_keys = Some(picture.keys());
+        editing.stored.set_picture(Some(picture.keys()));
         editing.save_as_draft("更换提示词的图片").await
     };
     let saved = save.await;
@@ -277,10 +277,11 @@ async fn remove_exhibit_picture(
     InPath(path): InPath<ExhibitPath>,
 ) -> Result<Json<ExhibitRecord>> {
     let mut editing = Editing::begin(&server, &caller, &path.exhibit_id).await?;
-    match editing.stored.picture_keys.take() {
-        Some(_) => editing.save_as_draft("移除提示词的图片").await,
-        None => Ok(Json(editing.stored.record())),
+    if editing.stored.picture_keys.is_none() {
+        return Ok(Json(editing.stored.record()));
     }
+    editing.stored.set_picture(None);
+    editing.save_as_draft("移除提示词的图片").await
 }
 
 /// Makes a draft from a generated work. Its licence and the picture's rights are left to the curator.

@@ -53,6 +53,13 @@ impl Stored {
         needed.filter(|(_, value)| value.is_empty()).map(|(label, _)| label.into()).collect()
     }
 
+    /// What was allowed for one picture was not for the next.
+    pub fn set_picture(&mut self, keys: Option<[String; 2]>) {
+        if std::mem::replace(&mut self.picture_keys, keys).is_some() {
+            self.fields.picture_rights.clear();
+        }
+    }
+
     pub fn exhibit(self) -> Exhibit {
         Exhibit { id: self.id, fields: self.fields, has_picture: self.picture_keys.is_some() }
     }
@@ -102,9 +109,12 @@ impl Stored {
     }
 }
 
-/// The same words get the same id, so that importing them again adds nothing.
-pub fn id_of(fields: &ExhibitFields) -> String {
-    digest(format!("{}\n{}", fields.title, fields.prompt))[..32].to_owned()
+/// The same entry gets the same id, so that importing it again adds nothing. A class may share one prompt,
+/// each pupil with their own picture.
+pub fn id_of(fields: &ExhibitFields, picture: Option<&[u8]>) -> String {
+    let picture = picture.map(digest).unwrap_or_default();
+    digest([&fields.title, &fields.prompt, &fields.author, &picture].map(String::as_str).join("\n"))[..32]
+        .to_owned()
 }
 
 pub fn check(typed: &ExhibitFields) -> Result<ExhibitFields> {
@@ -187,7 +197,7 @@ pub async fn furnish(server: &Server, tenant_id: &str) -> Result<()> {
 fn starter(now: i64) -> Result<Vec<Stored>> {
     let publish = |(fields, age): (ExhibitFields, i64)| {
         let fields = check(&fields)?;
-        let draft = Stored::draft(id_of(&fields), fields, "Makelore", now);
+        let draft = Stored::draft(id_of(&fields, None), fields, "Makelore", now);
         // In their order, and after all that the school adds.
         Ok(Stored { status: ExhibitStatus::Published, added_at: -age, ..draft })
     };

@@ -98,7 +98,10 @@ async fn nothing_shows_until_its_rights_are_complete_and_reviewed(storage: Stora
         (save(&owner, "e", json!({ "prompt": "别的" }), 4).await.1["status"].clone(), shows().await),
         (json!("draft"), false)
     );
-    review(&owner, "e", 5, true).await;
+    set_picture(&owner, "e", png(9, 9)).await;
+    assert_eq!(owner.get(&format!("{CURATED}/e")).await["missing"], json!(["素材授权"]));
+    save(&owner, "e", json!({}), 6).await;
+    assert_eq!(review(&owner, "e", 7, true).await.0, 200);
     assert_eq!(
         (review(&owner, "e", 0, false).await.1["status"].clone(), shows().await),
         (json!("withdrawn"), false)

@@ -61,18 +61,22 @@ impl Folder {
 
     pub fn read(&self, index: usize) -> Result<Bytes> {
         let mut zip = match &self.content {
-            Content::Alone(bytes) => return Ok(bytes.clone()),
+            Content::Alone(bytes) => return within_limit(bytes.clone()),
             Content::Zip(zip) => zip.clone(),
         };
         let unreadable =
             || Error::invalid("读不出这个文件，压缩包可能设了密码或已损坏。请先解压，再导入那个文件夹。");
         let (entry, mut bytes) = (zip.by_index(index).map_err(|_| unreadable())?, Vec::new());
         entry.take(Asset::LARGEST_UPLOAD as u64 + 1).read_to_end(&mut bytes).map_err(|_| unreadable())?;
-        if bytes.len() > Asset::LARGEST_UPLOAD {
-            return Err(Error::invalid("文件超过了 20 MB。请把它缩小后再导入。"));
-        }
-        Ok(bytes.into())
+        within_limit(bytes.into())
     }
+}
+
+fn within_limit(bytes: Bytes) -> Result<Bytes> {
+    if bytes.len() > Asset::LARGEST_UPLOAD {
+        return Err(Error::invalid("文件超过了 20 MB。请把它缩小后再导入。"));
+    }
+    Ok(bytes)
 }
 
 /// What systems and office programs leave beside people's files.

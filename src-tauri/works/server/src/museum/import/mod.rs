@@ -2,6 +2,7 @@
 
 mod entries;
 mod folder;
+mod rows;
 #[cfg(test)]
 mod tests;
 
@@ -70,7 +71,7 @@ async fn add(server: &Server, caller: &Caller, folder: &Folder, entry: &Entry) -
     let added = curating::add(
         server,
         caller,
-        store::id_of(&fields),
+        store::id_of(&fields, picture.as_deref()),
         fields,
         picture,
         ("museum.import", "导入提示词"),

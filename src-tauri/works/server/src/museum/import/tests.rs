@@ -85,3 +85,32 @@ fn names_from_windows_are_in_gbk() {
     }
     check("a.zip", bytes, &["猫|cat||"]);
 }
+
+#[test]
+fn a_prompt_keeps_its_commas_and_is_not_mistaken_for_a_remark() {
+    check("a.csv", "提示词\na cat, on a sill", &["a cat|a cat, on a sill||"]);
+    check(
+        "a.csv",
+        "标题，提示词\n猫，一只猫，在窗台\n狗，\"一只狗，在门口\"",
+        &["猫|一只猫，在窗台||", "狗|一只狗，在门口||"],
+    );
+    check("a.csv", "提示词,作者\na cat, on a sill,王", &["a.csv 第 2 行"]);
+    check("a.csv", "标题,描述,提示词,图片\n狗,适合三年级,柴犬,无", &["狗|柴犬||"]);
+    check("a.csv", "标题,提示词\n甲,夏天\n乙,\"春天\n丙,秋天", &["甲|夏天||", "a.csv 第 3 行"]);
+    check("猫.txt.txt", "提示词（中文）：猫，风格\n二", &["猫|提示词（中文）：猫，风格\n二||"]);
+    check("a.json", r#"{"prompt": "，猫", "author": ["王", "李"]}"#, &["猫|，猫|王、李|"]);
+    check("a.txt", "提示词\n一\n二", &["一|一||", "二|二||"]);
+    check(
+        "a.json",
+        r#"{"tags": ["水彩"], "prompts": [{"name": "n", "title": "猫", "prompt": "真"}]}"#,
+        &["猫|真||"],
+    );
+}
+
+#[test]
+fn a_row_never_gets_the_picture_of_another_table() {
+    let table = "提示词,图片\n猫,1".as_bytes();
+    let files: [(&str, &[u8]); 4] =
+        [("1/t.csv", table), ("2/t.csv", table), ("2/1.png", b""), ("授权说明.txt", b"phone")];
+    check("a.zip", zipped(&files), &["猫|猫||2/1.png", "1/t.csv 第 2 行"]);
+}

@@ -298,3 +298,17 @@ async fn a_work_outwaits_a_store_that_is_away() {
     assert_eq!(outcome(&studio).await, json!(["done", 1, 20]));
     assert_eq!(studio.student.get(&format!("{task}?wait=25")).await["status"], "done");
 }
+
+#[tokio::test]
+async fn a_task_says_when_it_waits_for_a_key_to_be_mended() {
+    let storage = Storage::sqlite();
+    let studio = Studio::open(&storage).await;
+    studio.generate(json!({ "subject": "橘猫", "medium": "video" })).await;
+    studio.expect(VIDEOS).await.reply(200, &json!({ "id": "t" }));
+    studio.expect(VIDEO_TASK).await.reply(401, &json!({ "error": { "code": "AuthenticationError" } }));
+    let waiting = studio.until(|workspace| workspace["tasks"][0]["problem"]["code"] == "vendorRefused").await;
+    assert_eq!(waiting["tasks"][0]["status"], "queued");
+    studio.expect(VIDEO_TASK).await.reply(200, &json!({ "id": "t", "status": "running" }));
+    let mended = studio.until(|workspace| workspace["tasks"][0]["status"] == "generating").await;
+    assert_eq!(mended["tasks"][0]["problem"], Value::Null);
+}
