@@ -168,6 +168,8 @@ export class Studio {
 
   async #work(job: Job): Promise<void> {
     const { id, order, fate } = job;
+    // The work may outlast the listener.
+    const origin = this.#origin();
     await this.#pass("queued", job);
     if (job.status === "cancelled") return;
     this.#change(job, { status: "running" });
@@ -180,7 +182,7 @@ export class Studio {
       : [CLIP];
     const results = (await Promise.all(drawings)).map((bytes, index) => {
       const name = `${index}.${isImage ? order.format : "mp4"}`;
-      return { url: `${this.#origin()}/storage/${id}/${name}?Signature=double`, bytes };
+      return { url: `${origin}/storage/${id}/${name}?Signature=double`, bytes };
     });
     if (isImage) this.billed.images += order.count;
     else this.billed.seconds += order.seconds;

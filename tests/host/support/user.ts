@@ -9,6 +9,7 @@ import {
   startModelDouble,
 } from "../../doubles/model/index.ts";
 import { type ProxyDouble, type ProxyLogin, startProxyDouble } from "../../doubles/proxy/index.ts";
+import { type Relay, startRelay } from "../../doubles/relay/index.ts";
 import { type Pages, type Site, startSite } from "../../doubles/site/index.ts";
 import { type SmsDouble, startSmsDouble } from "../../doubles/sms/index.ts";
 import { startVendorDouble, type VendorDouble } from "../../doubles/vendor/index.ts";
@@ -34,6 +35,10 @@ export class User {
 
   async startProxy(login?: ProxyLogin): Promise<ProxyDouble> {
     return this.#own(await startProxyDouble(login));
+  }
+
+  async startRelay(target: string): Promise<Relay> {
+    return this.#own(await startRelay(target));
   }
 
   async startSms(): Promise<SmsDouble> {

@@ -1,0 +1,89 @@
+// A bad network in front of a server that the test started. Patterns match `METHOD /path?query`.
+
+import {
+  createServer,
+  request as forward,
+  type IncomingMessage,
+  type ServerResponse,
+} from "node:http";
+import { pipeline } from "node:stream";
+import { Loopback } from "../loopback.ts";
+
+/** `unsent` never reaches the server. The others do, and lose all of its reply or all but the start. */
+export type Mishap = "unsent" | "unanswered" | "truncated";
+
+export async function startRelay(target: string): Promise<Relay> {
+  const server = createServer({ keepAliveTimeout: 0 });
+  const relay = new Relay(await Loopback.listen(server), target);
+  server.on("request", (request, response) => relay.pass(request, response));
+  return relay;
+}
+
+export class Relay {
+  readonly #door: Loopback;
+  readonly #target: string;
+  readonly #rules: { pattern: RegExp; mishap: Mishap; left: number }[] = [];
+  readonly #exchanges: { line: string; response: ServerResponse }[] = [];
+
+  constructor(door: Loopback, target: string) {
+    this.#door = door;
+    this.#target = target;
+  }
+
+  get address(): string {
+    return this.#door.origin;
+  }
+
+  /** It befalls the next `times` such requests, or all until the returned function is called. */
+  spoil(pattern: RegExp, mishap: Mishap, times = Number.POSITIVE_INFINITY): () => void {
+    const rule = { pattern, mishap, left: times };
+    this.#rules.push(rule);
+    return () => {
+      rule.left = 0;
+    };
+  }
+
+  /** Breaks those that are being answered. */
+  cut(pattern: RegExp): void {
+    for (const { response } of this.#open(pattern)) response.destroy();
+  }
+
+  seen(pattern: RegExp): string[] {
+    return this.#exchanges.map(({ line }) => line).filter((line) => pattern.test(line));
+  }
+
+  /** Those whose reply has begun and not ended. */
+  streaming(pattern: RegExp): string[] {
+    return this.#open(pattern).flatMap(({ line, response }) => (response.headersSent ? line : []));
+  }
+
+  pass(request: IncomingMessage, response: ServerResponse): void {
+    const { method, url, headers } = request;
+    const line = `${method} ${url}`;
+    this.#exchanges.push({ line, response });
+    const rule = this.#rules.find(({ pattern, left }) => left > 0 && pattern.test(line));
+    if (rule) rule.left--;
+    const drop = () => response.destroy();
+    if (rule?.mishap === "unsent") {
+      drop();
+      return;
+    }
+
+    const onward = forward(this.#target + url, { method, headers, agent: false }, (reply) => {
+      if (rule?.mishap === "unanswered") return drop();
+      response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
+      if (!rule) return pipeline(reply, response, () => {});
+      reply.once("data", (bytes: Buffer) => response.write(bytes.subarray(0, 1), drop));
+    });
+    request.pipe(onward).on("error", drop);
+    response.on("close", () => onward.destroy());
+  }
+
+  close(): Promise<void> {
+    return this.#door.close();
+  }
+
+  #open(pattern: RegExp) {
+    return this.#exchanges.filter(({ line, response }) => !response.closed && pattern.test(line));
+  }
+}
