@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { CLIP } from "../doubles/media/index.ts";
-import type { VendorDouble } from "../doubles/vendor/index.ts";
+import { VENDOR_KEY, type VendorDouble } from "../doubles/vendor/index.ts";
 import { App } from "./support/app.ts";
 import { codeOf } from "./support/bridge.ts";
 import { designed } from "./support/canvas.ts";
@@ -144,6 +144,21 @@ describe("Canvas", { concurrency: 4, timeout: 300_000 }, () => {
     mend();
     await expectOneVideo(app, vendor, workspace);
     assert.match(`${relay.streaming(EVENTS)}`, new RegExp(`after=${cursor}\\b`));
+  });
+
+  test("a key that fails after the order is reported, and the task goes on once it works", async () => {
+    await using app = new App();
+    const { vendor, workspace } = await start(app);
+    const release = vendor.media.hold();
+    const task = await workspace.confirm();
+    await vendor.media.job();
+    vendor.key = "another";
+    const { tasks } = await workspace.until((it) => Boolean(it.tasks[0]?.problem));
+    assert.match(`${tasks[0]?.problem?.message}`, /密钥.*模型与服务/);
+    release();
+    vendor.key = VENDOR_KEY;
+    assert.equal((await workspace.task(task)).problem, null);
+    await expectOneVideo(app, vendor, workspace);
   });
 
   test("the download is cut, from the vendor and then from the server", async () => {

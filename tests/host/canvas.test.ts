@@ -208,7 +208,7 @@ test("a module that is closed ends its stream and refuses, and has lost nothing 
   // The server refuses before the host has heard.
   assert.equal(await codeOf(workspace.quote()), "forbidden");
   await bridge.call("account.check", null);
-  assert.match(`${(await workspace.feed.ended())?.code}`, /^(forbidden|signedOut)$/);
+  assert.equal((await workspace.feed.ended())?.code, "forbidden");
   assert.equal(await codeOf(workspace.watch()), "forbidden");
   assert.equal(await codeOf(bridge.call("canvas.draft", workspace.at)), "forbidden");
   assert.equal(await codeOf(bridge.call("museum.exhibit", { id: randomUUID() })), "forbidden");
