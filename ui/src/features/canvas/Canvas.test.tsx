@@ -1,4 +1,4 @@
-import { screen, waitFor } from "@testing-library/react";
+import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { arrivesAt, press, start } from "../../app/test-app";
@@ -49,6 +49,24 @@ test("an unknown confirmation is still there after visiting another workspace", 
   await shows(host, { ...poster, tasks: [task] });
   await screen.findByRole("button", { name: "获取报价" });
   expect(host.calls("canvas.confirm")).toHaveLength(1);
+});
+
+test("the second half of a double click confirms nothing", async () => {
+  const host = startCanvas({});
+  await shows(host);
+  await press("获取报价");
+  fireEvent.click(await screen.findByRole("button", { name: "确认生成" }), { detail: 2 });
+  expect(host.calls("canvas.confirm")).toEqual([]);
+});
+
+test("a task that is held up says why, and can still be cancelled", async () => {
+  const host = startCanvas({});
+  const problem = { code: "unavailable", message: "密钥不见了。" } as const;
+  await shows(host, { ...poster, tasks: [{ ...task, problem }] });
+  await screen.findByText(problem.message);
+  expect(screen.queryByRole("button", { name: /重新报价/ })).toBeNull();
+  await press("取消生成");
+  expect(host.calls("canvas.cancelTask")).toEqual([{ workspaceId: "w", taskId: "q" }]);
 });
 
 test("an expired quote can only be renewed", async () => {

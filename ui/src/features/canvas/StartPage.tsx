@@ -15,7 +15,7 @@ import { nameFrom, useListChanges } from "./workspaces";
 
 const setDraft = (draft: string) => useLobby.setState({ draft });
 
-/** One sentence makes a workspace, names it, and is its first message. */
+/** One sentence makes a workspace, names it, and is its first message or else its subject. */
 export function StartPage(): ReactNode {
   const [, navigate] = useLocation();
   const draft = useLobby((lobby) => lobby.draft);
@@ -29,8 +29,14 @@ export function StartPage(): ReactNode {
       // Signed out meanwhile: the box is now someone else's.
       if (useLobby.getState().nextId !== workspaceId) return workspaceId;
       const studio = studioAt(workspaceId);
-      studio.setDraft(useLobby.getState().draft);
-      if (send) void studio.say();
+      const sentence = useLobby.getState().draft;
+      if (send) {
+        studio.setDraft(sentence);
+        void studio.say();
+      } else {
+        studio.type("subject", sentence);
+        studio.commit("subject");
+      }
       useLobby.setState({ draft: "", nextId: crypto.randomUUID(), lastId: workspaceId });
       put(summary);
       return workspaceId;
@@ -80,7 +86,7 @@ export function StartPage(): ReactNode {
                 icon={Lightbulb}
                 onClick={() => navigate(paths.museum)}
               >
-                看看别人怎么写
+                找点灵感
               </Button>
             </>
           }

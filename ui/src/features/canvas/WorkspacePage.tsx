@@ -69,7 +69,14 @@ export function WorkspacePage({ summary }: { summary: WorkspaceSummary }): React
 
   function page(): ReactNode {
     if (!workspace) return failure || offline ? null : <Loading />;
-    if (atWorks) return <Gallery workspace={workspace} actions={actions} />;
+    if (atWorks)
+      return (
+        <Gallery
+          workspace={workspace}
+          actions={actions}
+          onCreate={() => navigate(paths.workspace(id))}
+        />
+      );
     return (
       <DropArea hint="松开，把这张图片用作参考" onFiles={(files) => attachFirst(studio, files)}>
         <div className="flex min-h-0 flex-1">

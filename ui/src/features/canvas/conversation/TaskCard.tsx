@@ -97,9 +97,9 @@ export function TaskCard(props: TaskCardProps): ReactNode {
         )}
       </header>
       <Works {...props} />
-      {problem && !open && (
+      {problem && (
         <Trouble problem={problem} tone={status === "failed" ? "danger" : "warning"}>
-          {task === workspace.tasks.at(-1) && (
+          {!open && task === workspace.tasks.at(-1) && (
             <Button size="sm" onClick={studio.quote}>
               按现在的表单重新报价
             </Button>

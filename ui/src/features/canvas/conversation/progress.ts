@@ -36,7 +36,7 @@ export function describeStatus({ status, assetIds, quote }: GenerationTask): str
 
 export function describeCharge(task: GenerationTask): string {
   const { status, points, quote, assetIds } = task;
-  if (status === "cancelling") return "已经开始的那一件停不下来，仍会送到并扣点；其余的不再生成。";
+  if (status === "cancelling") return "还没开始的不再生成。已经开始的停不下来，仍会送到并扣点。";
   if (isOpen(task)) {
     const wait = quote.medium === "video" ? "视频通常要等几分钟，可以先去做别的。" : "";
     return `${wait}最多扣 ${formatPoints(quote.points)} 设计点，只为收到的作品扣点。`;

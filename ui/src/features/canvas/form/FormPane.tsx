@@ -1,5 +1,5 @@
 import { Sparkles } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Badge, Button } from "../../../design";
 import type { DesignField, DesignValue, Workspace } from "../../../host";
 import { fieldsOf, isList, mediumOf, stateOf, titleOf } from "../fields";
@@ -50,6 +50,24 @@ function EditTrouble(): ReactNode {
     <Unknown cause={stalled} onRetry={drain}>
       还不知道刚才的修改有没有保存。它们都还在，连上后会接着保存。
     </Unknown>
+  );
+}
+
+function Foot({ children }: { children: ReactNode }): ReactNode {
+  const foot = useRef<HTMLDivElement>(null);
+  const quoted = useView((view) => "quote" in view.order);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a quote that comes or goes removes the button that had the focus.
+  useEffect(() => {
+    if (document.activeElement === document.body) foot.current?.focus();
+  }, [quoted]);
+  return (
+    <div
+      ref={foot}
+      tabIndex={-1}
+      className="relative flex max-h-[70%] shrink-0 flex-col gap-2.5 overflow-y-auto border-t bg-canvas p-3 outline-none"
+    >
+      {children}
+    </div>
   );
 }
 
@@ -126,10 +144,10 @@ export function FormPane({ workspace, onOpen }: FormPaneProps): ReactNode {
           );
         })}
       </div>
-      <div className="relative flex max-h-[70%] shrink-0 flex-col gap-2.5 overflow-y-auto border-t bg-canvas p-3">
+      <Foot>
         <EditTrouble />
         <OrderPanel workspace={workspace} form={form} />
-      </div>
+      </Foot>
     </aside>
   );
 }

@@ -105,7 +105,8 @@ function QuoteView({ order, remaining, first }: QuoteViewProps): ReactNode {
             variant="primary"
             className="flex-1"
             loading={phase === "confirming"}
-            onClick={lapsed ? studio.quote : studio.confirm}
+            // It appears under the pointer, where the rest of a double click must not spend points.
+            onClick={({ detail }) => detail < 2 && (lapsed ? studio.quote() : studio.confirm())}
           >
             {lapsed ? "重新报价" : "确认生成"}
           </Button>

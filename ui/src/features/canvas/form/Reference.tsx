@@ -39,7 +39,7 @@ export function Reference({
   }
 
   return (
-    <div className="ml-2 flex flex-col gap-2">
+    <div className="my-1 ml-2 flex flex-col gap-2">
       {chosen && (
         <div className="flex items-center gap-2.5">
           <div className="size-14 shrink-0">

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { Lock, LockOpen } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { Button, IconButton } from "../../../design";
 import type { DesignField, DesignFieldState, DesignSource, DesignSuggestion } from "../../../host";
 import { inWords } from "../fields";
@@ -31,6 +31,13 @@ function Suggested({
   const { edit } = useStudio();
   const { source, value, reason } = suggestion;
   const late = source === "user";
+
+  function decide(type: "accept" | "reject", { currentTarget }: MouseEvent): void {
+    // The button is about to go, and would take the keyboard's place with it.
+    currentTarget.closest<HTMLElement>("[data-field]")?.focus({ preventScroll: true });
+    void edit([{ type, field }]);
+  }
+
   return (
     <div
       className={clsx(
@@ -48,10 +55,10 @@ function Suggested({
         <p className="wrap-anywhere min-w-0 flex-1 self-center pr-1 text-ink-muted text-xs">
           {reason}
         </p>
-        <Button size="sm" variant="ghost" onClick={() => edit([{ type: "reject", field }])}>
+        <Button size="sm" variant="ghost" onClick={(event) => decide("reject", event)}>
           不用
         </Button>
-        <Button size="sm" onClick={() => edit([{ type: "accept", field }])}>
+        <Button size="sm" onClick={(event) => decide("accept", event)}>
           采纳
         </Button>
       </div>
@@ -66,6 +73,7 @@ export function Row({ field, title, state, children }: RowProps): ReactNode {
   const { edit, commit } = useStudio();
   const { value, source, decision, suggestion } = state;
   const locked = decision === "locked";
+  const blank = value === null && !locked;
 
   function toggleLock(): void {
     // WebKit gives a pressed button no focus, so the field may not have been left.
@@ -79,20 +87,19 @@ export function Row({ field, title, state, children }: RowProps): ReactNode {
       role="group"
       aria-label={title}
       data-field={field}
-      className="group/field grid grid-cols-[4.5rem_minmax(0,1fr)_auto] items-start gap-x-1 rounded-lg py-1.5 pr-1 pl-2"
+      tabIndex={-1}
+      className="group/field grid grid-cols-[4.5rem_minmax(0,1fr)_auto] items-start gap-x-1 rounded-lg py-1 pr-1 pl-2 outline-none"
     >
-      <div className="select-none">
-        <div
-          className={clsx(
-            "font-medium text-sm",
-            value === null && !locked ? "text-ink-muted" : "text-ink",
-          )}
-        >
+      <div className="flex min-h-9 select-none flex-col justify-center">
+        <div className={clsx("font-medium text-sm", blank ? "text-ink-muted" : "text-ink")}>
           {title}
         </div>
         <div
           title={decisions[decision]}
-          className="flex items-center gap-1 text-[0.6875rem] text-ink-muted leading-4"
+          className={clsx(
+            "flex items-center gap-1 text-[0.6875rem] text-ink-muted leading-4",
+            blank && "sr-only",
+          )}
         >
           <span
             className={clsx(
@@ -105,7 +112,7 @@ export function Row({ field, title, state, children }: RowProps): ReactNode {
             )}
           />
           <span className="sr-only">{decisions[decision]}，</span>
-          {value === null ? "没有填" : sources[source]}
+          {value === null ? "留空" : sources[source]}
         </div>
       </div>
       <div className="flex min-h-9 flex-col justify-center text-sm">{children}</div>

@@ -105,8 +105,8 @@ export function createEditing({ workspaceId, store, mirror, onStale }: Parts): E
   function commit(field: DesignField): void {
     const { workspace, queue, typed } = get();
     const mine = typed[field];
-    if (!mine || !workspace) return;
-    const now = stateOf(withQueued(workspace.form, queue), field).value;
+    if (!mine) return;
+    const now = workspace && stateOf(withQueued(workspace.form, queue), field).value;
     const items = [...new Set([...itemsOf(now), ...splitItems(field, mine.text)])];
     const value = isList(field) ? items : mine.text.trim() || null;
     if (isList(field) ? items.length > itemsOf(now).length : value !== now) {

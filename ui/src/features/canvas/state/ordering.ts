@@ -18,7 +18,11 @@ export function createOrdering({ workspaceId, store, mirror, flush }: Parts): Or
   const move = (order: Order) => store.setState({ order });
   const isBusy = () => current().phase === "quoting" || current().phase === "confirming";
 
-  store.subscribe(({ workspace, order }) => {
+  store.subscribe(({ workspace, order }, before) => {
+    // Why there was no quote may not hold for the new form.
+    if (order.phase === "idle" && order.error && workspace?.form !== before.workspace?.form)
+      move(NO_ORDER);
+
     if ("quote" in order && workspace?.tasks.some(({ id }) => id === order.quote.id))
       move(NO_ORDER);
   });

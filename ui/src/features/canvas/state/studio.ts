@@ -31,8 +31,7 @@ export function createStudio(workspaceId: string): Studio {
     workspaceId,
     store,
     mirror,
-    onStale: (fields) =>
-      toast.info(`${listTitles(fields)}刚刚在别处变了，这次没有覆盖它。请在表单里再看一眼。`),
+    onStale: (fields) => toast.info(`${listTitles(fields)}刚刚在别处变了，请在表单里再确认一次。`),
   });
   let attaching: Promise<void> | undefined;
 
