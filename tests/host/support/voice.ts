@@ -12,7 +12,7 @@ export class Recording {
 
   constructor({ bridge }: App) {
     this.#bridge = bridge;
-    this.feed = bridge.subscribe("voice.record", this.#at);
+    this.feed = bridge.subscribe("voice.record", { ...this.#at, module: "code" });
   }
 
   async lasting(seconds: number): Promise<this> {

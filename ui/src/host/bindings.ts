@@ -325,7 +325,7 @@ export type GenerationTask = { id: string, at: number, quote: Quote, status: Gen
 assetIds: Array<string>, 
 /** For those. */
 points: number, 
-/** Why some did not. */
+/** Why some did not; or, while it is open, what it waits for someone to mend. */
 problem: Problem | null, };
 
 /** The leases that are held for one purpose. */
@@ -475,6 +475,9 @@ export type NewProject = {
 projectId: Id, name: string, 
 /** `null` for the default folder. */
 parent: string | null, };
+
+/** `module` must be open to the user. */
+export type NewRecording = { module: Module, recordingId: Id, };
 
 export type NodeStatus = "active" | "done" | "failed" | "stopped";
 
@@ -1045,7 +1048,7 @@ export type Streams = {
   "profile.watch": { params: null; event: Profile };
   "sync.watch": { params: null; event: Outbox };
   "services.offer": { params: null; event: Offer };
-  "voice.record": { params: RecordingRef; event: VoiceEvent };
+  "voice.record": { params: NewRecording; event: VoiceEvent };
   "models.accounts": { params: null; event: Array<ModelAccount> };
   "projects.list": { params: null; event: Array<ProjectSummary> };
   "projects.watch": { params: ProjectRef; event: Project };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use makelore_kernel::bridge::{Events, latest};
 use makelore_kernel::lease::Kind;
-use makelore_kernel::{Error, ErrorCode, Id, Module, Result, blocking};
+use makelore_kernel::{Error, ErrorCode, Id, Module, Result, blocking, parameters};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
@@ -26,6 +26,11 @@ pub struct RecordingRef {
     recording_id: Id,
 }
 
+parameters! { RecordingRef:
+    /// `module` must be open to the user.
+    NewRecording { module: Module }
+}
+
 #[derive(Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum VoiceEvent {
@@ -43,11 +48,11 @@ pub enum VoiceEvent {
 impl Services {
     pub(crate) async fn record(
         self: Arc<Self>,
-        RecordingRef { recording_id: id }: RecordingRef,
+        NewRecording { at: RecordingRef { recording_id: id }, module }: NewRecording,
     ) -> Result<Events<VoiceEvent>> {
         let me = self.scope.identity.borrow().clone();
-        if !me.modules.is_open(Module::Code) {
-            return Err(Error::new(ErrorCode::Forbidden, Module::Code.closed_message()));
+        if !me.modules.is_open(module) {
+            return Err(Error::new(ErrorCode::Forbidden, module.closed_message()));
         }
         let missing =
             me.offer.abilities.into_iter().find(|status| {
@@ -65,8 +70,8 @@ impl Services {
 
         let (sender, events) = watch::channel(None);
         let (services, unwanted) = (self.clone(), discard.clone());
-        self.leases.acquire(Module::Code, Kind::Service, "语音输入").run(async move {
-            let heard = unwanted.run_until_cancelled(services.listen(sender.clone(), finish)).await;
+        self.leases.acquire(module, Kind::Service, "语音输入").run(async move {
+            let heard = unwanted.run_until_cancelled(services.listen(module, sender.clone(), finish)).await;
             sender.send_replace(Some(
                 heard.unwrap_or_else(|| Err(Error::cancelled())).map(|text| VoiceEvent::Done { text }),
             ));
@@ -81,6 +86,7 @@ impl Services {
 
     async fn listen(
         &self,
+        module: Module,
         events: watch::Sender<Option<Result<VoiceEvent>>>,
         finish: CancellationToken,
     ) -> Result<String> {
@@ -90,9 +96,8 @@ impl Services {
         };
         let wav = &blocking(move || microphone::record(|| finish.is_cancelled(), report)).await?;
         events.send_replace(Some(Ok(VoiceEvent::Transcribing)));
-        let transcript = self
-            .change(|client| async move { client.transcribe(Module::Code, "zh", wav.clone()).await })
-            .await?;
+        let transcript =
+            self.change(|client| async move { client.transcribe(module, "zh", wav.clone()).await }).await?;
         Some(transcript.text)
             .filter(|text| !text.is_empty())
             .ok_or_else(|| Error::invalid("没有听清。请靠近麦克风，再说一遍。"))

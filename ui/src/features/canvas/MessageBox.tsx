@@ -38,7 +38,7 @@ type MessageBoxProps = {
 
 /** Where the user talks to the design agent, by keyboard or by voice. */
 export function MessageBox({ busy, onSend, tools, stop, ...text }: MessageBoxProps): ReactNode {
-  const dictation = useDictation((words) => typeAtCaret(ID, words, text.onValueChange), {
+  const dictation = useDictation("canvas", (words) => typeAtCaret(ID, words, text.onValueChange), {
     focus: () => document.getElementById(ID)?.focus(),
     missing: useMissing("transcription") !== undefined,
   });

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "react";
-import { call, type HostError, subscribe } from "../../host";
+import { call, type HostError, type Module, subscribe } from "../../host";
 
 export type DictationState =
   | { phase: "idle"; error: HostError | null }
@@ -27,7 +27,11 @@ export const LEVELS_KEPT = 48;
 const IDLE: DictationState = { phase: "idle", error: null };
 
 /** A recording lasts no longer than the component, which is one conversation's. */
-export function useDictation(onText: (text: string) => void, target: Target): Dictation {
+export function useDictation(
+  module: Module,
+  onText: (text: string) => void,
+  target: Target,
+): Dictation {
   const [state, setState] = useState<DictationState>(IDLE);
   const recording = useRef<{ recordingId: string; stop: () => void }>(undefined);
   useEffect(() => () => recording.current?.stop(), []);
@@ -45,7 +49,7 @@ export function useDictation(onText: (text: string) => void, target: Target): Di
     setState({ phase: "opening" });
     const stop = subscribe(
       "voice.record",
-      { recordingId },
+      { recordingId, module },
       (event) => {
         if (event.type === "listening") {
           levels = [...levels, event.level].slice(-LEVELS_KEPT);

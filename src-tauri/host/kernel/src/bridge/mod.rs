@@ -118,7 +118,7 @@ macro_rules! parameters {
         $(#[$doc])*
         #[derive(serde::Deserialize, ts_rs::TS)]
         #[serde(rename_all = "camelCase")]
-        struct $name {
+        pub(crate) struct $name {
             #[serde(flatten)]
             at: $reference,
             $($field: $kind),+

@@ -82,7 +82,7 @@ export function Composer({ model, permission }: ComposerProps): ReactNode {
   const unconfigured = useUnconfigured(model);
   const offer = findOffer(useOffers() ?? [], model);
   const abilities = offer?.model;
-  const dictation = useDictation((text) => insertAtCaret(ref, text), {
+  const dictation = useDictation("code", (text) => insertAtCaret(ref, text), {
     focus: focusComposer,
     missing: useAbility("transcription")?.state === "missing",
   });

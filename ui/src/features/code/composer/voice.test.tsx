@@ -17,7 +17,10 @@ test("Enter ends the recording, and the words go to the caret unsent", async () 
   await listen(host);
   expect(screen.getByRole("timer").textContent).toBe("0:03");
   await userEvent.keyboard("{Enter}");
-  expect(host.calls("voice.finish")).toEqual(host.listening("voice.record"));
+  expect(host.listening("voice.record")).toMatchObject([
+    { ...host.calls("voice.finish")[0], module: "code" },
+  ]);
+  expect(host.calls("voice.finish")).toHaveLength(1);
   host.emit("voice.record", { type: "transcribing" });
   host.emit("voice.record", { type: "done", text: " 做个游戏 " });
   expect([field.value, field.selectionStart]).toEqual(["请做个游戏，谢谢", 5]);
