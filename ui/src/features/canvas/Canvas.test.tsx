@@ -2,10 +2,11 @@ import { fireEvent, screen, waitFor } from "@testing-library/react";
 import { userEvent } from "@testing-library/user-event";
 import { expect, test, vi } from "vitest";
 import { arrivesAt, press, start } from "../../app/test-app";
-import { type FakeHost, type Handlers, refuse, signedIn } from "../../test-host";
+import type { DesignEditResult } from "../../host";
+import { deferred, type FakeHost, type Handlers, refuse, signedIn } from "../../test-host";
 import { stubLayout } from "../../test-layout";
 import { lost } from "./state/test-studio";
-import { quote, runOf, task, workspaceWith } from "./test-data";
+import { formAt, quote, runOf, task, workspaceWith } from "./test-data";
 
 const poster = workspaceWith();
 const flag = workspaceWith({ id: "f", name: "队旗" });
@@ -57,6 +58,38 @@ test("the second half of a double click confirms nothing", async () => {
   await press("获取报价");
   fireEvent.click(await screen.findByRole("button", { name: "确认生成" }), { detail: 2 });
   expect(host.calls("canvas.confirm")).toEqual([]);
+});
+
+test("a double click removes one item of a list, and keeps the keyboard's place", async () => {
+  const host = startCanvas({ "canvas.edit": () => deferred<DesignEditResult>().promise });
+  await shows(host, { ...poster, form: formAt(2, { palette: ["红", "黄"] }) });
+  await press("去掉 红");
+  const next = screen.getByRole("button", { name: "去掉 黄" });
+  fireEvent.mouseDown(next, { detail: 2 });
+  fireEvent.click(next, { detail: 2 });
+  expect(next.isConnected).toBe(true);
+  expect(document.activeElement).toBe(screen.getByRole("textbox", { name: "配色" }));
+});
+
+test("a double click on one control counts twice", async () => {
+  const host = startCanvas({ "canvas.edit": () => deferred<DesignEditResult>().promise });
+  await shows(host, { ...poster, form: formAt(2, { medium: "video", duration: 5 }) });
+  await userEvent.dblClick(screen.getByRole("button", { name: "长一秒" }));
+  expect(screen.queryByText("7 秒")).not.toBeNull();
+});
+
+test("a refusal for want of a model is gone once there is one", async () => {
+  const host = startCanvas({ "canvas.say": () => refuse("unavailable", "还没有模型。") });
+  await shows(host);
+  await userEvent.type(screen.getByLabelText("消息"), "猫{Enter}");
+  await screen.findByText("还没有模型。");
+  for (const state of ["missing", "ready"] as const) {
+    host.emit("services.offer", {
+      models: [],
+      abilities: [{ ability: "chat", state, advice: null }],
+    });
+  }
+  expect(screen.queryByText("还没有模型。")).toBeNull();
 });
 
 test("a task that is held up says why, and can still be cancelled", async () => {

@@ -1,9 +1,9 @@
 // What the server can do for Canvas, and the next step when it cannot.
 
 import { useMutation } from "@tanstack/react-query";
-import { createContext, type ReactNode, use } from "react";
+import { createContext, type ReactNode, use, useEffect } from "react";
 import { Button, Notice, toast } from "../../design";
-import { type Ability, type AbilityStatus, call, useStream } from "../../host";
+import { type Ability, type AbilityStatus, call, type HostError, useStream } from "../../host";
 import { OpenServicesButton, useManagesServices } from "../services";
 
 const Abilities = createContext<AbilityStatus[] | undefined>(undefined);
@@ -17,6 +17,19 @@ export function AbilitiesProvider({ children }: { children: ReactNode }): ReactN
 /** Its status, if the server has said that it has no model for this. */
 export function useMissing(wanted: Ability): AbilityStatus | undefined {
   return use(Abilities)?.find(({ ability, state }) => ability === wanted && state === "missing");
+}
+
+/** A refusal for want of a model is already explained, and must not show once there is one. */
+export function useExplained(
+  ability: Ability,
+  error: HostError | null,
+  dismiss: () => void,
+): boolean {
+  const explained = useMissing(ability) !== undefined && error?.code === "unavailable";
+  useEffect(() => {
+    if (explained) dismiss();
+  }, [explained, dismiss]);
+  return explained;
 }
 
 /** Says which key adds an ability that is missing. `children` says what still works. */

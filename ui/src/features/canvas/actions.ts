@@ -34,6 +34,7 @@ export function workActions(studio: Studio, showForm: () => void): WorkActions {
     field: DesignField,
     news: (effects: DesignEffects) => string,
   ): Promise<void> {
+    studio.dropUpload();
     // Earlier edits go first, so that this one is judged against what they made.
     await studio.flush();
     await studio.edit(

@@ -12,6 +12,7 @@ import { Sidebar } from "./sidebar/Sidebar";
 import { useLobby } from "./state/lobby";
 import { paragraphs } from "./state/state";
 import { studioAt } from "./state/studio";
+import { useSingleClicks } from "./useSingleClicks";
 import { WorkspacePage } from "./WorkspacePage";
 import { useWorkspaces } from "./workspaces";
 
@@ -25,6 +26,7 @@ export default function Canvas(): ReactNode {
   const [, navigate] = useLocation();
   const query = useWorkspaces();
   const list = query.data;
+  useSingleClicks();
 
   function bringPrompt(prompt: string): void {
     const current = currentOf(list ?? []);

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { IconButton, toast } from "../../../design";
 import { call, type Workspace } from "../../../host";
 import { PictureButton, pastePictures } from "../../composing";
-import { MissingAbility, useMissing } from "../abilities";
+import { MissingAbility, useExplained } from "../abilities";
 import { attachFirst } from "../actions";
 import { mediumOf, stateOf, titleOf } from "../fields";
 import { reveal } from "../form/reveal";
@@ -19,7 +19,7 @@ export function Composer({ workspace }: { workspace: Workspace }): ReactNode {
   const sending = useView((view) => view.outgoing !== null);
   const error = useView((view) => view.sayError);
   const runId = useView((view) => runningRun(view)?.id);
-  const missing = useMissing("chat");
+  const explained = useExplained("chat", error, studio.dismissSayError);
   const stop = useMutation({
     mutationFn: (runId: string) => call("canvas.stopRun", { workspaceId: workspace.id, runId }),
     onMutate: focusMessage,
@@ -34,7 +34,7 @@ export function Composer({ workspace }: { workspace: Workspace }): ReactNode {
     <div className="shrink-0 px-5 pb-4">
       <div className="mx-auto flex max-w-3xl flex-col gap-2">
         <MissingAbility ability="chat">现在也可以直接填右边的表单。</MissingAbility>
-        {error && !(missing && error.code === "unavailable") && <Trouble problem={error} />}
+        {error && !explained && <Trouble problem={error} />}
         <MessageBox
           value={draft}
           onValueChange={studio.setDraft}
@@ -59,6 +59,8 @@ export function Composer({ workspace }: { workspace: Workspace }): ReactNode {
           stop={
             runId && (
               <IconButton
+                // Not the send button's element, or a double click on that would stop the answer.
+                key="stop"
                 icon={Square}
                 label="停止回答"
                 variant="secondary"

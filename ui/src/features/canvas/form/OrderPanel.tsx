@@ -6,7 +6,7 @@ import type { DesignForm, Workspace } from "../../../host";
 import { formatPoints } from "../../../services";
 import { useSignedIn } from "../../account";
 import { useBalance } from "../../services";
-import { MissingAbility, useMissing } from "../abilities";
+import { MissingAbility, useExplained } from "../abilities";
 import { inWords, mediumNames, mediumOf, stateOf } from "../fields";
 import { useStudio, useView } from "../state/context";
 import { isOpen, isOutdated } from "../state/shown";
@@ -38,7 +38,7 @@ function QuoteView({ order, remaining, first }: QuoteViewProps): ReactNode {
   const error = phase === "quoted" ? order.error : null;
   const unknown = phase === "confirming" ? order.unknown : null;
   const lapsed = phase === "quoted" && (outdated || left === 0 || error?.code === "conflict");
-  const short = phase === "quoted" && remaining !== null && remaining < quote.points;
+  const short = phase === "quoted" && !error && remaining !== null && remaining < quote.points;
   const facts = [
     ["媒介", mediumNames[quote.medium]],
     ["画幅", quote.aspect],
@@ -128,16 +128,16 @@ export function OrderPanel({
   const order = useView((view) => view.order);
   const remaining = useRemaining(workspace, "quote" in order ? order.quote.id : undefined);
   const medium = mediumOf(form);
-  const missing = useMissing(medium);
+  const error = order.phase === "idle" ? order.error : null;
+  const explained = useExplained(medium, error, studio.dismissQuote);
   if ("quote" in order)
     return <QuoteView order={order} remaining={remaining} first={workspace.tasks.length === 0} />;
 
-  const error = order.phase === "idle" && order.error;
   const amount = medium === "video" ? "duration" : "count";
   return (
     <>
       <MissingAbility ability={medium} />
-      {error && !(missing && error.code === "unavailable") && <Trouble problem={error} />}
+      {error && !explained && <Trouble problem={error} />}
       <div className="flex items-center gap-3 pl-1">
         <div className="min-w-0 flex-1">
           <p className="font-medium text-sm">

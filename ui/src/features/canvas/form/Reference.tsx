@@ -1,5 +1,5 @@
 import { Images, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Button, Dialog, IconButton, Notice, Spinner } from "../../../design";
 import type { DesignValue, Medium, Workspace } from "../../../host";
 import { PictureButton } from "../../composing";
@@ -8,6 +8,7 @@ import { titleOf } from "../fields";
 import { useStudio, useView } from "../state/context";
 import { Unknown } from "../Trouble";
 import { WorkThumbnail, WorkTile } from "../works";
+import { reveal } from "./reveal";
 
 type ReferenceProps = {
   workspace: Workspace;
@@ -33,7 +34,13 @@ export function Reference({
   const chosen = pictures.find(({ id }) => id === value);
   const video = medium === "video";
 
+  // Messages and quotes wait for the picture, so the reason must be in view.
+  useEffect(() => {
+    if (uploading?.unknown) reveal("reference");
+  }, [uploading]);
+
   function choose(assetId: string): void {
+    studio.dropUpload();
     onChange(assetId);
     setChoosing(false);
   }
@@ -61,6 +68,7 @@ export function Reference({
         <Unknown
           cause={uploading.unknown}
           onRetry={() => studio.attach(uploading.file, uploading.assetId)}
+          onGiveUp={studio.dropUpload}
         >
           {`还不知道 ${uploading.file.name} 有没有传上去。`}
         </Unknown>

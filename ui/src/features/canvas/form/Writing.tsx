@@ -1,7 +1,7 @@
 // The fields that are written: prose, and lists of a few words.
 
 import { X } from "lucide-react";
-import type { KeyboardEvent, ReactNode } from "react";
+import type { KeyboardEvent, MouseEvent, ReactNode } from "react";
 import { TextArea, type TextAreaProps } from "../../../design";
 import type { DesignField, DesignValue } from "../../../host";
 import { itemsOf, LONGEST_ITEM, LONGEST_TEXT, MOST_ITEMS, titleOf } from "../fields";
@@ -47,9 +47,14 @@ export function Chips({ field, value, hint }: WritingProps): ReactNode {
   const { edit } = useStudio();
   const typing = useTyping(field, "");
   const items = itemsOf(value);
-  const remove = (item: string) =>
-    edit([{ type: "set", field, value: items.filter((each) => each !== item) }]);
   const full = items.length >= MOST_ITEMS;
+
+  function remove(item: string, { currentTarget }: MouseEvent): void {
+    // The button is about to go, so the keyboard's place moves to the list's own field.
+    currentTarget.closest("[data-field]")?.querySelector("textarea")?.focus();
+    void edit([{ type: "set", field, value: items.filter((each) => each !== item) }]);
+  }
+
   return (
     <div className={`${boxStyle} flex flex-wrap items-center gap-1`}>
       {items.map((item) => (
@@ -61,7 +66,7 @@ export function Chips({ field, value, hint }: WritingProps): ReactNode {
           <button
             type="button"
             aria-label={`去掉 ${item}`}
-            onClick={() => remove(item)}
+            onClick={(event) => remove(item, event)}
             className="grid size-4.5 shrink-0 place-items-center rounded-sm text-ink-muted hover:bg-ink/10"
           >
             <X className="size-3" />

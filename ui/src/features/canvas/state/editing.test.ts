@@ -3,7 +3,7 @@ import { toast } from "../../../design";
 import { type DesignEditResult, type DesignField, unsavedEdits } from "../../../host";
 import { deferred, refuse } from "../../../test-host";
 import { stateOf } from "../fields";
-import { formAt, noEffects } from "../test-data";
+import { formAt, noEffects, quote } from "../test-data";
 import { withQueued } from "./shown";
 import { lost, open } from "./test-studio";
 
@@ -67,6 +67,20 @@ test("refused text goes back into its field, and no quote is made without it", a
   await studio.quote();
   expect([state().typed.style?.text, state().editError?.message]).toEqual(["水彩", "太长了。"]);
   expect(host.calls("canvas.quote")).toEqual([]);
+  expect(unsavedEdits()).toEqual(["“海报”的设计表单"]);
+  studio.revert("style");
+  expect([state().editError, unsavedEdits()]).toEqual([null, []]);
+});
+
+test("a quote tries a lost upload again, and goes ahead once that is given up", async () => {
+  const { host, studio, state } = open({ "canvas.upload": lost, "canvas.quote": () => quote });
+  await studio.attach(new File([], "猫.png"));
+  await studio.quote();
+  const [first, again] = host.calls("canvas.upload");
+  expect([again, state().order.phase]).toEqual([first, "idle"]);
+  studio.dropUpload();
+  await studio.quote();
+  expect(state().order.phase).toBe("quoted");
 });
 
 test.each([

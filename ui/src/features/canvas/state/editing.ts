@@ -99,7 +99,8 @@ export function createEditing({ workspaceId, store, mirror, onStale }: Parts): E
 
   function revert(field: DesignField): void {
     const { [field]: _, ...typed } = get().typed;
-    set({ typed });
+    // A refusal is about text that is now gone, or on its way again.
+    set({ typed, editError: field in get().typed ? null : get().editError });
   }
 
   function commit(field: DesignField): void {

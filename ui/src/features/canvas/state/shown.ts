@@ -65,6 +65,11 @@ export function isOutdated(
   );
 }
 
+/** Whether quitting now would lose part of the form. Closing the window leaves no field. */
+export function isUnsaved({ stalled, typed }: StudioState): boolean {
+  return stalled !== null || Object.keys(typed).length > 0;
+}
+
 export function runningRun({ workspace }: StudioState): DesignRun | undefined {
   return workspace?.runs.findLast(({ status }) => status === "running");
 }

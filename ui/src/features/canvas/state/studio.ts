@@ -9,6 +9,7 @@ import { listTitles } from "../fields";
 import { createEditing, type Editing } from "./editing";
 import { createMirror } from "./mirror";
 import { createOrdering, type Ordering } from "./ordering";
+import { isUnsaved } from "./shown";
 import { initialState, isUnknown, type Store, type Uploading } from "./state";
 import { createTalking, type Talking } from "./talking";
 
@@ -21,6 +22,8 @@ export type Studio = Editing &
     watch: () => () => void;
     /** Uploads a picture and makes it the reference. The same `assetId` again uploads nothing new. */
     attach: (file: File, assetId?: string) => Promise<void>;
+    /** Gives up on a picture that has not arrived, so that nothing waits for it. */
+    dropUpload: () => void;
     forget: () => void;
   };
 
@@ -55,15 +58,19 @@ export function createStudio(workspaceId: string): Studio {
   }
 
   async function flush(): Promise<boolean> {
+    const { uploading } = store.getState();
+    if (uploading?.unknown) attaching = attach(uploading.file, uploading.assetId);
     await attaching;
     return (await editing.flush()) && !store.getState().uploading;
   }
 
   let release: (() => void) | undefined;
-  const unsubscribe = store.subscribe(({ stalled, workspace }, before) => {
-    if (stalled === before.stalled) return;
+  const unsubscribe = store.subscribe((state, before) => {
+    if (isUnsaved(state) === isUnsaved(before)) return;
     release?.();
-    release = stalled ? holdUnsaved(`“${workspace?.name}”的设计表单`) : undefined;
+    release = isUnsaved(state)
+      ? holdUnsaved(`“${state.workspace?.name ?? "新项目"}”的设计表单`)
+      : undefined;
   });
 
   const parts = { workspaceId, store, mirror, flush };
@@ -78,6 +85,10 @@ export function createStudio(workspaceId: string): Studio {
     attach(file, assetId = crypto.randomUUID()) {
       attaching = attach(file, assetId);
       return attaching;
+    },
+    dropUpload() {
+      attaching = undefined;
+      store.setState({ uploading: null });
     },
     forget() {
       unsubscribe();

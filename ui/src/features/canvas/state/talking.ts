@@ -13,6 +13,7 @@ export type Talking = {
   say: (words?: string) => Promise<void>;
   /** Repeats the message whose outcome is unknown. */
   sayAgain: () => Promise<void>;
+  dismissSayError: () => void;
 };
 
 type Parts = { workspaceId: string; store: Store; mirror: Mirror; flush: () => Promise<boolean> };
@@ -69,6 +70,7 @@ export function createTalking({ workspaceId, store, mirror, flush }: Parts): Tal
       trackSave(said);
       return said;
     },
+    dismissSayError: () => set({ sayError: null }),
     async sayAgain() {
       const { outgoing } = get();
       if (!outgoing?.unknown) return;
