@@ -159,6 +159,7 @@ test("a folder and a ZIP from Windows are imported, and reviewed together", asyn
   const shown = await openMuseum(desk, school);
   const { home } = school.computer;
   const importing = dialog(web, "导入提示词");
+  const dusk = await draw(2, [800, 600], "jpeg");
   await button(web, "导入").click();
   const template = await desk.download("下载表格模板");
   expect([...template.bytes.subarray(0, 3)]).toEqual([0xef, 0xbb, 0xbf]);
@@ -168,7 +169,7 @@ test("a folder and a ZIP from Windows are imported, and reviewed together", asyn
     const folder = writeFolder(join(home, "美术 课(1)"), {
       [template.name]: template.bytes,
       "风景/黄昏的山.txt": "为诗歌朗诵画一张背景：黄昏的群山，一层比一层淡。",
-      "风景/黄昏的山.JPG": await draw(2, [800, 600], "jpeg"),
+      "风景/黄昏的山.JPG": dusk,
       "教案.docx": "",
     });
     await field(web, "要导入的文件夹").setInputFiles(folder);
@@ -185,12 +186,13 @@ test("a folder and a ZIP from Windows are imported, and reviewed together", asyn
       "七年级美术作业",
       "标题,提示词,作者,图片",
       '春天的田野,"为春游画一张海报：田野,远山和太阳。",小刚,图片\\田野.png',
-      "黄昏的山,为诗歌朗诵画一张背景：黄昏的群山，一层比一层淡。,,",
+      "黄昏的山,为诗歌朗诵画一张背景：黄昏的群山，一层比一层淡。,,山.jpg",
       "雪夜,下雪的夜晚。,小丽,雪夜.png",
     ];
     const folder = writeFolder(join(home, "作业"), {
       "作业.csv": gbk(table.join("\r\n")),
       "图片/田野.png": await draw(4, [800, 600]),
+      "图片/山.jpg": dusk,
     });
     zipOnWindows(folder, `${folder}.zip`);
     await field(web, "要导入的文件").setInputFiles(`${folder}.zip`);
