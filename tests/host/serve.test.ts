@@ -75,7 +75,12 @@ test("before a login only the launcher works, and only one first account is made
   await app.serve();
   const { bridge } = app;
   const { system, ...info } = await bridge.call("app.info", null);
-  assert.deepEqual(info, { version: "2.0.0", modules: ["code"], dialogs: false, packaged: false });
+  assert.deepEqual(info, {
+    version: "2.0.0",
+    modules: ["code", "canvas"],
+    dialogs: false,
+    packaged: false,
+  });
   assert.match(system, /\w/);
   assert.deepEqual(await app.session(), { state: "signedOut", notice: null });
   assert.deepEqual(await refusalOf(app.createProject()), SIGNED_OUT);

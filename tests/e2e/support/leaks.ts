@@ -54,7 +54,13 @@ export class Haystack {
   /** Arguments and environments, which other programs can read. */
   addProcesses(processes: ProcessInfo[]): void {
     for (const { pid, args } of processes) {
-      this.add("process", args.join(" ") + readFileSync(`/proc/${pid}/environ`));
+      this.add("process", args.join(" "));
+      try {
+        this.add("process", readFileSync(`/proc/${pid}/environ`));
+      } catch (error) {
+        // It has ended since it was listed.
+        if (!["ENOENT", "ESRCH"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+      }
     }
   }
 

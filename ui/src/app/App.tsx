@@ -10,6 +10,7 @@ import { modulePath, QuitGuard } from "../features/shell";
 import { createQueryClient } from "../host";
 import { AccountScope, useLeaveWithAccount } from "./AccountScope";
 import { useActivity } from "./activity";
+import { useSingleClicks } from "./clicks";
 import { usePresence } from "./presence";
 import { useReady } from "./ready";
 import { useStallReports } from "./stalls";
@@ -69,6 +70,7 @@ function Screen(): ReactNode {
   usePresence();
   useActivity();
   useStallReports();
+  useSingleClicks();
   useLeaveWithAccount();
   return (
     <>

@@ -12,7 +12,6 @@ import { Sidebar } from "./sidebar/Sidebar";
 import { useLobby } from "./state/lobby";
 import { paragraphs } from "./state/state";
 import { studioAt } from "./state/studio";
-import { useSingleClicks } from "./useSingleClicks";
 import { WorkspacePage } from "./WorkspacePage";
 import { useWorkspaces } from "./workspaces";
 
@@ -26,7 +25,6 @@ export default function Canvas(): ReactNode {
   const [, navigate] = useLocation();
   const query = useWorkspaces();
   const list = query.data;
-  useSingleClicks();
 
   function bringPrompt(prompt: string): void {
     const current = currentOf(list ?? []);

@@ -48,7 +48,9 @@ export function useListChanges(): Changes {
 
 /** A sentence's first clause that says something, short enough to type when deleting. */
 export function nameFrom(sentence: string): string {
-  const text = sentence.trim();
+  const text = sentence
+    .replace(/\p{Extended_Pictographic}|\p{Emoji_Modifier}|\u200d|\ufe0f/gu, "")
+    .trim();
   const clause = /^[^\n]{6,}?(?=[，。！？；,!?;\n]|$)/u.exec(text)?.[0] ?? text;
   const name = [...clause.replace(/\s+/g, " ")].slice(0, NAME_FROM_SENTENCE).join("").trim();
   return name || "未命名设计";

@@ -21,7 +21,7 @@ export function Offline({ cause, canCode }: { cause: HostError; canCode: boolean
       <Tooltip content={cause.message}>
         <div className="min-w-0 flex-1 text-xs">
           <p className="font-medium">连不上服务器</p>
-          {canCode && <p className="text-ink-muted">自己的模型仍可用</p>}
+          {canCode && <p className="text-ink-muted">Code 仍可用自己的模型</p>}
         </div>
       </Tooltip>
       <Button size="sm" loading={check.isPending} onClick={() => check.mutate()}>

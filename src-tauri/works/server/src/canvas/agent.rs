@@ -195,7 +195,7 @@ impl Turn {
         messages.extend((!first.trim().is_empty()).then(|| json!({ "role": "assistant", "content": first })));
         messages.push(json!({ "role": "user", "content": format!("上面的输出不合要求（{flaw}）。请只输出改正后的 json 对象。") }));
         Answer::read(&self.ask(&messages).await?).map_err(|flaw| {
-            let message = "设计师这次的回答没有读懂，表单没有改动。请再说一次，或者直接在表单里修改。";
+            let message = "没能读懂设计师这次的回答，表单没有改动。请再说一次，或者直接在表单里修改。";
             Error::new(ProblemCode::Unavailable, message).detail(flaw)
         })
     }

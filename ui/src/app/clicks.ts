@@ -25,7 +25,6 @@ export function useSingleClicks(): void {
       drop(event);
     }
 
-    // On the window, since dialogs lie outside the module's own elements.
     window.addEventListener("mousedown", onPress, true);
     for (const name of LATER_EVENTS) window.addEventListener(name, drop, true);
     return () => {
