@@ -17,6 +17,7 @@ import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { Microphone } from "../../doubles/microphone/index.ts";
+import { NOWHERE } from "./nowhere.ts";
 import { type Env, kill, type ProcessInfo, Program, stillRunning } from "./processes.ts";
 
 /** The system's own, which has the modules that its packages install. */
@@ -63,6 +64,9 @@ export class Computer {
     // Until a bus is started nothing listens there. Left unset, clients would find the real ones.
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "bus")}`,
     DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(this.#runtimeDir, "system-bus")}`,
+    // Left unset, the host would listen on the real network, and look there for a robot's page.
+    MAKELORE_LAN_ADDRESS: "127.0.0.1",
+    MAKELORE_HOTSPOT_URL: NOWHERE,
     ALSA_CONFIG_PATH: this.microphone.config,
     RUST_BACKTRACE: "1",
   };
