@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { expect } from "@playwright/test";
-import { VOICE } from "../doubles/vendor/index.ts";
+import { voiceOf } from "../doubles/vendor/index.ts";
 import { fromWav, tone, toWav } from "../doubles/wav.ts";
 import { Haystack } from "../e2e/support/leaks.ts";
 import { type Env, outcomeOf } from "../e2e/support/processes.ts";
@@ -85,7 +85,7 @@ test("speech works in both directions, in both vendors' shapes", async () => {
     );
     const spoken = await admin.fetch("POST", "/api/speech/syntheses?module=code", { text: "你好" });
     assert.deepEqual(heard, { text: vendor.transcript });
-    assert.deepEqual(fromWav(Buffer.from(await spoken.arrayBuffer())), VOICE);
+    assert.deepEqual(fromWav(Buffer.from(await spoken.arrayBuffer())), voiceOf("你好"));
     assert.deepEqual([vendor.heard.at(-1)?.model, vendor.spoken.at(-1)?.model], [ear, mouth]);
   }
 });

@@ -34,6 +34,8 @@ export interface Reply {
   /** Makes it the answer to a web search, and to nothing else. */
   sources?: Source[];
   steps?: Step[];
+  /** Answers every request that it matches, and is never used up. */
+  repeats?: boolean;
   usage?: Usage;
   /** The finish reason, in the words of the API that is asked. */
   finish?: string;
@@ -80,7 +82,9 @@ export class Script {
         isSearch === (sources !== undefined) &&
         (when === undefined ? !isFromSubagent : lastUserText.includes(when)),
     );
-    return index < 0 ? undefined : this.#replies.splice(index, 1)[0];
+    const reply = this.#replies[index];
+    if (reply && !reply.repeats) this.#replies.splice(index, 1);
+    return reply;
   }
 
   release(gate: string): void {
