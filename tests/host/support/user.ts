@@ -2,6 +2,7 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { type HotspotDouble, startHotspotDouble } from "../../doubles/hotspot/index.ts";
 import { type McpDouble, type McpDoubleOptions, startMcpDouble } from "../../doubles/mcp/index.ts";
 import {
   type ModelDouble,
@@ -51,6 +52,13 @@ export class User {
 
   async startMcp(options?: McpDoubleOptions): Promise<McpDouble> {
     return this.#own(await startMcpDouble(options));
+  }
+
+  /** For a host that starts afterwards. */
+  async startHotspot(): Promise<HotspotDouble> {
+    const hotspot = this.#own(await startHotspotDouble());
+    this.computer.setEnv({ MAKELORE_HOTSPOT_URL: hotspot.url });
+    return hotspot;
   }
 
   async startSchool(config?: SchoolConfig): Promise<School> {
