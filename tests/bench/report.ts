@@ -1,0 +1,79 @@
+// What a benchmark found, as a table and as rows of `bench.json`.
+
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+
+export interface Measure {
+  /** Ends with its unit, as in "first audio (ms)". */
+  name: string;
+  samples: number[];
+  /** Without one, it only helps to explain the others, and is not saved. */
+  target?: { of: "p95" | "max"; limit: number };
+}
+
+interface Row {
+  name: string;
+  ours: number;
+  baseline: number;
+  /** Ours over the baseline. Null where that is zero. */
+  ratio: number | null;
+  target: string;
+  met: boolean;
+}
+
+const RANKS = { min: 0, median: 0.5, p95: 0.95, max: 1 };
+
+/** By nearest rank, so that it is a value which was measured. NaN if none was. */
+function statistic(samples: number[], of: keyof typeof RANKS): number {
+  const sorted = samples.toSorted((a, b) => a - b);
+  return sorted[Math.max(0, Math.ceil(RANKS[of] * sorted.length) - 1)] ?? Number.NaN;
+}
+
+/** Undefined with no target. With no samples it is missed. */
+export function isMet({ samples, target }: Measure): boolean | undefined {
+  return target && statistic(samples, target.of) <= target.limit;
+}
+
+const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
+const wordingOf = ({ target }: Measure) => (target ? `${target.of} <= ${target.limit}` : "");
+
+export function tableOf(measures: Measure[]): string {
+  const columns = Object.keys(RANKS) as (keyof typeof RANKS)[];
+  const lines = [
+    ["", "n", ...columns, "target", ""],
+    ...measures.map((measure) => [
+      measure.name,
+      `${measure.samples.length}`,
+      ...columns.map((of) => statistic(measure.samples, of).toFixed(1)),
+      wordingOf(measure),
+      measure.target ? (isMet(measure) ? "met" : "MISSED") : "",
+    ]),
+  ];
+  const padded = (cell: string, column: number) => {
+    const width = Math.max(...lines.map((line) => line[column]?.length ?? 0));
+    return column === 0 ? cell.padEnd(width) : cell.padStart(width);
+  };
+  return lines.map((line) => line.map(padded).join("  ").trimEnd()).join("\n");
+}
+
+/** Replaces this benchmark's rows, and keeps the others'. */
+export function merge(path: string, benchmark: string, measures: Measure[]): void {
+  const prefix = `${benchmark}: `;
+  const rows = measures.flatMap((measure): Row[] => {
+    const { name, samples, target } = measure;
+    if (!target) return [];
+    const ours = statistic(samples, target.of);
+    return [
+      {
+        name: prefix + name,
+        ours: rounded(ours, 1),
+        baseline: target.limit,
+        ratio: target.limit ? rounded(ours / target.limit, 3) : null,
+        target: wordingOf(measure),
+        met: isMet(measure) === true,
+      },
+    ];
+  });
+  const before: Row[] = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : [];
+  const kept = before.filter(({ name }) => !name.startsWith(prefix));
+  writeFileSync(path, `${JSON.stringify([...kept, ...rows], null, 2)}\n`);
+}
