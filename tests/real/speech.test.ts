@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { App } from "../host/support/app.ts";
-import { install, SENTENCE, startWhisper } from "./whisper.ts";
+import { install, SENTENCE, startWhisper, wordsOf } from "./engines.ts";
 
 const clip = install();
 const app = new App();
@@ -12,8 +12,6 @@ const admin = await (await app.startSchool()).admin();
 const baseUrl = await startWhisper(app.computer);
 await admin.ask("PUT", "/api/admin/vendors/whisper", { provider: "custom", baseUrl, apiKey: "" });
 await admin.pick("transcription", { vendorId: "whisper", model: "whisper-tiny" });
-
-const wordsOf = (text: string) => text.toLowerCase().match(/[a-z]+/g);
 
 test("it passes the connection test", async () => {
   const choice = { ability: "transcription", model: "whisper-tiny" };

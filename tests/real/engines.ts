@@ -1,4 +1,4 @@
-// whisper.cpp's server and a spoken clip, installed under `target/real` the first time.
+// whisper.cpp's server, Piper and a spoken clip, installed under `target/real` the first time.
 
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { environment, FOLDER, run, unlessDone } from "./conda.ts";
 
 export const SENTENCE = "Please make a small game with a green snake and a red apple.";
 
-/** Piper is under the GPL. It only makes the clip, and nothing of it is shipped. */
+/** Piper is under the GPL. It runs as a process of its own, and nothing of it is shipped. */
 const LIBRARIES = ["piper-tts==1.8.0", "huggingface_hub==2.8.0", "safetensors==0.8.0"];
 
 const program = (name: string) => join(environment("env", ["whisper.cpp=1.8.3"], LIBRARIES), name);
@@ -35,7 +35,15 @@ export async function startWhisper(computer: Computer): Promise<string> {
   return `http://127.0.0.1:${port()}/v1`;
 }
 
-/** It does not say which port the system gave it. */
+/** Gives its base URL, in OpenAI's shape. It speaks at 22,050 Hz. */
+export function startPiper(computer: Computer): Promise<string> {
+  const script = join(import.meta.dirname, "voice.py");
+  return computer.start(program("python"), [script, FOLDER]).firstLine();
+}
+
+export const wordsOf = (text: string) => text.toLowerCase().match(/[a-z]+/g);
+
+/** Whisper's server does not say which port the system gave it. */
 function listeningPort(pid: number | undefined): number | undefined {
   try {
     const files = readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
