@@ -6,6 +6,7 @@ declare global {
   interface Window {
     TestingLibraryDom: typeof TestingLibrary;
     journeyProblems?: string[];
+    journeySounds?: { seconds: number; muted: boolean }[];
   }
 }
 
@@ -68,4 +69,17 @@ export async function settle(): Promise<void> {
   await Promise.allSettled(ending.map(({ finished }) => finished));
   await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
+}
+
+/** Notes each sound that plays to its end, in `journeySounds`. */
+export function recordSounds(): void {
+  const sounds: typeof window.journeySounds = [];
+  window.journeySounds = sounds;
+  const { play } = HTMLMediaElement.prototype;
+  HTMLMediaElement.prototype.play = function (this: HTMLMediaElement) {
+    const note = () => this.ended && sounds.push({ seconds: this.duration, muted: this.muted });
+    // It pauses just before it ends, and a listener that captures runs before the page's own.
+    this.addEventListener("pause", note, { capture: true, once: true });
+    return play.call(this);
+  };
 }

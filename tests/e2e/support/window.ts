@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { expect } from "@playwright/test";
 import { type Computer, expectEnded } from "./computer.ts";
 import { test as base, saveScreen } from "./fixtures.ts";
-import { recordProblems, settle } from "./in-page.ts";
+import { recordProblems, recordSounds, settle } from "./in-page.ts";
 import { WindowScope } from "./locator.ts";
 import type { ProcessInfo } from "./processes.ts";
 import { WebDriver } from "./webdriver.ts";
@@ -92,6 +92,12 @@ export class WindowApp extends WindowScope {
       const { videoWidth, currentTime, paused, seeking } = video ?? {};
       return { videoWidth, currentTime, paused, seeking };
     }, selector);
+  }
+
+  /** Gives a way to read which sounds have played to their end since now. */
+  async listen(): Promise<() => Promise<typeof window.journeySounds>> {
+    await this.driver.evaluate(recordSounds);
+    return () => this.driver.evaluate(() => window.journeySounds);
   }
 
   /**

@@ -1,7 +1,6 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Redirect, Route, Router, Switch, useRoute } from "wouter";
-import { useHashLocation } from "wouter/use-hash-location";
 import { Toaster } from "../design";
 import { LoginPage, SessionProvider, useAccountKey, useSignedIn } from "../features/account";
 import { LauncherPage } from "../features/launcher";
@@ -10,7 +9,9 @@ import { modulePath, QuitGuard } from "../features/shell";
 import { createQueryClient } from "../host";
 import { AccountScope, useLeaveWithAccount } from "./AccountScope";
 import { useActivity } from "./activity";
+import { useAddress } from "./address";
 import { useSingleClicks } from "./clicks";
+import { useLinks } from "./links";
 import { usePresence } from "./presence";
 import { useReady } from "./ready";
 import { useStallReports } from "./stalls";
@@ -18,6 +19,7 @@ import { Workspace } from "./Workspace";
 
 const Canvas = lazy(() => import("../features/canvas"));
 const Code = lazy(() => import("../features/code"));
+const Robot = lazy(() => import("../features/robot"));
 const Settings = lazy(() => import("../features/settings"));
 
 function Routes(): ReactNode {
@@ -42,6 +44,11 @@ function Routes(): ReactNode {
       <Route path={modulePath("canvas")} nest>
         <Workspace module="canvas">
           <Canvas />
+        </Workspace>
+      </Route>
+      <Route path={modulePath("robot")} nest>
+        <Workspace module="robot">
+          <Robot />
         </Workspace>
       </Route>
       <Route path="/deliverables">
@@ -72,6 +79,7 @@ function Screen(): ReactNode {
   useStallReports();
   useSingleClicks();
   useLeaveWithAccount();
+  useLinks();
   return (
     <>
       {/* First, so that a new account's toaster is listening before its pages speak. */}
@@ -90,7 +98,7 @@ export function App(): ReactNode {
     <QueryClientProvider client={queries}>
       <SessionProvider>
         <ProfileProvider>
-          <Router hook={useHashLocation}>
+          <Router hook={useAddress}>
             <Screen />
           </Router>
         </ProfileProvider>

@@ -6,7 +6,10 @@ import { ContextMenu, Menu } from "./Menu";
 import { NavRow } from "./NavRow";
 import { RenameField } from "./RenameField";
 
-type ItemRowProps = Pick<ComponentProps<typeof NavRow>, "href" | "within" | "children"> & {
+type ItemRowProps = Pick<
+  ComponentProps<typeof NavRow>,
+  "href" | "within" | "selected" | "children"
+> & {
   title: string;
   renaming: Omit<ComponentProps<typeof RenameField>, "title" | "onDone">;
   /** The items of its menu, one of which starts the renaming. */

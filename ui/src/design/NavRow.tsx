@@ -13,11 +13,14 @@ type NavRowProps = Omit<ComponentProps<"a">, "href"> & {
   href: string;
   /** Marks it on the pages below its address too. */
   within?: boolean;
+  /** For a page that its path alone does not tell from others. */
+  selected?: boolean;
 };
 
 /** A sidebar's link, marked while its page is open. */
-export function NavRow({ href, within, className, ...link }: NavRowProps): ReactNode {
-  const [current] = useRoute(within ? `${href}/*?` : href);
+export function NavRow({ href, within, selected, className, ...link }: NavRowProps): ReactNode {
+  const [matches] = useRoute(within ? `${href}/*?` : href);
+  const current = selected ?? matches;
   return (
     <Link
       {...link}

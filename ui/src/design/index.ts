@@ -46,6 +46,7 @@ export { Row, Rows, RowText } from "./Rows";
 export { SecretInput } from "./SecretInput";
 export { Section, type SectionProps } from "./Section";
 export { Select, type SelectOption } from "./Select";
+export { Slider } from "./Slider";
 export { Loading, Spinner } from "./Spinner";
 export { matchesSearch } from "./search";
 export { optionStyle, popupStyle } from "./styles";

@@ -4,13 +4,12 @@ import { type ReactNode, useEffect } from "react";
 import { useLocation } from "wouter";
 import { Button } from "../../design";
 import { call } from "../../host";
-import { MissingAbility } from "./abilities";
+import { MissingAbility, Trouble } from "../services";
 import { Ideas } from "./Ideas";
 import { MessageBox } from "./MessageBox";
 import { paths } from "./paths";
 import { useLobby } from "./state/lobby";
 import { studioAt } from "./state/studio";
-import { Trouble } from "./Trouble";
 import { nameFrom, useListChanges } from "./workspaces";
 
 const setDraft = (draft: string) => useLobby.setState({ draft });

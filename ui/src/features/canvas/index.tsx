@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import { LoadFailed, Loading } from "../../design";
 import type { WorkspaceSummary } from "../../host";
-import { AbilitiesProvider } from "./abilities";
+import { AbilitiesProvider } from "../services";
 import { Museum } from "./museum";
 import { paths } from "./paths";
 import { StartPage } from "./StartPage";

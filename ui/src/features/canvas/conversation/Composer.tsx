@@ -4,14 +4,13 @@ import type { ReactNode } from "react";
 import { IconButton, toast } from "../../../design";
 import { call, type Workspace } from "../../../host";
 import { PictureButton, pastePictures } from "../../composing";
-import { MissingAbility, useExplained } from "../abilities";
+import { MissingAbility, Trouble, useExplained } from "../../services";
 import { attachFirst } from "../actions";
 import { mediumOf, stateOf, titleOf } from "../fields";
 import { reveal } from "../form/reveal";
 import { focusMessage, MessageBox } from "../MessageBox";
 import { useStudio, useView } from "../state/context";
 import { runningRun } from "../state/shown";
-import { Trouble } from "../Trouble";
 
 export function Composer({ workspace }: { workspace: Workspace }): ReactNode {
   const studio = useStudio();

@@ -2,12 +2,13 @@ import { Check, Clock, Lock, type LucideIcon, Sparkles } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import { Button } from "../../../design";
 import type { DesignEffects, DesignQuestion, DesignRun } from "../../../host";
+import { Trouble } from "../../services";
 import { titleOf } from "../fields";
 import { reveal } from "../form/reveal";
 import { focusMessage } from "../MessageBox";
 import { useStudio, useView } from "../state/context";
 import type { Outgoing } from "../state/state";
-import { Trouble, Unknown } from "../Trouble";
+import { Unknown } from "../Unknown";
 
 const proseStyle = "wrap-anywhere whitespace-pre-wrap";
 

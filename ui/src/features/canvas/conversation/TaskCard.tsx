@@ -4,10 +4,10 @@ import { Film, Image } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, formatWhen, Spinner, toast } from "../../../design";
 import { call, type GenerationTask, type Workspace } from "../../../host";
+import { Trouble } from "../../services";
 import { ratioOf } from "../fields";
 import { useStudio } from "../state/context";
 import { isOpen } from "../state/shown";
-import { Trouble } from "../Trouble";
 import { WorkTile } from "../works";
 import { describeCharge, describeQuote, describeStatus } from "./progress";
 

@@ -5,13 +5,12 @@ import { Button, Notice, useCountdown } from "../../../design";
 import type { DesignForm, Workspace } from "../../../host";
 import { formatPoints } from "../../../services";
 import { useSignedIn } from "../../account";
-import { useBalance } from "../../services";
-import { MissingAbility, useExplained } from "../abilities";
+import { MissingAbility, Trouble, useBalance, useExplained } from "../../services";
 import { inWords, mediumNames, mediumOf, stateOf } from "../fields";
 import { useStudio, useView } from "../state/context";
 import { isOpen, isOutdated } from "../state/shown";
 import type { Order, Quoted } from "../state/state";
-import { Trouble, Unknown } from "../Trouble";
+import { Unknown } from "../Unknown";
 
 /** What is left of a capped allowance, asked again whenever something may have been charged. */
 function useRemaining({ runs, tasks }: Workspace, quoteId: string | undefined): number | null {

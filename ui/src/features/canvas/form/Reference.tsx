@@ -6,7 +6,7 @@ import { PictureButton } from "../../composing";
 import { attachFirst } from "../actions";
 import { titleOf } from "../fields";
 import { useStudio, useView } from "../state/context";
-import { Unknown } from "../Trouble";
+import { Unknown } from "../Unknown";
 import { WorkThumbnail, WorkTile } from "../works";
 import { reveal } from "./reveal";
 

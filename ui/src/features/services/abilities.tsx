@@ -1,22 +1,33 @@
-// What the server can do for Canvas, and the next step when it cannot.
+// What the server can do for a module, and the next step when it cannot.
 
 import { useMutation } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useEffect } from "react";
 import { Button, Notice, toast } from "../../design";
-import { type Ability, type AbilityStatus, call, type HostError, useStream } from "../../host";
-import { OpenServicesButton, useManagesServices } from "../services";
+import {
+  type Ability,
+  type AbilityStatus,
+  call,
+  type HostError,
+  type Offer,
+  useStream,
+} from "../../host";
+import { OpenServicesButton, useManagesServices } from "./OpenServicesButton";
 
-const Abilities = createContext<AbilityStatus[] | undefined>(undefined);
+const Abilities = createContext<Offer | undefined>(undefined);
 
 export function AbilitiesProvider({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <Abilities value={useStream("services.offer", null).data?.abilities}>{children}</Abilities>
-  );
+  return <Abilities value={useStream("services.offer", null).data}>{children}</Abilities>;
+}
+
+export function useOffer(): Offer | undefined {
+  return use(Abilities);
 }
 
 /** Its status, if the server has said that it has no model for this. */
 export function useMissing(wanted: Ability): AbilityStatus | undefined {
-  return use(Abilities)?.find(({ ability, state }) => ability === wanted && state === "missing");
+  return useOffer()?.abilities.find(
+    ({ ability, state }) => ability === wanted && state === "missing",
+  );
 }
 
 /** A refusal for want of a model is already explained, and must not show once there is one. */
@@ -32,27 +43,29 @@ export function useExplained(
   return explained;
 }
 
-/** Says which key adds an ability that is missing. `children` says what still works. */
-export function MissingAbility({
-  ability,
-  children,
+/** Says which keys add those of `needs` that are missing. Each value says what that means here. */
+export function MissingAbilities({
+  needs,
 }: {
-  ability: Ability;
-  children?: string;
+  needs: Partial<Record<Ability, string>>;
 }): ReactNode {
-  const missing = useMissing(ability);
+  const missing = useOffer()?.abilities.filter(
+    ({ ability, state }) => ability in needs && state === "missing",
+  );
   const manages = useManagesServices();
   const check = useMutation({
     mutationFn: () => call("account.check", null),
     onError: toast.error,
   });
-  if (!missing) return null;
+  if (!missing?.length) return null;
   return (
     <Notice>
-      <p>
-        {missing.advice}
-        {children}
-      </p>
+      {missing.map(({ ability, advice }) => (
+        <p key={ability} className="not-first:mt-1">
+          {advice}
+          {needs[ability]}
+        </p>
+      ))}
       {manages ? (
         <OpenServicesButton className="mt-2">去粘贴密钥</OpenServicesButton>
       ) : (
@@ -62,6 +75,17 @@ export function MissingAbility({
       )}
     </Notice>
   );
+}
+
+/** The same for one ability. `children` says what still works. */
+export function MissingAbility({
+  ability,
+  children,
+}: {
+  ability: Ability;
+  children?: string;
+}): ReactNode {
+  return <MissingAbilities needs={{ [ability]: children }} />;
 }
 
 /** For the code of a host's error, or of a problem that the server recorded. */
