@@ -5,6 +5,7 @@
 mod awake;
 mod bridge;
 mod desktop;
+mod links;
 mod menu;
 mod tray;
 mod window;
@@ -27,6 +28,8 @@ use tauri_plugin_window_state::StateFlags;
 struct Arguments {
     #[arg(long, help = "安全模式：不用显卡绘制界面。窗口空白或花屏时使用")]
     safe_mode: bool,
+    #[arg(value_name = "链接", help = "要打开的 makelore:// 链接")]
+    link: Option<String>,
 }
 
 fn main() -> ExitCode {
@@ -51,15 +54,16 @@ fn run(arguments: &Arguments) -> Result<()> {
     paths.data.hash(&mut data_folder);
     let single_instance = tauri_plugin_single_instance::Builder::new()
         .dbus_id(format!("app.makelore.desktop.in{:x}", data_folder.finish()))
-        .callback(|app, _, _| window::show(app));
+        .callback(|app, arguments, _| links::open(app, arguments));
     let window_state = tauri_plugin_window_state::Builder::new()
         .with_filename(paths.data.join("window.json").to_string_lossy())
         // Not whether it was visible: quitting from the tray must not hide the next start.
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED);
-    let builder = tauri::Builder::default();
+    let (builder, link) = (tauri::Builder::default(), arguments.link.clone());
     let app = if cfg!(target_os = "macos") { builder.menu(menu::build) } else { builder }
         .plugin(single_instance.build())
         .plugin(window_state.build())
+        .plugin(tauri_plugin_deep_link::init())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .invoke_handler(tauri::generate_handler![
@@ -70,8 +74,9 @@ fn run(arguments: &Arguments) -> Result<()> {
             bridge::unsubscribe
         ])
         .setup(move |app| {
-            if let Err(error) = start(app.handle(), &paths, startup) {
-                explain_and_exit(app.handle(), &error);
+            match start(app.handle(), &paths, startup) {
+                Ok(()) => links::start(app.handle(), link),
+                Err(error) => explain_and_exit(app.handle(), &error),
             }
             Ok(())
         })

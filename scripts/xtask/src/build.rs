@@ -50,7 +50,7 @@ pub fn resources(profile: Profile) -> Result<()> {
     Ok(())
 }
 
-fn programs(profile: Profile, only: &[&str]) -> Result<()> {
+pub fn programs(profile: Profile, only: &[&str]) -> Result<()> {
     say("Building the programs");
     // Always the whole workspace: a single package would get other features, and rebuild its dependencies.
     // Windows cannot replace xtask while it runs.

@@ -13,12 +13,14 @@ use crate::system;
 
 const PACKAGES: [&str; 3] = ["ui", "resources/agent-server", "tests"];
 
+const SLOW_STAGES: [&str; 2] = ["real", "targets"];
+
 type Stage<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
 
 /// `arguments` may hold `--all`, and the names of the only stages to run.
 pub fn run(arguments: &[&str]) -> Result<()> {
     let with_slow_tests = arguments.contains(&"--all");
-    let stages: [Stage<'_>; 9] = [
+    let stages: [Stage<'_>; 10] = [
         ("install", &install),
         ("format", &|| cargo(&["fmt", "--all", "--check"]).run()),
         ("lint", &lint),
@@ -28,6 +30,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
         ("host", &|| build::everything(Profile::Debug).and_then(|()| against_programs("host", &[]))),
         ("journeys", &|| build::everything(Profile::Debug).and_then(|()| against_programs("e2e", &[]))),
         ("real", &|| build::everything(Profile::Debug).and_then(|()| against_programs("real", &[]))),
+        ("targets", &crate::targets::check),
     ];
     let names = stages.map(|(name, _)| name);
     let chosen: Vec<_> = arguments.iter().filter(|argument| **argument != "--all").collect();
@@ -39,7 +42,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     for (name, stage) in stages.into_iter().filter(|(name, _)| {
         *name == "install"
             || chosen.contains(&name)
-            || chosen.is_empty() && (with_slow_tests || *name != "real")
+            || chosen.is_empty() && (with_slow_tests || !SLOW_STAGES.contains(name))
     }) {
         say(&format!("Stage: {name}"));
         let started = Instant::now();
@@ -100,4 +103,15 @@ fn rust_tests(with_slow_tests: bool) -> Result<()> {
 pub fn against_programs(suite: &str, names: &[&str]) -> Result<()> {
     let mut runner = Node::install()?.npm("tests", &["run", suite, "--"])?;
     runner.args(names).env("MAKELORE_BIN", Profile::Debug.folder()).run()
+}
+
+/// Only the server is measured so far, and the rest takes long to build.
+pub fn bench(names: &[&str]) -> Result<()> {
+    system::install(system::BUILD)?;
+    build::programs(Profile::Release, &["--bin", "works-square"])?;
+    Node::install()?
+        .npm("tests", &["run", "bench", "--"])?
+        .args(names)
+        .env("MAKELORE_BIN", Profile::Release.folder())
+        .run()
 }

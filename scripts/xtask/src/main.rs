@@ -8,6 +8,7 @@ mod s3;
 mod shell;
 mod stamp;
 mod system;
+mod targets;
 
 use std::process::{Command, ExitCode};
 
@@ -23,6 +24,8 @@ usage: cargo xtask TASK
   test [--all] [STAGE...]  what CI runs; --all adds the slow tests
   build [--release]        leave the programs in target/debug or target/release
   e2e [NAME]               run one journey from tests/e2e, or all of them
+  bench [NAME]             measure release builds against their targets
+  check-targets            lint the Windows and macOS code
   bindings                 regenerate ui/src/host/bindings.ts";
 
 fn main() -> ExitCode {
@@ -51,6 +54,8 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
             build::everything(Profile::Debug)?;
             checks::against_programs("e2e", names)
         }
+        ["bench", names @ ..] => checks::bench(names),
+        ["check-targets"] => targets::check(),
         ["bindings"] => build::bindings(),
         [] | ["help" | "--help" | "-h"] => {
             println!("{USAGE}");

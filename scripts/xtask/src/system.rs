@@ -9,6 +9,7 @@ use crate::shell::{Run, say};
 pub const BUILD: &[&str] = &[
     "build-essential",
     "ca-certificates",
+    "cmake",
     "curl",
     // The window plays no H.264 without it, and WebKit only recommends it.
     "gstreamer1.0-libav",

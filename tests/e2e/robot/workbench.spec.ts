@@ -26,12 +26,7 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const PERSONA = "你是三年二班的小星，最喜欢讲星星的故事。";
 const MEMORY = "小明喜欢月亮。";
-const TEACHER = {
-  name: "王老师",
-  password: "wang-lao-shi-2026",
-  role: "teacher",
-  class: "三年二班",
-} as const;
+const TEACHER = { name: "王老师", password: "wang-lao-shi-2026", role: "teacher" } as const;
 
 const question = (page: Page) => page.getByRole("alertdialog");
 const sounds = (page: Page) => page.evaluate(() => window.journeySounds);
@@ -102,7 +97,7 @@ test("a template becomes an agent that talks and remembers", async ({
     await spoken(page, "从哪里来的？");
     await trial(page).getByRole("img", { name: "表情：开心" }).waitFor();
     expect(await sounds(page)).toHaveLength(vendor.spoken.length);
-    expect(JSON.stringify((await vendor.requests()).at(-1)?.body)).toContain(PERSONA);
+    expect(JSON.stringify((await vendor.requests()).map(({ body }) => body))).toContain(PERSONA);
     await app.screenshot("trial");
   });
 
@@ -177,9 +172,11 @@ test("a teacher's robot is moved, lent, given back and unbound", async ({
   school,
   vendor,
 }) => {
-  await (await school.admin()).addVendor(vendor);
+  const admin = await school.admin();
+  await admin.addVendor(vendor);
   await school.addUser(TEACHER);
-  await school.addUser({ ...HONG, class: TEACHER.class });
+  await school.addUser({ ...HONG, class: "三年二班" });
+  await admin.changePerson(TEACHER.name, { teaches: ["三年二班"] });
   const teacher = await school.signIn(TEACHER);
   const agent = await RobotAgent.create(teacher, { name: "科学课助教" });
   const spare = await RobotAgent.create(teacher, { name: "英语角" });

@@ -1,12 +1,14 @@
 // Agents and bound robots on a real server, and what the vendor hears and answers.
 
 import { randomUUID } from "node:crypto";
+import { test } from "node:test";
 import type { Reply, Step } from "../../doubles/model/index.ts";
 import { Robot, type RobotOptions } from "../../doubles/robot/index.ts";
 import { startVendorDouble, type VendorDouble } from "../../doubles/vendor/index.ts";
 import type { Account } from "../../e2e/support/account.ts";
 import { School, type SchoolConfig } from "../../e2e/support/school.ts";
-import type { RobotDay, RobotOverview, RobotSettings, RobotTurn } from "./bridge.ts";
+import type { Balance, RobotDay, RobotOverview, RobotSettings, RobotTurn } from "./bridge.ts";
+import { eventually } from "./eventually.ts";
 
 /** It does not remember, so that hanging up takes no reply from the script. */
 export const SETTINGS: RobotSettings = {
@@ -67,6 +69,11 @@ export class RobotAgent {
     return devices.find(({ mac }) => mac === robot.mac)?.id ?? "";
   }
 
+  /** As in `change(deviceId, { type: "volume", level: 30 })`. */
+  change(deviceId: string, change: object): Promise<RobotOverview> {
+    return this.owner.ask("POST", `/api/robot/devices/${deviceId}/changes`, change);
+  }
+
   overview(): Promise<RobotOverview> {
     return this.owner.ask("GET", "/api/robot");
   }
@@ -77,6 +84,11 @@ export class RobotAgent {
     const read = ({ deviceId, day }: RobotDay) =>
       this.owner.ask<RobotTurn[]>("GET", `${this.path}/turns?deviceId=${deviceId}&day=${day}`);
     return (await Promise.all(days.toReversed().map(read))).flat();
+  }
+
+  async untilTurns(count: number): Promise<RobotTurn[]> {
+    await eventually(() => this.turns()).toHaveLength(count);
+    return this.turns();
   }
 }
 
@@ -107,3 +119,19 @@ export async function startClassroom(options: ClassroomOptions = {}) {
 }
 
 export type Classroom = Awaited<ReturnType<typeof startClassroom>>;
+
+/** A test with a classroom of its own, so that many can listen and speak at once. */
+export function inClassroom(
+  name: string,
+  options: ClassroomOptions,
+  body: (room: Classroom) => Promise<void>,
+): void {
+  test(name, async () => {
+    await using room = await startClassroom(options);
+    await body(room);
+  });
+}
+
+export async function pointsUsedBy(account: Account): Promise<number> {
+  return (await account.ask<Balance>("GET", "/api/points")).used;
+}

@@ -258,6 +258,10 @@ impl Authority for Session {
         .boxed()
     }
 
+    fn address(&self) -> Option<&url::Url> {
+        self.place.address.as_ref()
+    }
+
     fn doubt(&self) {
         self.doubted.notify_one();
     }

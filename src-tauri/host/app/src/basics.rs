@@ -57,7 +57,7 @@ impl Basics {
     async fn info(self: Arc<Self>, (): ()) -> Result<AppInfo> {
         Ok(AppInfo {
             version: env!("CARGO_PKG_VERSION"),
-            modules: vec![Module::Code, Module::Canvas],
+            modules: vec![Module::Code, Module::Canvas, Module::Robot],
             dialogs: self.kernel.desktop.is_some(),
             system: blocking(makelore_device::system_name).await,
             packaged: self.packaged,

@@ -11,6 +11,7 @@ use makelore_kernel::lease::Kind;
 use makelore_kernel::vault::Vault;
 use makelore_kernel::works::refusal;
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
+use makelore_robot::RobotServer;
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 use url::Url;
@@ -79,6 +80,12 @@ impl LocalServer for EmbeddedServer {
             created.map_err(|error| refusal(error.0))
         }
         .boxed()
+    }
+}
+
+impl RobotServer for EmbeddedServer {
+    fn serve_robots(&self, listener: TcpListener) -> BoxFuture<'_, Result<()>> {
+        async { self.running().await?.0.serve_robots(listener).await.map_err(Error::internal) }.boxed()
     }
 }
 

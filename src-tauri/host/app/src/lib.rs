@@ -5,6 +5,7 @@ mod basics;
 mod drops;
 mod embedded;
 mod lifecycle;
+mod links;
 mod paths;
 
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use makelore_kernel::shell::Shell;
 use makelore_kernel::vault::{KeyStorage, Vault};
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use makelore_mcp::McpServers;
+use makelore_robot::{Listener, Robots};
 use makelore_services::Services;
 use tokio::runtime::Handle;
 
@@ -33,11 +35,13 @@ use basics::Basics;
 pub use drops::{DropPhase, Drops};
 use embedded::EmbeddedServer;
 use lifecycle::Lifecycle;
+pub use links::{LINK_SCHEME, Links};
 pub use paths::Paths;
 
 pub struct Host {
     pub bridge: Arc<Bridge>,
     pub drops: Arc<Drops>,
+    pub links: Arc<Links>,
     account: Arc<Account>,
     lifecycle: Arc<Lifecycle>,
     kernel: Kernel,
@@ -88,6 +92,9 @@ impl Host {
         }));
         let services = Gate::<Services>::new(leases.clone());
         let canvas = Gate::<Canvas>::new(kernel.clone());
+        let listener = Arc::new(Listener::new(kernel.clone(), server.clone(), &paths.data));
+        let robots =
+            Gate::<Robots>::new(makelore_robot::Setup { kernel: kernel.clone(), listener: listener.clone() });
         let account = Account::new(makelore_account::Setup {
             data: paths.data.clone(),
             local: server,
@@ -101,11 +108,13 @@ impl Host {
                 browsers.clone(),
                 mcp.clone(),
                 canvas.clone(),
+                robots.clone(),
                 device.clone(),
             ],
             clock: Arc::new(makelore_kernel::now_ms),
         });
-        let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone()));
+        let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone(), listener));
+        let links = Arc::new(Links::default());
         let (basics, drops) =
             (Arc::new(Basics { kernel: kernel.clone(), vault, packaged }), Arc::new(Drops::default()));
 
@@ -114,6 +123,7 @@ impl Host {
             .mount(Basics::api(), always(&basics))
             .mount(Lifecycle::api(), always(&lifecycle))
             .mount(Drops::api(), always(&drops))
+            .mount(Links::api(), always(&links))
             .mount(Device::api(), always(&device))
             .mount(Account::api(), always(&account))
             .mount(SignedIn::api(), move || signed_in.signed_in())
@@ -122,10 +132,12 @@ impl Host {
             .mount(makelore_code::api(), gated(code))
             .mount(Browsers::api(), gated(browsers))
             .mount(McpServers::api(), gated(mcp))
-            .mount(Canvas::api(), gated(canvas));
+            .mount(Canvas::api(), gated(canvas))
+            .mount(Robots::api(), gated(robots));
         Ok(Self {
             bridge: Arc::new(bridge),
             drops,
+            links,
             account,
             lifecycle,
             kernel,
@@ -180,6 +192,7 @@ pub fn bindings() -> String {
         .with(&Basics::api())
         .with(&Lifecycle::api())
         .with(&Drops::api())
+        .with(&Links::api())
         .with(&Device::api())
         .with(&Account::api())
         .with(&SignedIn::api())
@@ -189,6 +202,7 @@ pub fn bindings() -> String {
         .with(&Browsers::api())
         .with(&McpServers::api())
         .with(&Canvas::api())
+        .with(&Robots::api())
         .render()
 }
 

@@ -11,6 +11,7 @@ use makelore_kernel::bridge::{Api, Events};
 use makelore_kernel::desktop::Desktop;
 use makelore_kernel::lease::Kind;
 use makelore_kernel::{Kernel, Result};
+use makelore_robot::Listener;
 use serde::Serialize;
 use tokio::sync::{OnceCell, watch};
 use ts_rs::TS;
@@ -28,6 +29,7 @@ pub struct Lifecycle {
     kernel: Kernel,
     device: Arc<Device>,
     account: Arc<Account>,
+    robots: Arc<Listener>,
     started: OnceCell<()>,
     requests: watch::Sender<()>,
     /// Signalled when the page takes a request on.
@@ -37,7 +39,7 @@ pub struct Lifecycle {
 }
 
 impl Lifecycle {
-    pub fn new(kernel: Kernel, device: Arc<Device>, account: Arc<Account>) -> Self {
+    pub fn new(kernel: Kernel, device: Arc<Device>, account: Arc<Account>, robots: Arc<Listener>) -> Self {
         if let Some(desktop) = kernel.desktop.clone() {
             let mut working = kernel.leases.working();
             kernel.leases.acquire(None, Kind::Service, "有任务时不让电脑休眠").run(async move {
@@ -47,7 +49,16 @@ impl Lifecycle {
             });
         }
         let (requests, answers) = (watch::Sender::new(()), watch::Sender::new(()));
-        Self { kernel, device, account, started: OnceCell::new(), requests, answers, asking: Arc::default() }
+        Self {
+            kernel,
+            device,
+            account,
+            robots,
+            started: OnceCell::new(),
+            requests,
+            answers,
+            asking: Arc::default(),
+        }
     }
 
     pub fn api() -> Api<Self> {
@@ -73,6 +84,10 @@ impl Lifecycle {
         let start = async || {
             self.device.ready().await;
             self.account.restore().await;
+            // Robot shows why, to whoever looks.
+            if let Err(error) = self.robots.resume().await {
+                tracing::warn!(%error, "cannot listen for robots");
+            }
         };
         self.started.get_or_init(start).await;
         Ok(())

@@ -1,6 +1,7 @@
 //! The desktop around the app.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use futures::future::BoxFuture;
 use url::Url;
@@ -60,6 +61,16 @@ pub fn open_in_browser(url: &Url) -> Result<()> {
         Error::new(ErrorCode::Unavailable, "没能打开浏览器。请复制地址，自己粘贴到浏览器里。")
             .caused_by(&cause)
     })
+}
+
+/// Starts one of the system's own programs, which is the user's from then on. False if it is not installed. Blocks.
+#[expect(clippy::disallowed_methods, reason = "it must outlive us, and the thread only reaps it")]
+pub fn launch(command: &[&str]) -> bool {
+    let Some((program, arguments)) = command.split_first() else { return false };
+    let mut command = std::process::Command::new(program);
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    window_variables().iter().for_each(|name| _ = command.env_remove(name));
+    command.spawn().map(|mut child| std::thread::spawn(move || child.wait())).is_ok()
 }
 
 /// Shows a file in the file manager. Blocks.

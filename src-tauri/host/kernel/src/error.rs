@@ -43,6 +43,8 @@ pub enum ErrorCode {
     Stuck,
     /// No Chrome, Edge or Chromium is installed.
     NoBrowser,
+    /// No Wi-Fi adapter that we can drive.
+    NoWifi,
     Cancelled,
     Internal,
 }

@@ -42,7 +42,7 @@ impl Http {
     /// The client follows no redirect, so that a key goes only to the address it was typed for.
     pub fn client_for(&self, url: &Url) -> Result<Client> {
         if is_loopback(url) {
-            return self.direct.get_or_init(|| build(Client::builder().no_proxy())).clone();
+            return self.direct();
         }
         let (proxy, client) = &mut *self.proxied.lock();
         let through_proxy = || match &*proxy {
@@ -54,6 +54,11 @@ impl Http {
             }
         };
         client.get_or_insert_with(through_proxy).clone()
+    }
+
+    /// For what no proxy could reach.
+    pub fn direct(&self) -> Result<Client> {
+        self.direct.get_or_init(|| build(Client::builder().no_proxy())).clone()
     }
 
     /// The HTTP proxy that `client_for` would use, with its name and password, for a child to use too.

@@ -15,6 +15,7 @@ mod id;
 pub mod job;
 pub mod lease;
 pub mod log;
+pub mod microphone;
 pub mod picture;
 pub mod process;
 pub mod secret;

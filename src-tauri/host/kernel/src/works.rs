@@ -12,6 +12,9 @@ pub trait Authority: Send + Sync {
     /// A client with a live access token, and not the one that `refused` has.
     fn client<'a>(&'a self, refused: Option<&'a Client>) -> BoxFuture<'a, Result<Client>>;
 
+    /// Where the server is. `None` for the embedded one.
+    fn address(&self) -> Option<&url::Url>;
+
     /// Hears after each call how it failed, or that it did not.
     fn report(&self, failure: Option<&Error>);
 

@@ -1,7 +1,6 @@
 //! What the user's server offers: which abilities work, the vendors behind them, points, the console,
 //! and turning speech into text.
 
-mod microphone;
 mod voice;
 
 use std::sync::Arc;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use futures::StreamExt;
 use makelore_kernel::bridge::{Events, latest};
 use makelore_kernel::lease::Kind;
-use makelore_kernel::{Error, ErrorCode, Id, Module, Result, blocking, parameters};
+use makelore_kernel::{Error, ErrorCode, Id, Module, Result, blocking, microphone, parameters};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 use works_wire::services::{Ability, AbilityState};
 
-use crate::{Services, microphone};
+use crate::Services;
 
 pub struct Recording {
     id: Id,

@@ -23,7 +23,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "works-square-backup.json";
 const ROWS: &str = "rows.jsonl";
 /// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 20] = [
+pub const TABLES: [&str; 23] = [
     "server",
     "tenants",
     "departments",
@@ -44,6 +44,9 @@ pub const TABLES: [&str; 20] = [
     "tenant_files",
     "starter_content",
     "museum_prompts",
+    "robot_agents",
+    "robot_devices",
+    "robot_turns",
 ];
 const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A file may be replaced between reading the rows and reading it. The rows are then read again.
@@ -240,6 +243,6 @@ mod tests {
         let select = sqlx::query_scalar("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name");
         let mut left_out: Vec<String> = select.fetch_all(&pool).await.unwrap();
         left_out.retain(|table| !TABLES.contains(&table.as_str()));
-        assert_eq!(left_out, ["attempts", "login_codes", "migrations", "passes", "sessions"]);
+        assert_eq!(left_out, ["attempts", "login_codes", "migrations", "passes", "robot_codes", "sessions"]);
     }
 }

@@ -19,6 +19,7 @@ mod pictures;
 mod points;
 mod profile;
 mod reach;
+mod robot;
 mod roster;
 mod routes;
 mod saved_projects;
@@ -70,6 +71,8 @@ pub struct Server {
     /// The ids of Canvas workspaces as this node changes them, so that its streams need not wait to poll.
     canvas_changes: broadcast::Sender<String>,
     canvas_work: canvas::Underway,
+    /// The same for the ids of robots and their agents.
+    robot_changes: broadcast::Sender<String>,
     /// Cancelled when it is told to stop.
     closing: CancellationToken,
     /// Cancelled when the grace is over.
@@ -91,6 +94,7 @@ impl Server {
             tasks: TaskTracker::new(),
             canvas_changes: broadcast::Sender::new(256),
             canvas_work: canvas::Underway::default(),
+            robot_changes: broadcast::Sender::new(256),
             closing: CancellationToken::new(),
             stopping: CancellationToken::new(),
         })
@@ -127,6 +131,16 @@ impl Server {
             () = self.keep_sweeping() => Ok(()),
             () = canvas::patrol(&self) => Ok(()),
         }
+    }
+
+    /// For the embedding host: the robots' routes and no others, until this is dropped. That ends their conversations too.
+    pub async fn serve_robots(&self, listener: TcpListener) -> std::io::Result<()> {
+        let closing = self.closing.child_token();
+        let _ends_them = closing.clone().drop_guard();
+        let router = robot::routes_for_robots().with_state(Self { closing: closing.clone(), ..self.clone() });
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        let service = router.into_make_service_with_connect_info::<SocketAddr>();
+        axum::serve(listener, service).with_graceful_shutdown(closing.cancelled_owned()).await
     }
 
     async fn keep_sweeping(&self) {

@@ -13,7 +13,7 @@ use works_wire::{Problem, ProblemCode, ServerInfo};
 
 use crate::{
     Error, Result, Server, admin, auth, canvas, console, database, gateway, metrics, museum, points, profile,
-    roster, saved_projects, services,
+    robot, roster, saved_projects, services,
 };
 
 /// Unless a route says otherwise.
@@ -37,6 +37,7 @@ pub fn router(server: Server) -> Router {
         .merge(saved_projects::routes())
         .merge(canvas::routes())
         .merge(museum::routes())
+        .merge(robot::routes())
         .routes(routes!(metrics::read_metrics))
         .split_for_parts();
     for name in ["accessToken", "gatewayToken", "metricsToken"] {
@@ -48,6 +49,7 @@ pub fn router(server: Server) -> Router {
     router
         .route("/api/openapi.json", get(async move || Json(document.clone())))
         .merge(console::routes())
+        .merge(robot::routes_for_robots())
         .fallback(async move || unknown())
         .method_not_allowed_fallback(async move || (StatusCode::METHOD_NOT_ALLOWED, Json(unknown().0)))
         .layer(DefaultBodyLimit::max(LARGEST_BODY))

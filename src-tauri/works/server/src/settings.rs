@@ -12,9 +12,15 @@ pub const CONFIG_FILE: &str = "works-square.toml";
 
 const TABLES: [&str; 4] = ["limits", "modules", "s3", "sms"];
 /// The keys whose variables are read as TOML. The others are text, whatever they look like.
-const NOT_TEXT: [&str; 5] =
-    ["limits.", "modules.", "s3.virtual_hosted", "trusted_proxies", "utc_offset_hours"];
-const TEXT: [&str; 5] = ["data_dir", "listen", "database_url", "master_key", "metrics_token"];
+const NOT_TEXT: [&str; 6] = [
+    "limits.",
+    "modules.",
+    "robot_silence_seconds",
+    "s3.virtual_hosted",
+    "trusted_proxies",
+    "utc_offset_hours",
+];
+const TEXT: [&str; 6] = ["data_dir", "listen", "database_url", "master_key", "metrics_token", "public_url"];
 
 /// A misspelt key is refused, since it would otherwise silently do nothing.
 #[derive(Clone, Deserialize)]
@@ -27,6 +33,10 @@ pub struct Settings {
     pub master_key: Option<String>,
 
     pub metrics_token: Option<String>,
+    /// What robots are told to connect to, where a proxy hides that.
+    pub public_url: Option<String>,
+    /// The silence that ends a robot's conversation.
+    pub robot_silence_seconds: u64,
     /// Reverse proxies, whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<IpAddr>,
     /// Where days, and so allowances' periods, begin.
@@ -46,6 +56,8 @@ impl Default for Settings {
             database_url: None,
             master_key: None,
             metrics_token: None,
+            public_url: None,
+            robot_silence_seconds: 60,
             trusted_proxies: Vec::new(),
             utc_offset_hours: 8.0,
             limits: Limits::default(),

@@ -75,6 +75,10 @@ pub fn paragraphs(typed: &str, label: &str, most_chars: usize) -> Result<String>
     Ok(text)
 }
 
+pub fn optional_paragraphs(typed: &str, label: &str, most_chars: usize) -> Result<String> {
+    if typed.trim().is_empty() { Ok(String::new()) } else { paragraphs(typed, label, most_chars) }
+}
+
 /// What a search compares: no case, and no width.
 pub fn folded(text: &str) -> String {
     narrow(text).to_lowercase()

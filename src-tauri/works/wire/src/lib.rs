@@ -9,6 +9,7 @@ pub mod museum;
 pub mod people;
 pub mod points;
 pub mod profile;
+pub mod robot;
 pub mod saved;
 pub mod services;
 

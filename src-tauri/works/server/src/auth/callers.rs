@@ -44,11 +44,16 @@ impl Caller {
     pub(super) async fn of_session(server: &Server, session: Option<(String, String)>) -> Result<Self> {
         let (session_id, user_id) = session.ok_or_else(unauthenticated)?;
         server.rates.count(&user_id, server.now() / 60, server.config.settings.limits.requests_per_minute)?;
-        let user = users::by_id(server, &server.pool, &user_id)
+        Ok(Self { session_id, ..Self::on_behalf_of(server, &user_id).await? })
+    }
+
+    /// For what a user's robot does, with no session.
+    pub async fn on_behalf_of(server: &Server, user_id: &str) -> Result<Self> {
+        let user = users::by_id(server, &server.pool, user_id)
             .await?
             .filter(|user| !user.disabled)
             .ok_or_else(unauthenticated)?;
-        Ok(Self { caps: user.caps, me: user.me, session_id })
+        Ok(Self { caps: user.caps, me: user.me, session_id: String::new() })
     }
 }
 

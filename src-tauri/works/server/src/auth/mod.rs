@@ -19,7 +19,7 @@ use crate::error::Body;
 use crate::{Error, Result, Server, services};
 pub use callers::{Admin, Caller, GatewayCaller, Rates, Staff, bearer};
 pub use passwords::{forgive_guesses, new_recovery_code};
-use throttle::Address;
+pub use throttle::{Address, Attempt, Limit};
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()

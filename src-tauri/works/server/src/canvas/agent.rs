@@ -6,7 +6,6 @@ use axum::Json;
 use axum::extract::State;
 use futures::StreamExt;
 
-use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
@@ -84,7 +83,6 @@ async fn start_run(
 
         let mut request = Map::from_iter([
             ("model".into(), json!(service.picked.model)),
-            ("stream".into(), json!(true)),
             ("max_tokens".into(), json!(ANSWER_TOKENS)),
         ]);
         // LM Studio refuses this kind. Whatever comes is validated all the same.
@@ -203,15 +201,13 @@ impl Turn {
     async fn ask(&self, messages: &[Value]) -> Result<String> {
         let mut request = self.request.clone();
         request.insert("messages".into(), messages.into());
-        let response = gateway::relay(self.server.clone(), self.caller.clone(), request).await?;
-        let (mut chunks, mut text, mut shown, mut due) =
-            (response.into_body().into_data_stream(), String::new(), String::new(), Instant::now());
+        let mut deltas = gateway::deltas(self.server.clone(), self.caller.clone(), request).await?;
+        let (mut text, mut shown, mut due) = (String::new(), String::new(), Instant::now());
         loop {
             let reply = answer::reply_so_far(&text);
             tokio::select! {
-                // The relay passes on whole lines.
-                chunk = chunks.next() => match chunk {
-                    Some(chunk) => text += &content_of(&chunk.map_err(Error::internal)?)?,
+                delta = deltas.next() => match delta {
+                    Some(delta) => text += delta?["content"].as_str().unwrap_or_default(),
                     None => return Ok(text),
                 },
                 () = tokio::time::sleep_until(due), if reply != shown => {
@@ -231,22 +227,4 @@ impl Turn {
             .await
             .map(drop)
     }
-}
-
-fn content_of(lines: &[u8]) -> Result<String> {
-    let events = lines
-        .split(|byte| *byte == b'\n')
-        .filter_map(|line| serde_json::from_slice::<Value>(line.strip_prefix(b"data:")?).ok());
-    let content = |event: Value| match Problem::deserialize(&event) {
-        // The relay puts a status before the message, for OpenAI's clients.
-        Ok(problem) if event["error"].is_object() => Err(Error(Problem {
-            message: problem
-                .message
-                .trim_start_matches(|sign: char| sign.is_ascii_digit() || sign == ' ')
-                .into(),
-            ..problem
-        })),
-        _ => Ok(event["choices"][0]["delta"]["content"].as_str().unwrap_or_default().to_owned()),
-    };
-    events.map(content).collect()
 }

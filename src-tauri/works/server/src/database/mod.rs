@@ -18,6 +18,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("003-school.sql"),
     include_str!("004-canvas.sql"),
     include_str!("005-museum.sql"),
+    include_str!("006-robot.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 

@@ -1,5 +1,6 @@
 //! The school's chat models in OpenAI's shape, for users who never see the key.
 
+mod deltas;
 mod meter;
 mod relay;
 
@@ -17,7 +18,7 @@ use works_wire::{Problem, ProblemCode};
 use crate::auth::GatewayCaller;
 use crate::error::Body;
 use crate::{Error, Result, Server, services};
-pub use relay::start as relay;
+pub use deltas::deltas;
 
 /// A long conversation with its pictures.
 const LARGEST_REQUEST: usize = 32 << 20;

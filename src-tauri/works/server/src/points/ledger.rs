@@ -115,7 +115,8 @@ async fn reserve_in(
         .bind(&me.id)
         .bind(now - 60);
     let recent: i64 = recent.fetch_one(&mut *transaction).await?;
-    if recent >= server.config.settings.limits.model_calls_per_minute.into() {
+    let most = i64::from(server.config.settings.limits.model_calls_per_minute);
+    if recent >= most && recent >= most * (1 + robots_talking(transaction, &me.id, now).await?) {
         return Err(Error::new(ProblemCode::Throttled, "你调用模型太频繁了。请等一分钟再试。"));
     }
     let (mut amount, is_capped) = (wish.most, caller.caps.person.is_some() || caller.caps.class.is_some());
@@ -160,6 +161,13 @@ async fn reserve_in(
     .await?;
     add_to_sums(transaction, &id, amount, 1).await?;
     Ok(Reservation { id, ability: wish.ability, is_capped, amount })
+}
+
+/// Each has a person of its own in front of it, and a teacher's account may have a class's worth.
+async fn robots_talking(connection: &mut AnyConnection, user_id: &str, now: i64) -> sqlx::Result<i64> {
+    let select = "SELECT COUNT(*) FROM robot_devices JOIN robot_agents ON robot_agents.id = COALESCE(loan_agent_id, agent_id)
+                  WHERE robot_agents.user_id = $1 AND last_seen_at > $2";
+    sqlx::query_scalar(select).bind(user_id).bind(now - 2 * 60).fetch_one(connection).await
 }
 
 fn out_of_points(is_class: bool, period: Period) -> Error {

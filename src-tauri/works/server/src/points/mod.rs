@@ -38,6 +38,11 @@ fn today(server: &Server) -> i64 {
     (server.now() + (server.config.settings.utc_offset_hours * 3600.0) as i64).div_euclid(DAY_SECONDS)
 }
 
+pub fn local_time(server: &Server) -> jiff::civil::DateTime {
+    let seconds = server.now() + (server.config.settings.utc_offset_hours * 3600.0) as i64;
+    jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::from_second(seconds).unwrap_or_default())
+}
+
 fn date_of(day: i64) -> Date {
     jiff::tz::Offset::UTC
         .to_datetime(jiff::Timestamp::from_second(day * DAY_SECONDS).unwrap_or_default())

@@ -1,6 +1,7 @@
 //! What each vendor can be picked for, and what a slot starts with. An administrator can change all of it.
 
 use works_wire::catalog::{Preset, Provider, presets};
+use works_wire::robot::Voice;
 use works_wire::services::Ability::{self, Chat, Image, Speech, Transcription, Video};
 use works_wire::services::VendorPreset;
 
@@ -43,6 +44,30 @@ pub fn voice(provider: Provider, model: &str) -> &'static str {
         Provider::DashScope => "Cherry",
         _ => "alloy",
     }
+}
+
+/// Some that a speech model is known to have.
+pub fn voices(provider: Provider, model: &str) -> Vec<Voice> {
+    let known: &[(&str, &str)] = match provider {
+        Provider::DashScope if model.starts_with("cosyvoice-v3") => {
+            &[("longanhuan", "龙安欢（女声）"), ("longanyang", "龙安洋（男声）")]
+        }
+        Provider::DashScope if model.starts_with("qwen") => &[
+            ("Cherry", "芊悦（女声）"),
+            ("Serena", "苏瑶（女声）"),
+            ("Chelsie", "千雪（女声）"),
+            ("Ethan", "晨煦（男声）"),
+        ],
+        Provider::OpenAi => &[
+            ("alloy", "Alloy（中性）"),
+            ("nova", "Nova（女声）"),
+            ("shimmer", "Shimmer（女声）"),
+            ("echo", "Echo（男声）"),
+            ("onyx", "Onyx（男声）"),
+        ],
+        _ => &[],
+    };
+    known.iter().map(|(id, name)| Voice { id: (*id).into(), name: (*name).into() }).collect()
 }
 
 /// Those that search the web when a chat request asks them to.

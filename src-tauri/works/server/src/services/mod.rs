@@ -5,6 +5,7 @@ mod slots;
 mod speech;
 mod vendors;
 
+use serde_json::{Value, json};
 use utoipa_axum::router::OpenApiRouter;
 use works_providers::{Endpoint, Failure, Reason};
 use works_wire::ProblemCode;
@@ -15,6 +16,7 @@ use works_wire::services::{
 
 use crate::database::{from_json, from_name, to_name};
 use crate::{Error, Result, Server, points};
+pub use speech::{recognise, speak};
 use vendors::StoredVendor;
 
 pub fn routes() -> OpenApiRouter<Server> {
@@ -133,6 +135,23 @@ impl Service {
                 && web_search.unwrap_or(defaults::searches_the_web(self.vendor.provider)),
             context_window: known.context_window,
         })
+    }
+
+    /// The request's field for an answer that someone is waiting to hear.
+    pub fn least_thinking(&self) -> Option<(String, Value)> {
+        let settings = ModelSettings {
+            id: self.picked.model.clone(),
+            vision: None,
+            context_window: None,
+            web_search: None,
+        };
+        let thinking = Model::new(self.vendor.provider, settings).thinking?;
+        let (field, value) = match (thinking.can_be_off, thinking.format) {
+            (true, "qwen") => ("enable_thinking", json!(false)),
+            (true, _) => ("thinking", json!({ "type": "disabled" })),
+            (false, _) => ("reasoning_effort", json!(thinking.efforts.first()?.1)),
+        };
+        Some((field.into(), value))
     }
 
     /// Of so many tokens of output, seconds or characters, rounded up.

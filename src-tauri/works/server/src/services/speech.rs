@@ -11,6 +11,7 @@ use utoipa_axum::routes;
 use works_providers::{Endpoint, Failure};
 use works_wire::Problem;
 use works_wire::auth::Module;
+use works_wire::robot::Voice;
 use works_wire::services::{Ability, Transcript, Utterance};
 
 use super::{Service, defaults, explain};
@@ -44,6 +45,10 @@ impl Service {
     pub fn voice(&self) -> &str {
         self.picked.voice.as_deref().unwrap_or(defaults::voice(self.vendor.provider, &self.picked.model))
     }
+
+    pub fn voices(&self) -> Vec<Voice> {
+        defaults::voices(self.vendor.provider, &self.picked.model)
+    }
 }
 
 /// Turns a WAV file into text.
@@ -58,15 +63,22 @@ async fn transcribe(
     Upload(wav): Upload,
 ) -> Result<Json<Transcript>> {
     caller.require(purpose.module)?;
+    Ok(Json(Transcript { text: recognise(server, caller, wav.into(), purpose.language).await? }))
+}
+
+pub async fn recognise(
+    server: Server,
+    caller: Caller,
+    wav: Vec<u8>,
+    language: Option<String>,
+) -> Result<String> {
     let seconds = seconds_of(&wav).filter(|seconds| (1..=LONGEST_SECONDS).contains(seconds));
     let seconds =
         seconds.ok_or_else(|| Error::invalid("录音应是不超过 5 分钟的 WAV 文件。请转换或剪短后重试。"))?;
     let call = |endpoint: Endpoint, model: String, _| async move {
-        endpoint.transcribe(&model, wav.into(), purpose.language.as_deref()).await
+        endpoint.transcribe(&model, wav, language.as_deref()).await
     };
-    Ok(Json(Transcript {
-        text: charged(server, caller, Ability::Transcription, seconds.into(), call).await?,
-    }))
+    charged(server, caller, Ability::Transcription, seconds.into(), call).await
 }
 
 /// By its size, since a header may claim any length. Rounded up.
@@ -90,6 +102,11 @@ async fn synthesize(
     Body(Utterance { text, voice }): Body<Utterance>,
 ) -> Result<impl IntoResponse> {
     caller.require(purpose.module)?;
+    Ok(([(header::CONTENT_TYPE, "audio/wav")], speak(server, caller, text, voice).await?))
+}
+
+/// A WAV file, in the slot's own voice unless one is named.
+pub async fn speak(server: Server, caller: Caller, text: String, voice: Option<String>) -> Result<Vec<u8>> {
     let length = text.trim().chars().count();
     if !(1..=MOST_CHARS).contains(&length) {
         return Err(Error::invalid(format!("要朗读的文字需要 1 到 {MOST_CHARS} 个字。请分段后重试。")));
@@ -97,10 +114,7 @@ async fn synthesize(
     let call = |endpoint: Endpoint, model: String, usual_voice| async move {
         endpoint.synthesize(&model, &voice.unwrap_or(usual_voice), text.trim()).await
     };
-    Ok((
-        [(header::CONTENT_TYPE, "audio/wav")],
-        charged(server, caller, Ability::Speech, length as i64, call).await?,
-    ))
+    charged(server, caller, Ability::Speech, length as i64, call).await
 }
 
 /// Makes a call whose cost is known beforehand. `call` gets the model and its voice. It runs to its

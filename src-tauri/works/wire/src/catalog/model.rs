@@ -63,7 +63,7 @@ pub struct Thinking {
     pub format: &'static str,
     /// Each level with the provider's `reasoning_effort` for it. Empty for a plain switch.
     pub efforts: &'static [(ThinkingLevel, &'static str)],
-    can_be_off: bool,
+    pub can_be_off: bool,
 }
 
 fn thinking(provider: Provider, id: &str) -> Option<Thinking> {

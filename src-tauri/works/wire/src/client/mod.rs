@@ -1,4 +1,5 @@
 mod canvas;
+mod robot;
 
 use std::time::Duration;
 

@@ -24,7 +24,7 @@ function ModelField({ values: { model }, edit }: Editing): ReactNode {
     <Field label="模型" error={ids && unlisted ? "服务器不再提供这个模型，请换一个。" : null}>
       <Select
         options={[
-          { value: DEFAULT, label: ids?.[0] ? `默认（${ids[0]}）` : "默认" },
+          { value: DEFAULT, label: ids?.[0] ? `默认 · ${ids[0]}` : "默认" },
           ...[...(ids ?? []), ...(unlisted ? [model] : [])].map((id) => ({ value: id, label: id })),
         ]}
         value={model ?? DEFAULT}

@@ -52,7 +52,7 @@ export function VoiceField({ values: { voice, speed, language }, edit }: Editing
         <Field label="音色" className="flex-1">
           <Select
             options={[
-              { value: DEFAULT, label: usual ? `默认（${usual}）` : "默认" },
+              { value: DEFAULT, label: usual ? `默认 · ${usual}` : "默认" },
               ...voices.map(({ id, name }) => ({ value: id, label: name })),
               { value: OTHER, label: "其他音色" },
             ]}

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{FromSample, SampleFormat, SizedSample};
-use makelore_kernel::{Error, ErrorCode, Result};
+
 use parking_lot::Mutex;
+
+use crate::{Error, ErrorCode, Result};
 
 const LONGEST_SECONDS: usize = 60;
 /// What speech models take.

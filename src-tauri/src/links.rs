@@ -1,0 +1,32 @@
+//! Takes `makelore://` links from the system: as an argument on Linux and Windows, and as an event on macOS.
+
+use makelore_app::{Host, LINK_SCHEME};
+use tauri::{AppHandle, Manager};
+use tauri_plugin_deep_link::DeepLinkExt;
+
+/// `link` is the one that the app was started with.
+pub fn start(app: &AppHandle, link: Option<String>) {
+    report(app, link);
+    let (opening, registering) = (app.clone(), app.clone());
+    app.deep_link().on_open_url(move |event| open(&opening, event.urls().into_iter().map(String::from)));
+    // On macOS the bundle says so. Elsewhere it runs programs, which the first frame must not wait for.
+    if !cfg!(target_os = "macos") {
+        tauri::async_runtime::spawn_blocking(move || {
+            if let Err(cause) = registering.deep_link().register(LINK_SCHEME) {
+                tracing::info!(%cause, "links will not open the app");
+            }
+        });
+    }
+}
+
+/// Shows the window, with or without a link among `arguments`.
+pub fn open(app: &AppHandle, arguments: impl IntoIterator<Item = String>) {
+    report(app, arguments);
+    crate::window::show(app);
+}
+
+fn report(app: &AppHandle, arguments: impl IntoIterator<Item = String>) {
+    if let Some(host) = app.try_state::<Host>() {
+        arguments.into_iter().for_each(|argument| host.links.report(&argument));
+    }
+}
