@@ -150,6 +150,15 @@ test("with no Wi-Fi adapter, a phone does it", async ({ page, app, computer, hot
   await new Robot(hotspot.otaUrl).activate((code) => enterCode(page, code));
   await submit(guide, "完成");
 
+  await test.step("on another Wi-Fi, the bound robot needs no code", async () => {
+    await startBinding(page, "引导配网");
+    await button(guide, "输入激活码").click();
+    await button(guide, "它已经绑定过了").click();
+    await guide.getByText("不用再绑定一次").waitFor();
+    await app.screenshot("known");
+    await submit(guide, "完成");
+  });
+
   await test.step("switching the listener off leaves a warning", async () => {
     await button(page, "连接设置").click();
     await expect(guide.getByRole("code")).toHaveText(hotspot.otaUrl);

@@ -3,7 +3,7 @@ import { Dialog, ErrorNotice, Fold, RowText, Switch } from "../../../design";
 import type { RobotAddress } from "../../../host";
 import { setListening, useAddressCommand } from "./address";
 import { ListenerTerms, OWNER_ONLY } from "./ListenStep";
-import { Address, ServerAddress } from "./parts";
+import { Address, OTHER_NETWORK, ServerAddress } from "./parts";
 
 type AddressProps = { address: RobotAddress; open: boolean; onOpenChange: (open: boolean) => void };
 
@@ -38,7 +38,7 @@ export function AddressDialog({ address, open, onOpenChange }: AddressProps): Re
         {error && <ErrorNotice error={error} />}
         <ServerAddress address={address} />
         {address.otherUrls.length > 0 && (
-          <Fold label="机器人在这台电脑的另一个网络里？">
+          <Fold label={OTHER_NETWORK}>
             <div className="mt-2 flex flex-col gap-2">
               {address.otherUrls.map((url) => (
                 <Address key={url} label="备用地址" url={url} />

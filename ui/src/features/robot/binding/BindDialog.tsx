@@ -3,7 +3,7 @@ import { DialogFrame } from "../../../design";
 import { type RobotAgent, subscribe } from "../../../host";
 import { ChooseStep } from "./ChooseStep";
 import { CodeStep } from "./CodeStep";
-import { Bound, Restored } from "./Endings";
+import { Bound, Known, Restored } from "./Endings";
 import { FindStep } from "./FindStep";
 import { ListenStep } from "./ListenStep";
 import { PhoneStep } from "./PhoneStep";
@@ -42,6 +42,8 @@ function CurrentStep({ agent, onClose, ...props }: CurrentProps): ReactNode {
       const isEmbedded = address?.isEmbedded ?? false;
       return <Bound name={agent.settings.name} isEmbedded={isEmbedded} onClose={onClose} />;
     }
+    case "known":
+      return <Known onClose={onClose} />;
     case "restored":
       return <Restored onClose={onClose} />;
   }

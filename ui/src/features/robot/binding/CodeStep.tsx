@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Button, ErrorNotice, Field, Fold, TextInput, useFields } from "../../../design";
 import { call, type HostError } from "../../../host";
-import { useWrite } from "../overview";
+import { useOverview, useWrite } from "../overview";
 import {
   Points,
   ServerAddress,
@@ -17,6 +17,8 @@ type CodeProps = StepProps & { agentId: string; returnError: HostError | null };
 
 export function CodeStep({ flow, dispatch, agentId, returnError }: CodeProps): ReactNode {
   const write = useWrite();
+  // A bound robot that has only changed its network or address speaks no code.
+  const mayBeKnown = Boolean(useOverview().data?.devices.length) && flow.purpose === "guided";
   const [deviceId] = useState(() => crypto.randomUUID());
   // The text stays as it is typed: rewriting it would break an input method's composition.
   const fields = useFields({ code: "" }, ({ code }) => ({
@@ -43,9 +45,14 @@ export function CodeStep({ flow, dispatch, agentId, returnError }: CodeProps): R
       onBack={() => dispatch({ type: flow.purpose === "code" ? "restart" : "find" })}
       onSubmit={submit}
       actions={
-        <Button type="submit" variant="primary" loading={bind.isPending}>
-          绑定
-        </Button>
+        <>
+          {mayBeKnown && (
+            <Button onClick={() => dispatch({ type: "known" })}>它已经绑定过了</Button>
+          )}
+          <Button type="submit" variant="primary" loading={bind.isPending}>
+            绑定
+          </Button>
+        </>
       }
     >
       {offline && <ErrorNotice error={offline} action={<WifiSettingsButton size="sm" />} />}
@@ -66,7 +73,7 @@ export function CodeStep({ flow, dispatch, agentId, returnError }: CodeProps): R
             <li>机器人没改用这台服务器时，报的是厂商的激活码。请先完成“引导配网”。</li>
             <li>机器人连的 Wi-Fi 要{sameNetwork(flow.address)}，电脑也要连回原来的网络。</li>
             {flow.address?.isEmbedded && <li>防火墙要允许 Makelore；访客网络常常不让设备互连。</li>}
-            <li>解绑过的机器人，重启后才会报新的激活码。</li>
+            <li>已经绑定的机器人不报激活码。它的主人解除绑定后，重启它才会报新的。</li>
           </Points>
           <WifiSettingsButton size="sm" />
         </div>

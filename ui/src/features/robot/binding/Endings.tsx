@@ -36,6 +36,17 @@ export function Bound(props: EndingProps & { name: string; isEmbedded: boolean }
   );
 }
 
+export function Known({ onClose }: EndingProps): ReactNode {
+  return (
+    <StepBody
+      face="happy"
+      title="不用再绑定一次"
+      lead="它连上 Wi-Fi 就能照常对话，用的还是原来的智能体。要换智能体，请在那台设备的菜单里选“移到别的智能体”。"
+      actions={<Done onClose={onClose} />}
+    />
+  );
+}
+
 export function Restored({ onClose }: EndingProps): ReactNode {
   return (
     <StepBody

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Button, Notice } from "../../../design";
 import {
+  AddressChoice,
   HOTSPOT_MODE,
   ROBOT_PAGE,
-  ServerAddress,
   StepBody,
   type StepProps,
   sameNetwork,
@@ -38,7 +38,7 @@ export function PhoneStep({ flow, dispatch, noWifi }: StepProps & { noWifi?: boo
           <>
             <li className="space-y-2">
               <p>先在“高级选项”里把 OTA 地址填成下面这个并保存。以后清空它，就回到厂商的服务。</p>
-              <ServerAddress address={flow.address} />
+              <AddressChoice flow={flow} dispatch={dispatch} />
             </li>
             <li>再选一个 2.4 GHz 的 Wi-Fi 并输入密码。它要{sameNetwork(flow.address)}。</li>
           </>

@@ -7,9 +7,9 @@ import { Button, ErrorNotice, Notice, Spinner } from "../../../design";
 import { call, type HostError } from "../../../host";
 import {
   Address,
+  AddressChoice,
   Points,
   ROBOT_PAGE,
-  ServerAddress,
   StepBody,
   type StepProps,
   sameNetwork,
@@ -76,7 +76,7 @@ export function ConsentStep(props: StepProps & { current: string }): ReactNode {
       }
     >
       {current && <Address label="现在的地址" url={current} />}
-      <ServerAddress address={flow.address} />
+      <AddressChoice flow={flow} dispatch={dispatch} />
       {isRestoring ? (
         <Points>
           <li>之后它不再使用这里的智能体，已有的对话记录会保留。</li>

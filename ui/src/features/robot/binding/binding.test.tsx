@@ -61,6 +61,23 @@ test("a failed scan offers the system's settings, and goes on with the earlier a
   expect(host.listening("robot.visit")).toEqual([]);
 });
 
+test("a bound robot is sent to the computer's other network, and needs no code", async () => {
+  const other = "http://wired.test:8601/xiaozhi/ota/";
+  const handlers = { "robot.scan": () => [], "robot.redirect": () => null };
+  const host = show(dialog, { otherUrls: [other] }, handlers);
+  await press(/引导配网/);
+  await press("手动连接");
+  host.emit("robot.visit", { type: "connected", canRedirect: true, otaUrl: "" });
+  await userEvent.click(await screen.findByText(/另一个网络/));
+  await press("改用 wired.test");
+  await screen.findByRole("button", { name: "改用 school.test" });
+  await press("同意并继续");
+  await press("已经填好了");
+  expect(host.calls("robot.redirect")).toEqual([{ otaUrl: other }]);
+  await press("它已经绑定过了");
+  await screen.findByText("不用再绑定一次");
+});
+
 test("a code that could not be sent is kept, and sent again as the same device", async () => {
   const host = show(dialog, {}, { "robot.bind": () => refuse("unreachable", "连不上服务器。") });
   await press(/已有激活码/);

@@ -2,7 +2,15 @@
 
 import { useMutation } from "@tanstack/react-query";
 import type { Dispatch, ReactNode } from "react";
-import { Button, type ButtonProps, CopyButton, DialogBody, Notice, toast } from "../../../design";
+import {
+  Button,
+  type ButtonProps,
+  CopyButton,
+  DialogBody,
+  Fold,
+  Notice,
+  toast,
+} from "../../../design";
 import { call, type RobotAddress } from "../../../host";
 import { Art, type Face } from "./Art";
 import type { Action, Flow } from "./steps";
@@ -90,6 +98,29 @@ export function ServerAddress({ address }: { address: RobotAddress | null }): Re
       <Address url={address.otaUrl} />
       {address.warning && <Notice tone="warning">{address.warning}</Notice>}
     </div>
+  );
+}
+
+export const OTHER_NETWORK = "机器人在这台电脑的另一个网络里？";
+
+/** The same, for a computer on several networks: only its user knows which one the robot will join. */
+export function AddressChoice({ flow: { address }, dispatch }: StepProps): ReactNode {
+  return (
+    <>
+      <ServerAddress address={address} />
+      {address && address.otherUrls.length > 0 && (
+        <Fold label={OTHER_NETWORK}>
+          <div className="mt-2 flex flex-wrap gap-2">
+            {address.otherUrls.map((url, place) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: the pressed button stays, and keeps the focus.
+              <Button key={place} size="sm" onClick={() => dispatch({ type: "useUrl", url })}>
+                改用 {new URL(url).hostname}
+              </Button>
+            ))}
+          </div>
+        </Fold>
+      )}
+    </>
   );
 }
 

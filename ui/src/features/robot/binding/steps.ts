@@ -17,6 +17,7 @@ export type Step =
   | { name: "returning"; isSet: boolean }
   | { name: "code"; returnError: HostError | null }
   | { name: "bound" }
+  | { name: "known" }
   | { name: "restored" };
 
 export type Flow = {
@@ -37,8 +38,10 @@ export type Action =
   | { type: "join"; ssid: string | null }
   | { type: "visited"; event: VisitEvent }
   | { type: "visitOver"; error: HostError | null }
+  | { type: "useUrl"; url: string }
   | { type: "redirected" }
   | { type: "configured" }
+  | { type: "known" }
   | { type: "bound" };
 
 export const START: Flow = {
@@ -77,12 +80,16 @@ export function advance(flow: Flow, action: Action): Flow {
       return flow.visit ? follow(flow, action.event) : flow;
     case "visitOver":
       return flow.visit ? comeBack(flow, action.error) : flow;
+    case "useUrl":
+      return { ...flow, address: flow.address && preferring(flow.address, action.url) };
     case "redirected":
       if (flow.step.name !== "consent") return flow;
       if (flow.purpose === "restore") return leave(flow, { name: "restored" });
       return { ...flow, step: { name: "wifi" } };
     case "configured":
       return leave(flow, { name: "code", returnError: null });
+    case "known":
+      return leave(flow, { name: "known" });
     case "bound":
       return leave(flow, { name: "bound" });
   }
@@ -91,6 +98,11 @@ export function advance(flow: Flow, action: Action): Flow {
 /** What the robot is to be told. Empty gives it back to its vendor. */
 export function wantedUrl({ purpose, address }: Flow): string {
   return purpose === "restore" ? "" : (address?.otaUrl ?? "");
+}
+
+function preferring(address: RobotAddress, otaUrl: string): RobotAddress {
+  const otherUrls = address.otherUrls.map((url) => (url === otaUrl && address.otaUrl) || url);
+  return { ...address, otaUrl, otherUrls };
 }
 
 function firstStep(purpose: Purpose, address: RobotAddress): Step {

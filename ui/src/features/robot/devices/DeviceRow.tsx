@@ -113,6 +113,11 @@ export function DeviceRow({ device, others }: DeviceRowProps): ReactNode {
         {volume !== null && <Level deviceId={id} type="volume" level={volume} />}
         {brightness !== null && <Level deviceId={id} type="brightness" level={brightness} />}
       </div>
+      {volume === null && brightness === null && (
+        <p className="text-ink-muted text-xs">
+          和它对话后，这里可以调音量和亮度（需要 1.7 或更新的固件）。
+        </p>
+      )}
       {device.isPending && !device.isConnected && (
         <p role="status" className="text-ink-muted text-xs">
           已记下，它下次对话时生效。
