@@ -1,6 +1,6 @@
 import { screen, waitFor } from "@testing-library/react";
 import { expect, onTestFinished, test } from "vitest";
-import { createDraftSaver, holdUnsaved } from "../host";
+import { createDraftSaver, holdUnsaved, type RobotAddress, type RobotDevice } from "../host";
 import { deferred, type FakeHost, signedIn } from "../test-host";
 import { press, start } from "./test-app";
 
@@ -56,6 +56,23 @@ test("so do edits that were not saved", async () => {
   host.emit("app.quitRequests", { work: [] });
   await screen.findByText("项目配置还没有保存，退出后会丢失。");
   expect([host.calls("app.holdQuit"), host.calls("app.quit")]).toEqual([[null], []]);
+});
+
+test("and so do robots that talk through this computer", async () => {
+  const host = start("#/", signedIn("小明"), {
+    "app.holdQuit": () => null,
+    "app.hide": () => null,
+    "robot.address": () => ({ isEmbedded: true, isListening: true }) as RobotAddress,
+    "robot.overview": () => ({ agents: [], devices: [{ id: "d" } as RobotDevice] }),
+  });
+  host.emit("app.quitRequests", { work: [] });
+  await screen.findByText(/1 台机器人靠这台电脑对话/);
+  await press("在后台继续");
+  expect([host.calls("app.holdQuit"), host.calls("app.hide"), host.calls("app.quit")]).toEqual([
+    [null],
+    [null],
+    [],
+  ]);
 });
 
 test("a logout says that questions and answers still wait to be sent", async () => {

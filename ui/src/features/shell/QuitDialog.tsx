@@ -6,10 +6,17 @@ import { describeLoss, type Loss } from "./loss";
 
 type QuitDialogProps = { loss: Loss; onQuit: () => Promise<void>; onClose: () => void };
 
+function reasonOf({ work, unsaved }: Loss): string {
+  if (work.length > 0) return "还有任务在进行";
+  return unsaved.length > 0 ? "还有内容没保存" : "机器人还需要 Makelore";
+}
+
 export default function QuitDialog({ loss, onQuit, onClose }: QuitDialogProps): ReactNode {
   const working = loss.work.length > 0;
   const hide = () => call("app.hide", null).then(onClose, toast.error);
-  const alternative = working && <Button onClick={hide}>在后台继续</Button>;
+  const alternative = (working || Boolean(loss.robots)) && (
+    <Button onClick={hide}>在后台继续</Button>
+  );
   if (loss.projects.length > 0) {
     return (
       <OfferToSave
@@ -26,7 +33,7 @@ export default function QuitDialog({ loss, onQuit, onClose }: QuitDialogProps): 
     <ConfirmDialog
       open
       onOpenChange={onClose}
-      title={working ? "还有任务在进行，要退出吗？" : "还有内容没保存，要退出吗？"}
+      title={`${reasonOf(loss)}，要退出吗？`}
       description={describeLoss(loss)}
       alternative={alternative}
       confirmLabel="仍然退出"

@@ -3,7 +3,7 @@ import { toast } from "../../design";
 import { call, savesSettled, subscribe, unsavedEdits } from "../../host";
 import { useSignedIn } from "../account";
 import { useAppInfo } from "./access";
-import { isAnything, type Loss, unsavedProjects } from "./loss";
+import { isAnything, type Loss, servedRobots, unsavedProjects } from "./loss";
 
 const QuitDialog = lazy(() => import("./QuitDialog"));
 
@@ -24,13 +24,17 @@ export function QuitGuard(): ReactNode {
   const [loss, setLoss] = useState<Loss | null>(null);
   const inWindow = useAppInfo().data?.dialogs;
 
-  const atSchool = Boolean(useSignedIn()?.server.address);
+  const server = useSignedIn()?.server;
+  const atSchool = Boolean(server?.address);
 
   const answer = useEffectEvent(async (work: string[]) => {
     const found: Loss = { work, unsaved: unsavedEdits(), unsent: 0, projects: [] };
     // Looking through the projects can take longer than the shell waits.
-    if (atSchool || isAnything(found)) await call("app.holdQuit", null);
+    const isHeld = atSchool || isAnything(found);
+    if (isHeld) await call("app.holdQuit", null);
     if (atSchool) found.projects = await unsavedProjects();
+    else if (server) found.robots = await servedRobots();
+    if (found.robots && !isHeld) await call("app.holdQuit", null);
     setLoss(isAnything(found) ? found : null);
     if (!isAnything(found)) await quit();
   });

@@ -10,6 +10,8 @@ export type Loss = {
   unsent: number;
   /** Those with changes that the school does not have. */
   projects: Projects;
+  /** How many talk through this computer. Only quitting stops them. */
+  robots?: number;
 };
 
 /** Never fails: not knowing must not keep anyone from leaving. */
@@ -17,8 +19,18 @@ export function unsavedProjects(): Promise<Projects> {
   return call("school.unsaved", null).catch(() => []);
 }
 
-export function isAnything({ work, unsaved, unsent, projects }: Loss): boolean {
-  return work.length + unsaved.length + unsent + projects.length > 0;
+/** Never fails either. */
+export async function servedRobots(): Promise<number> {
+  try {
+    const { isEmbedded, isListening } = await call("robot.address", null);
+    return isEmbedded && isListening ? (await call("robot.overview", null)).devices.length : 0;
+  } catch {
+    return 0;
+  }
+}
+
+export function isAnything({ work, unsaved, unsent, projects, robots = 0 }: Loss): boolean {
+  return work.length + unsaved.length + unsent + projects.length + robots > 0;
 }
 
 function list(labels: string[]): string {
@@ -30,10 +42,11 @@ function list(labels: string[]): string {
     .join("、");
 }
 
-export function describeLoss({ work, unsaved, unsent }: Loss): string {
+export function describeLoss({ work, unsaved, unsent, robots }: Loss): string {
   return [
     work.length > 0 && `这些任务会停止：${list(work)}。`,
     unsaved.length > 0 && `${list(unsaved)}还没有保存，退出后会丢失。`,
+    robots && `${robots} 台机器人靠这台电脑对话，退出后它们就不能回答了。`,
     unsent && `${unsent} 个对话的问答还没有发到服务器，下次在这台电脑上登录后会继续发送。`,
   ]
     .filter(Boolean)
