@@ -78,6 +78,9 @@ allowance: number | null,
 /** The less of what is left to the user and to their class. `null` is no cap. */
 remaining: number | null, };
 
+/** A student's agent, which a robot can be lent to. */
+export type Borrower = { agentId: string, agentName: string, userName: string, className: string, };
+
 export type BrowserDevice = "fit" | "desktop" | "phone";
 
 export type BrowserInput = { "type": "mouse" } & MouseInput | { "type": "wheel", x: number, y: number, deltaX: number, deltaY: number, modifiers: number, } | { "type": "key" } & KeyInput | { "type": "compose", text: string, } | { "type": "text", text: string, } | { "type": "paste", text: string, };
@@ -232,6 +235,8 @@ source: DesignSource, reason: string, };
 /** A list is replaced whole. */
 export type DesignValue = number | string | Array<string>;
 
+export type DeviceChange = { "type": "rename", alias: string, } | { "type": "move", agentId: string, } | { "type": "lend", agentId: string, } | { "type": "return" } | { "type": "volume", level: number, } | { "type": "brightness", level: number, };
+
 export type DeviceChoice = { device: BrowserDevice, projectId: Id, };
 
 export type DialogAnswer = { accept: boolean, text: string, projectId: Id, };
@@ -247,7 +252,7 @@ export type DroppedFile = { id: Id, name: string, };
 export type DroppedFileRef = { id: Id, };
 
 /** What went wrong, for code to branch on. */
-export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "outOfPoints" | "overQuota" | "service" | "contextFull" | "agentServer" | "stuck" | "noBrowser" | "cancelled" | "internal";
+export type ErrorCode = "invalidInput" | "notFound" | "conflict" | "signedOut" | "wrongCredentials" | "forbidden" | "throttled" | "unreachable" | "unavailable" | "storage" | "damaged" | "newerVersion" | "vaultLocked" | "projectMissing" | "modelNotSet" | "modelKey" | "modelBalance" | "modelAddress" | "modelUnknown" | "modelBusy" | "modelFailed" | "outOfPoints" | "overQuota" | "service" | "contextFull" | "agentServer" | "stuck" | "noBrowser" | "noWifi" | "cancelled" | "internal";
 
 export type Exhibit = { id: string, hasPicture: boolean, title: string, prompt: string, medium: Medium, scene: string, style: string, subject: string, author: string, 
 /** Words, or a URL. */
@@ -344,6 +349,12 @@ earlier: number | null, };
 /** `message` says in Chinese what happened and what to do next. `detail` is technical, and holds no secret. */
 export type HostError = { code: ErrorCode, message: string, detail: string | null, };
 
+export type Hotspot = { ssid: string, signal: number, };
+
+export type HotspotChoice = { 
+/** `null` when the user joins it themselves. */
+ssid: string | null, };
+
 export type Hunk = { 
 /** Counted from 1. */
 oldStart: number, newStart: number, lines: Array<DiffLine>, };
@@ -375,6 +386,10 @@ export type LeaseKind = "idle" | "work" | "service";
 export type LineKind = "same" | "added" | "removed";
 
 export type Link = { url: string, };
+
+export type ListeningSwitch = { on: boolean, };
+
+export type Loan = { userName: string, agentName: string, };
 
 export type Marking = { unread: boolean, projectId: Id, conversationId: Id, };
 
@@ -549,6 +564,8 @@ export type PermissionMode = "plan" | "ask" | "edit" | "full";
 
 export type PersonUsage = { userId: string, name: string, points: number, calls: number, };
 
+export type Persona = { name: string, summary: string, persona: string, language: RobotLanguage, };
+
 /** A model in a slot. A `null` field is worked out from the model and the slot. */
 export type PickedModel = { vendorId: string, model: string, 
 /** Points for the slot's unit. */
@@ -648,6 +665,10 @@ export type Recovery = { username: string, recoveryCode: string, };
 
 export type RecoveryAttempt = { code: Secret, password: Secret, };
 
+export type Redirection = { 
+/** Empty for the vendor's. */
+otaUrl: string, };
+
 export type Relocation = { path: string, projectId: Id, };
 
 /** What "always allow" would hold for. */
@@ -673,6 +694,78 @@ export type Restore = { path: string,
 passphrase: Secret | null, };
 
 export type Revocation = { command: string, projectId: Id, };
+
+export type RobotAddress = { otaUrl: string | null, isEmbedded: boolean, 
+/** Always, for a school's server. */
+isListening: boolean, 
+/** Whether this user may switch the embedded server's listener. */
+canListen: boolean, 
+/** On this computer's other networks. */
+otherUrls: Array<string>, 
+/** What robots were told, when that is no longer this computer's. */
+changedFrom: string | null, problem: HostError | null, warning: string | null, };
+
+export type RobotAgent = { id: string, settings: RobotSettings, memory: string, memoryRevision: number, };
+
+export type RobotAgentChange = { settings: RobotSettings, agentId: Id, };
+
+export type RobotAgentRef = { agentId: Id, };
+
+export type RobotBinding = { agentId: Id, code: string, deviceId: Id, };
+
+export type RobotDay = { 
+/** Empty for trial chats. */
+deviceId: string, deviceName: string, 
+/** Such as `2026-12-25`, in the server's time zone. */
+day: string, turns: number, };
+
+export type RobotDayRef = { deviceId: string, day: string, agentId: Id, };
+
+export type RobotDevice = { id: string, 
+/** Which of the caller's agents it is listed under. */
+agentId: string, alias: string, mac: string, board: string, firmware: string, lastSeenAt: number, 
+/** Only during a conversation: an idle robot holds no connection. */
+isConnected: boolean, 
+/** From 0 to 100. `null` if it has none, or has not said. */
+volume: number | null, brightness: number | null, 
+/** Whether one of those still has to reach it. */
+isPending: boolean, lentTo: Loan | null, 
+/** The owner's name, when it is not the caller. */
+lentBy: string | null, };
+
+export type RobotDeviceChange = { change: DeviceChange, deviceId: Id, };
+
+export type RobotDeviceRef = { deviceId: Id, };
+
+export type RobotLanguage = "zh" | "en" | "ja" | "ko" | "auto";
+
+export type RobotMemoryChange = { text: string, revision: number, agentId: Id, };
+
+export type RobotOptions = { 
+/** Those that the speech model is known to have. It may have others. */
+voices: Array<RobotVoice>, defaultVoice: string, personas: Array<Persona>, };
+
+export type RobotOverview = { agents: Array<RobotAgent>, devices: Array<RobotDevice>, };
+
+export type RobotSettings = { name: string, persona: string, 
+/** `null` for the chat slot's first. */
+model: string | null, 
+/** `null` for the speech slot's own. */
+voice: string | null, 
+/** In percent. */
+speed: number, language: RobotLanguage, 
+/** The silence that ends what someone says. */
+pauseMs: number, remembers: boolean, };
+
+export type RobotTurn = { id: string, at: number, heard: string, 
+/** The sentences that were begun. */
+reply: string, emotion: string | null, 
+/** What each did, in Chinese. */
+tools: Array<string>, interrupted: boolean, problem: Problem | null, timings: TurnTimings, };
+
+export type RobotTurnsRef = { deviceId: string, day: string, turnId: Id | null, agentId: Id, };
+
+export type RobotVoice = { id: string, name: string, };
 
 export type RunPhase = "idle" | "starting" | "running" | "stopping";
 
@@ -773,6 +866,8 @@ problem: string | null,
 /** For chat. */
 capabilities: ModelCapabilities | null, };
 
+export type SoundRef = { soundId: Id, };
+
 export type Stall = { ms: number, };
 
 export type Stalls = { count: number, totalMs: number, worstMs: number, };
@@ -835,9 +930,25 @@ input: string, phase: ToolPhase,
 /** Pictures that it gave the model. */
 attachments: Array<Attachment>, sources: Array<WebSource>, subtasks: Subtasks | null, };
 
+export type TrialEvent = { "type": "listening", level: number, seconds: number, } | { "type": "heard", text: string, } | { "type": "emotion", emotion: string, } | { "type": "sentence", text: string, soundId: Id | null, } | { "type": "done", turn: RobotTurn, };
+
+/** With no `text`, it is recorded. */
+export type TrialTurn = { turnId: Id, text: string | null, agentId: Id, };
+
+export type TrialTurnRef = { turnId: Id, };
+
 export type TurnChanges = { turnId: Id, title: string, at: number, 
 /** Whether there may be more than these, because the project or the change was too large. */
 incomplete: boolean, files: Array<FileChange>, };
+
+/** In milliseconds. `null` for a step that was not reached. */
+export type TurnTimings = { recognitionMs: number | null, 
+/** To its first sentence, with any tool calls before that. */
+modelMs: number | null, 
+/** Of that sentence. */
+speechMs: number | null, 
+/** From the decision that the user had finished. */
+firstAudioMs: number | null, };
 
 export type TypedAddress = { address: string, projectId: Id, };
 
@@ -877,7 +988,11 @@ fills: Array<Ability>, };
 
 export type VendorRef = { id: Id, };
 
+export type VisitEvent = { "type": "joining" } | { "type": "waiting", error: HostError | null, } | { "type": "connected", canRedirect: boolean, otaUrl: string, } | { "type": "returning" } | { "type": "ended", error: HostError | null, };
+
 export type VoiceEvent = { "type": "listening", level: number, seconds: number, } | { "type": "transcribing" } | { "type": "done", text: string, };
+
+export type VoicePreview = { voice: string | null, speed: number, language: RobotLanguage, };
 
 /** A page that a web search drew on. */
 export type WebSource = { title: string, url: string, };
@@ -1036,11 +1151,33 @@ export type Commands = {
   "canvas.setDraft": { params: WorkspaceDraft; result: null };
   "museum.search": { params: MuseumQuery; result: MuseumPage };
   "museum.exhibit": { params: ExhibitRef; result: Exhibit };
+  "robot.overview": { params: null; result: RobotOverview };
+  "robot.options": { params: null; result: RobotOptions };
+  "robot.saveAgent": { params: RobotAgentChange; result: RobotOverview };
+  "robot.deleteAgent": { params: RobotAgentRef; result: RobotOverview };
+  "robot.setMemory": { params: RobotMemoryChange; result: RobotOverview };
+  "robot.bind": { params: RobotBinding; result: RobotOverview };
+  "robot.changeDevice": { params: RobotDeviceChange; result: RobotOverview };
+  "robot.unbind": { params: RobotDeviceRef; result: RobotOverview };
+  "robot.borrowers": { params: null; result: Array<Borrower> };
+  "robot.days": { params: RobotAgentRef; result: Array<RobotDay> };
+  "robot.turns": { params: RobotDayRef; result: Array<RobotTurn> };
+  "robot.deleteTurns": { params: RobotTurnsRef; result: null };
+  "robot.finishRecording": { params: TrialTurnRef; result: null };
+  "robot.endTrial": { params: RobotAgentRef; result: null };
+  "robot.address": { params: null; result: RobotAddress };
+  "robot.setListening": { params: ListeningSwitch; result: RobotAddress };
+  "robot.acceptAddress": { params: null; result: RobotAddress };
+  "robot.scan": { params: null; result: Array<Hotspot> };
+  "robot.redirect": { params: Redirection; result: null };
+  "robot.openPage": { params: null; result: string };
+  "robot.openWifiSettings": { params: null; result: null };
 };
 
 export type Streams = {
   "app.quitRequests": { params: null; event: QuitRequest };
   "app.drops": { params: null; event: FileDrop };
+  "app.links": { params: null; event: string };
   "app.performance": { params: null; event: Performance };
   "backup.create": { params: NewBackup; event: JobEvent };
   "backup.restore": { params: Restore; event: JobEvent };
@@ -1061,6 +1198,8 @@ export type Streams = {
   "browser.network": { params: BrowserRef; event: Array<NetworkEntry> };
   "mcp.servers": { params: null; event: Array<McpServer> };
   "canvas.watch": { params: WorkspaceRef; event: CanvasEvent };
+  "robot.trial": { params: TrialTurn; event: TrialEvent };
+  "robot.visit": { params: HotspotChoice; event: VisitEvent };
 };
 
 export type Uploads = {
@@ -1084,4 +1223,6 @@ export type Downloads = {
   "browser.frame": { params: FrameRequest };
   "canvas.asset": { params: AssetRef };
   "museum.picture": { params: ExhibitPicture };
+  "robot.preview": { params: VoicePreview };
+  "robot.sound": { params: SoundRef };
 };

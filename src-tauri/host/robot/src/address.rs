@@ -56,17 +56,20 @@ pub fn chosen() -> Option<Ipv4Addr> {
     std::env::var("MAKELORE_LAN_ADDRESS").ok()?.trim().parse().ok()
 }
 
+/// A robot's hotspot has this network, but so may a home.
+fn may_be_hotspot(ip: Ipv4Addr) -> bool {
+    ip.octets()[..3] == [192, 168, 4]
+}
+
 /// The likeliest first. The firmware takes no IPv6 address.
 fn rank(adapters: impl Iterator<Item = (String, IpAddr)>) -> Vec<Ipv4Addr> {
     let judge = |(name, ip): (String, IpAddr)| {
         let IpAddr::V4(ip) = ip else { return None };
         let is_virtual = VIRTUAL.iter().any(|start| name.to_lowercase().starts_with(start));
-        // A robot's hotspot has this network, but so may a home.
-        let may_be_hotspot = ip.octets()[..3] == [192, 168, 4];
         (!ip.is_loopback() && !ip.is_link_local()).then_some((
             is_virtual,
             !ip.is_private(),
-            may_be_hotspot,
+            may_be_hotspot(ip),
             ip,
         ))
     };
@@ -115,7 +118,11 @@ fn of_school(base: &Url, own: &[Ipv4Addr]) -> RobotAddress {
 
 impl Robots {
     pub(crate) async fn address(self: Arc<Self>, (): ()) -> Result<RobotAddress> {
-        let own = own_addresses().await;
+        let mut own = own_addresses().await;
+        // The hotspot's network will be gone when the robot needs its server.
+        if own.iter().copied().any(may_be_hotspot) && self.is_on_hotspot().await {
+            own.retain(|ip| !may_be_hotspot(*ip));
+        }
         if let Some(base) = self.scope.works.0.address() {
             return Ok(of_school(base, &own));
         }

@@ -9,6 +9,7 @@ use makelore_kernel::{Error, ErrorCode, Result, blocking, desktop};
 use makelore_wifi::{self as wifi, Visit};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 use url::Url;
@@ -20,7 +21,9 @@ const PAGE: &str = "http://192.168.4.1/";
 const POLL: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(4);
 /// The hotspot falters while the robot scans, or tries the password that it was given.
-const MISSES_WHEN_GONE: u32 = 4;
+const SILENCE_WHEN_GONE: Duration = Duration::from_secs(10);
+/// How the robot's web server says 404, in two of its versions.
+const NO_SUCH_PAGE: [&str; 2] = ["Nothing matches the given URI", "This URI does not exist"];
 const LONGEST_URL: usize = 255;
 
 #[derive(Serialize, TS)]
@@ -60,6 +63,17 @@ pub enum VisitEvent {
 pub struct Redirection {
     /// Empty for the vendor's.
     ota_url: String,
+}
+
+/// From whatever is at the robot's address.
+#[derive(PartialEq)]
+enum Answer {
+    /// Of its server.
+    Address(String),
+    /// Old firmware.
+    NoSetting,
+    /// Perhaps a router, or a hotel's login page.
+    Unknown,
 }
 
 fn explain(failure: wifi::Error) -> Error {
@@ -112,11 +126,23 @@ impl Robots {
             let tell = |event| drop(events.send(Ok(event)));
             let Some(_away) = unwanted.run_until_cancelled(robots.away.lock()).await else { return };
             ssid.iter().for_each(|_| tell(VisitEvent::Joining));
-            let (visit, error) = join(ssid, unwanted.clone()).await;
+            let is_asked_to_join = ssid.is_some();
+            // Whoever is on the hotspot already has left no network that we could go back to.
+            let (visit, error) = match !is_asked_to_join && robots.is_on_hotspot().await {
+                true => (None, None),
+                false => join(ssid, unwanted.clone()).await,
+            };
+            let has_joined = is_asked_to_join && error.is_none();
             tell(VisitEvent::Waiting { error });
-            unwanted.run_until_cancelled(robots.stay(tell)).await;
+            unwanted.run_until_cancelled(robots.stay(has_joined, tell)).await;
             tell(VisitEvent::Returning);
-            let failure = blocking(move || visit.and_then(|visit| visit.end().err())).await;
+            let failure = match visit {
+                Some(visit) => blocking(move || visit.end().err()).await,
+                None => robots
+                    .is_on_hotspot()
+                    .await
+                    .then(|| wifi::Error::Failed("the way back is not known".into())),
+            };
             let stranded = |failure| {
                 Error::new(ErrorCode::Unavailable, "没能连回原来的网络。请在系统的 Wi-Fi 设置里连回去。")
                     .detail(format!("{failure:?}"))
@@ -126,23 +152,30 @@ impl Robots {
     }
 
     /// Until the robot has answered, and then has stopped answering.
-    async fn stay(&self, tell: impl Fn(VisitEvent)) {
+    async fn stay(&self, has_joined: bool, tell: impl Fn(VisitEvent)) {
         let ota_url = loop {
-            match self.read_address().await {
-                Ok(ota_url) => break ota_url,
-                Err(_) => tokio::time::sleep(POLL).await,
+            match self.ask().await {
+                Ok(Answer::Address(ota_url)) => break Some(ota_url),
+                Ok(Answer::NoSetting) => break None,
+                Ok(Answer::Unknown) if has_joined => break None,
+                Ok(Answer::Unknown) | Err(_) => tokio::time::sleep(POLL).await,
             }
         };
         tell(VisitEvent::Connected { can_redirect: ota_url.is_some(), ota_url: ota_url.unwrap_or_default() });
-        let mut misses = 0;
-        while misses < MISSES_WHEN_GONE {
+        let mut heard_at = Instant::now();
+        while heard_at.elapsed() < SILENCE_WHEN_GONE {
             tokio::time::sleep(POLL).await;
-            misses = if self.read_address().await.is_ok() { 0 } else { misses + 1 };
+            if self.is_on_hotspot().await {
+                heard_at = Instant::now();
+            }
         }
     }
 
-    /// `None` from firmware that has no such setting.
-    async fn read_address(&self) -> Result<Option<String>> {
+    pub(crate) async fn is_on_hotspot(&self) -> bool {
+        self.ask().await.is_ok_and(|answer| answer != Answer::Unknown)
+    }
+
+    async fn ask(&self) -> Result<Answer> {
         let request = self
             .kernel
             .http
@@ -154,7 +187,11 @@ impl Robots {
         let (is_known, body) = (reply.status().is_success(), reply.bytes().await.map_err(out_of_reach)?);
         let config =
             serde_json::from_slice::<Value>(&body).ok().filter(|config| is_known && config.is_object());
-        Ok(config.map(|config| config["ota_url"].as_str().unwrap_or_default().into()))
+        Ok(match config {
+            Some(config) => Answer::Address(config["ota_url"].as_str().unwrap_or_default().into()),
+            None if NO_SUCH_PAGE.iter().any(|words| body.starts_with(words.as_bytes())) => Answer::NoSetting,
+            None => Answer::Unknown,
+        })
     }
 
     pub(crate) async fn redirect(self: Arc<Self>, Redirection { ota_url }: Redirection) -> Result<()> {
@@ -173,7 +210,7 @@ impl Robots {
             .timeout(PATIENCE * 2);
         request.json(&json!({ "ota_url": ota_url })).send().await.map_err(out_of_reach)?;
         // Old firmware says that it has succeeded, and ignores the field.
-        if self.read_address().await?.as_ref() != Some(&ota_url) {
+        if self.ask().await? != Answer::Address(ota_url.clone()) {
             let message =
                 "机器人没有记下这个地址。它的固件可能早于 1.6.2，或者被卖家改过；请升级到官方固件后再试。";
             return Err(Error::new(ErrorCode::Service, message));

@@ -87,7 +87,7 @@ pub struct Visit {
 impl Visit {
     /// Notes where to go back to.
     pub fn begin() -> Result<Self> {
-        with_adapter(|adapter| Ok(Self { previous: current(adapter) }))
+        with_adapter(|adapter| ask_for_location().map(|()| Self { previous: current(adapter) }))
     }
 
     pub fn join(&mut self, ssid: &str, is_cancelled: &dyn Fn() -> bool) -> Result<()> {

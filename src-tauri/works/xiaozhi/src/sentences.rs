@@ -48,7 +48,8 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
           | [\p{Extended_Pictographic}\p{Emoji_Modifier}\u200d\ufe0f\p{Cc}]",
     )
 });
-static PRODUCT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(\d) ?\* ?(\d)"));
+/// Between numbers, these two signs are no markup.
+static ARITHMETIC: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\d)）%℃]) ?([*~]) ?([\d(（])"));
 
 #[derive(Debug, PartialEq)]
 pub struct Sentence {
@@ -126,7 +127,11 @@ impl Sentences {
             self.emotion = known.or(self.emotion);
             if known.is_some() { String::new() } else { tag[0].to_owned() }
         });
-        let text = PRODUCT.replace_all(&untagged, "$1×$2");
+        let spell = |found: &regex::Captures<'_>| {
+            format!("{}{}{}", &found[1], if &found[2] == "*" { '×' } else { '～' }, &found[3])
+        };
+        // Twice, since a digit may be on both sides of one.
+        let text = ARITHMETIC.replace_all(&ARITHMETIC.replace_all(&untagged, spell), spell).into_owned();
         MARKUP.replace_all(&text, "").trim().trim_start_matches(['”', '’', '」', '）']).into()
     }
 }
@@ -205,6 +210,7 @@ mod tests {
             "# 标题\n- **注意：**3*4😀\n---\n1. 看[这里](http://a.b/?c)\n",
             &["标题", "注意：3×4", "1. 看这里"],
         );
+        check("要3~5天~。2*3*4和(1+2)*3。", &["要3～5天。", "2×3×4和(1+2)×3。"]);
         check("集合{1}。", &["集合{1}。"]);
     }
 }

@@ -8,6 +8,8 @@ use futures::future::{BoxFuture, OptionFuture};
 use futures::{FutureExt, Sink, SinkExt, Stream, StreamExt};
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use tokio::time::{Instant, sleep_until, timeout};
+use works_wire::ProblemCode;
+use works_wire::robot::RobotTurn;
 
 use crate::ear::{Ear, Speech};
 use crate::mouth::Mouth;
@@ -21,6 +23,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const WAKING: Duration = Duration::from_secs(1);
 /// A robot left beside a television would else talk, and spend, all night.
 const LONGEST_CONVERSATION: Duration = Duration::from_secs(60 * 60);
+/// In a row. With no points left, it would else apologise to every noise in the room.
+const MOST_FAILURES: u32 = 3;
 const LONGEST_TYPED: usize = 500;
 const FAREWELLS: [&str; 7] = ["再见", "拜拜", "退下", "退下吧", "goodbye", "bye", "byebye"];
 
@@ -47,6 +51,8 @@ pub async fn converse(
         ear,
         listening: None,
         woken: None,
+        started_at: None,
+        failures: 0,
         turn: None,
         is_speaking: false,
         active_at: began,
@@ -106,6 +112,9 @@ struct Session<'a> {
     listening: Option<Mode>,
     /// What came with `detect`, and when.
     woken: Option<(String, Instant)>,
+    /// When it began to listen, if no wake word came before and no turn since.
+    started_at: Option<Instant>,
+    failures: u32,
     turn: Option<BoxFuture<'a, Ending>>,
     /// As far as the robot has been told.
     is_speaking: bool,
@@ -118,6 +127,7 @@ enum Ending {
     /// It was only a noise.
     Nothing,
     Answered,
+    Failed,
     Farewell,
 }
 
@@ -129,8 +139,13 @@ impl Session<'_> {
             Incoming::Abort {} => self.interrupt(),
             Incoming::Listen(Listen::Detect { text }) => {
                 self.interrupt();
-                (self.listening, self.woken) =
-                    (None, Some((text.chars().take(LONGEST_TYPED).collect(), Instant::now())));
+                self.ear.clear();
+                // Older firmware starts to listen first, and names its wake word then.
+                if self.started_at.take().is_some_and(|at| at.elapsed() < WAKING) {
+                    return self.begin(Said::WakeWord);
+                }
+                self.listening = self.listening.filter(|mode| *mode == Mode::Realtime);
+                self.woken = Some((text.chars().take(LONGEST_TYPED).collect(), Instant::now()));
             }
             Incoming::Listen(Listen::Start { mode }) => {
                 // A robot that cancels its echo says this once, and may do so while it is answered.
@@ -138,6 +153,8 @@ impl Session<'_> {
                     self.interrupt();
                 }
                 self.ear.clear();
+                let is_first = self.listening.is_none() && self.woken.is_none() && mode != Mode::Manual;
+                self.started_at = is_first.then(Instant::now);
                 (self.listening, self.active_at) = (Some(mode), Instant::now());
                 // A finger on the button is not waiting for a greeting.
                 if self.woken.take().is_some() && mode != Mode::Manual {
@@ -153,17 +170,27 @@ impl Session<'_> {
     }
 
     fn hear(&mut self, packet: &[u8]) {
-        let is_answering = self.turn.is_some();
-        let Some(mode) = self.listening.filter(|mode| !is_answering || *mode == Mode::Realtime) else {
+        let Some(mode) = self.listening.filter(|mode| !self.is_speaking || *mode == Mode::Realtime) else {
             return;
         };
         self.ear.hear(packet);
         if mode == Mode::Manual {
-            self.speech_at = Instant::now();
+            // The firmware misses a release that comes while it connects, and then streams for ever.
+            if !self.ear.is_full() {
+                self.speech_at = Instant::now();
+            }
             return;
         }
-        self.ear.skip_silence(if is_answering { Speech::Interrupting } else { Speech::Any });
-        if is_answering && self.ear.has(Speech::Interrupting) {
+        let is_answering = self.turn.is_some();
+        self.ear.skip_silence(if is_answering && self.is_speaking {
+            Speech::Interrupting
+        } else {
+            Speech::Any
+        });
+        // Until it speaks, the robot shows that it listens, and a child goes on with their sentence.
+        if is_answering
+            && if self.is_speaking { self.ear.has(Speech::Interrupting) } else { self.ear.resume() }
+        {
             self.interrupt();
         } else if !is_answering && self.ear.has_finished(self.home.pause()) {
             self.ear.take().into_iter().for_each(|wav| self.begin(Said::Sound(wav)));
@@ -174,6 +201,7 @@ impl Session<'_> {
 
     fn begin(&mut self, said: Said) {
         self.interrupt();
+        self.started_at = None;
         self.turn =
             Some(respond(self.home, self.device.clone(), self.out.clone(), said, Instant::now()).boxed());
     }
@@ -181,10 +209,14 @@ impl Session<'_> {
     /// True if the conversation is over.
     fn conclude(&mut self, ending: Ending) -> bool {
         self.turn = None;
-        if !matches!(ending, Ending::Nothing) {
-            self.active_at = Instant::now();
-        }
-        matches!(ending, Ending::Farewell)
+        self.failures = match ending {
+            Ending::Nothing => return false,
+            Ending::Farewell => return true,
+            Ending::Answered => 0,
+            Ending::Failed => self.failures + 1,
+        };
+        self.active_at = Instant::now();
+        self.failures >= MOST_FAILURES
     }
 
     /// Whatever the turn has not sent yet goes with it.
@@ -239,8 +271,13 @@ async fn respond(
         return Ending::Nothing;
     }
     mouth.played().await;
-    let heard = turn.and_then(|turn| turn.finish()).map(|notes| notes.heard).unwrap_or_default();
+    let notes = turn.as_ref().map(|turn| turn.finish().unwrap_or_default());
     mouth.send(Outgoing::Stop);
+    // A question that a vendor refuses says nothing of the next one.
+    let went_well = |notes: &RobotTurn| {
+        notes.problem.as_ref().is_none_or(|problem| problem.code == ProblemCode::InvalidInput)
+    };
+    let Some(RobotTurn { heard, .. }) = notes.filter(went_well) else { return Ending::Failed };
     let words: String = heard.to_lowercase().chars().filter(|sign| sign.is_alphanumeric()).collect();
     if FAREWELLS.contains(&&*words) { Ending::Farewell } else { Ending::Answered }
 }

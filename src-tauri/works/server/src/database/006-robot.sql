@@ -6,6 +6,8 @@ CREATE TABLE robot_agents (
     settings TEXT NOT NULL,
     memory TEXT NOT NULL,
     memory_revision BIGINT NOT NULL,
+    -- While this is to come, a node is summarising, and no other pays for the same.
+    summarising_until BIGINT NOT NULL DEFAULT 0,
     position BIGINT NOT NULL
 );
 

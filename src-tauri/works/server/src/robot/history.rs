@@ -61,11 +61,18 @@ pub async fn recent(server: &Server, agent_id: &str, device_id: &str) -> Result<
 /// The days on which each device, or a trial chat, has talked to this agent, newest first.
 #[utoipa::path(get, path = "/api/robot/agents/{agentId}/days", security(("accessToken" = [])), params(AgentPath),
     responses((status = OK, body = Vec<RobotDay>), (status = "4XX", body = Problem)))]
-async fn list_days(State(server): State<Server>, Owner(_, agent): Owner) -> Result<Json<Vec<RobotDay>>> {
+async fn list_days(State(server): State<Server>, Owner(caller, agent): Owner) -> Result<Json<Vec<RobotDay>>> {
+    // A robot that has gone back to its lender keeps the name that it had.
     let select = "SELECT device_id, COALESCE(MAX(alias), MAX(device_name)), day, COUNT(*) FROM robot_turns
-                  LEFT JOIN robot_devices ON robot_devices.id = device_id WHERE robot_turns.agent_id = $1
+                  LEFT JOIN robot_devices ON robot_devices.id = device_id AND (user_id = $3 OR loan_agent_id = $1)
+                  WHERE robot_turns.agent_id = $1
                   GROUP BY day, device_id ORDER BY day DESC, MAX(position) DESC LIMIT $2";
-    let rows = sqlx::query_as(select).bind(agent.id).bind(DAYS_SHOWN).fetch_all(&server.pool).await?;
+    let rows = sqlx::query_as(select)
+        .bind(agent.id)
+        .bind(DAYS_SHOWN)
+        .bind(caller.me.id)
+        .fetch_all(&server.pool)
+        .await?;
     Ok(Json(
         rows.into_iter()
             .map(|(device_id, device_name, day, turns)| RobotDay { device_id, device_name, day, turns })

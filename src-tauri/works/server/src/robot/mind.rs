@@ -5,6 +5,7 @@ use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt, TryFutureExt, TryStreamExt};
 use serde_json::{Map, Value, json};
 use tokio_util::task::TaskTracker;
+use works_wire::ProblemCode;
 use works_wire::robot::{Language, RobotAgent, RobotSettings, RobotTurn};
 use works_wire::services::Ability;
 use works_xiaozhi::{EMOTIONS, Mind};
@@ -15,6 +16,7 @@ use crate::{Result, Server, gateway, points, services};
 
 /// A few minutes of speech, with room for a model that cannot be kept from thinking.
 const ANSWER_TOKENS: u32 = 2048;
+const REFUSALS: [ProblemCode; 2] = [ProblemCode::InvalidInput, ProblemCode::VendorRefused];
 
 /// Where a turn is spoken.
 #[derive(Clone)]
@@ -143,7 +145,7 @@ impl Mind for AgentMind {
     }
 
     fn speak(&self, text: String) -> BoxFuture<'_, works_xiaozhi::Result<Option<Vec<u8>>>> {
-        let speech = async {
+        let speech = async move {
             // A class with only a chat key can still try its agents by text.
             if self.place.device_id.is_empty() {
                 let offered = services::all(&self.server, &self.caller.me.tenant_id).await?;
@@ -151,9 +153,16 @@ impl Mind for AgentMind {
                     return Ok(None);
                 }
             }
-            services::speak(self.server.clone(), self.caller.clone(), text, self.settings().voice.clone())
-                .await
-                .map(Some)
+            let speak =
+                |voice| services::speak(self.server.clone(), self.caller.clone(), text.clone(), voice);
+            let voice = &self.settings().voice;
+            match speak(voice.clone()).await {
+                // The school may have changed its vendor since the voice was chosen.
+                Err(error) if voice.is_some() && REFUSALS.contains(&error.0.code) => {
+                    speak(None).await.map(Some)
+                }
+                outcome => outcome.map(Some),
+            }
         };
         speech.map_err(|error| error.0).boxed()
     }

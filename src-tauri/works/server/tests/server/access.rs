@@ -109,6 +109,21 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
         ("GET /api/admin/museum/works", Value::Null, OWN_STAFF),
         ("GET /api/admin/museum/works/{workspaceId}/{itemId}", Value::Null, HIDDEN_STAFF),
         ("POST /api/admin/museum/works/{workspaceId}/{itemId}", Value::Null, HIDDEN_STAFF),
+        ("GET /api/robot", Value::Null, OWN),
+        ("GET /api/robot/options", Value::Null, OWN),
+        ("GET /api/robot/borrowers", Value::Null, OWN_STAFF),
+        ("POST /api/robot/previews", json!({ "speed": 100, "language": "zh" }), [401, 503, 503, 503]),
+        ("PUT /api/robot/agents/{agentId}", json!({ "name": "改了" }), HIDDEN),
+        ("DELETE /api/robot/agents/{agentId}", Value::Null, HIDDEN),
+        ("PUT /api/robot/agents/{agentId}/memory", json!({ "text": "改了", "revision": 0 }), HIDDEN),
+        ("POST /api/robot/agents/{agentId}/memory", Value::Null, HIDDEN),
+        ("GET /api/robot/agents/{agentId}/days", Value::Null, HIDDEN),
+        ("GET /api/robot/agents/{agentId}/turns", Value::Null, HIDDEN),
+        ("DELETE /api/robot/agents/{agentId}/turns", Value::Null, HIDDEN),
+        ("POST /api/robot/agents/{agentId}/trials", json!("你好"), HIDDEN),
+        ("PUT /api/robot/devices/{deviceId}", json!({ "agentId": "a", "code": "123456" }), HIDDEN),
+        ("DELETE /api/robot/devices/{deviceId}", Value::Null, HIDDEN),
+        ("POST /api/robot/devices/{deviceId}/changes", json!({ "type": "volume", "level": 1 }), HIDDEN),
         ("POST /api/gateway/token", Value::Null, OWN),
         ("GET /api/gateway/v1/models", Value::Null, OWN),
         ("POST /api/gateway/v1/chat/completions", chat, HIDDEN),
@@ -163,6 +178,9 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
     vendor.next().await.finish(1, 1000);
     answer.await.unwrap().text().await.unwrap();
 
+    crate::robot::set_up(&victim, MARK).await;
+    crate::robot::talk(&victim, &vendor, "t", MARK, MARK).await;
+
     // A picture, a run, a quote and a task, all with one id.
     owner.ok("PUT /api/admin/slots/image", json!([{ "vendorId": "v", "model": "m" }])).await;
     victim.ok(&format!("PUT {WORKSPACE}"), json!({ "name": MARK })).await;
@@ -215,12 +233,16 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         ("workspaceId", "w"),
         ("itemId", "i"),
         ("exhibitId", "e"),
+        ("agentId", "a"),
+        ("deviceId", "d"),
     ];
     let snapshot = async || {
         let mut seen = vec![
             victim.get("/api/auth/me").await,
             victim.get("/api/locker").await,
             victim.get(WORKSPACE).await,
+            victim.get("/api/robot").await,
+            victim.get("/api/robot/agents/a/days").await,
             curator.get("/api/admin/museum/prompts/e").await,
             victim.get(&format!("/api/observations/{}/c", victim.id)).await,
         ];

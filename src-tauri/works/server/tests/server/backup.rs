@@ -29,6 +29,8 @@ async fn everything(owner: &Person) -> Vec<Value> {
         "observations",
         "saved-projects",
         "museum/prompts",
+        "robot",
+        "robot/agents/a/days",
         "admin/audit",
         "admin/services",
         "admin/people",
@@ -52,6 +54,8 @@ async fn a_running_server_is_restored_whole(storage: Storage) {
     let asked = owner.chat(json!({}));
     vendor.next().await.finish(0, 1500);
     asked.await.unwrap().text().await.unwrap();
+    crate::robot::set_up(&owner, "小智").await;
+    crate::robot::talk(&owner, &vendor, "t", "你好", "你好呀。").await;
     let before = everything(&owner).await;
 
     let folder = tempfile::tempdir().unwrap();

@@ -46,6 +46,7 @@ mod people;
 mod points;
 mod profile;
 mod program;
+mod robot;
 mod roster;
 mod saved_projects;
 mod school;

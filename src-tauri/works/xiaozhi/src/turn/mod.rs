@@ -17,6 +17,8 @@ use crate::{Device, Mind, Result, sound};
 
 /// Of a vendor. A child does not wait longer, and a robot must not be left speaking.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// For an apology's speech, since that vendor may be the one that hangs.
+const APOLOGISING: Duration = Duration::from_secs(4);
 
 /// For when speech itself cannot be had.
 const VOICELESS: (&str, &[u8]) =
@@ -64,7 +66,11 @@ impl Turn {
             _ => "对不起，我这边出了点问题，请稍后再试。",
         };
         self.note(|notes| notes.problem = Some(problem));
-        let spoken = if is_out_of_points { None } else { self.voice(apology.into()).await.ok() };
+        let spoken = if is_out_of_points {
+            None
+        } else {
+            tokio::time::timeout(APOLOGISING, self.voice(apology.into())).await.ok().and_then(Result::ok)
+        };
         let cue = match spoken {
             Some(sound) => Cue::Sentence { text: apology.into(), emotion: Some("sad"), sound },
             None => built_in(if is_out_of_points { NO_POINTS } else { VOICELESS }).await,
