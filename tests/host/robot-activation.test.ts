@@ -2,6 +2,8 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { after, describe, test } from "node:test";
 import { BOARD, FIRMWARE, Robot, type RobotOptions } from "../doubles/robot/index.ts";
 import { eventually } from "./support/eventually.ts";
@@ -68,6 +70,30 @@ describe("activation", { concurrency: 4 }, () => {
     );
     assert.equal((await deviceOf(robot))?.id, deviceId);
     assert.deepEqual((await other.overview()).devices, []);
+  });
+
+  test("an expired code binds nothing, and the robot is given one that does", async () => {
+    using robot = new Robot(otaUrl);
+    const [code, pupil] = [await robot.code(), await agentOf("小芳")];
+    // The program's clock cannot be set, so the code is made an hour older.
+    using database = new DatabaseSync(join(school.dataDir, "works.db"), { timeout: 60_000 });
+    database
+      .prepare("UPDATE robot_codes SET expires_at = expires_at - 3600 WHERE code = ?")
+      .run(code);
+    assert.match(await (await pupil.bind(code)).text(), /notFound.*过期/);
+    await pupil.adopt(robot);
+    await robot.connect();
+  });
+
+  test("what is not six digits is explained, and counts as no guess", async () => {
+    const pupil = await agentOf("小军");
+    for (const typed of ["", "12345", "1234567", "12345六", "abcdef", "Xiaozhi-1A2B"])
+      assert.match(await (await pupil.bind(typed)).text(), /invalidInput.*6 位数字/, typed);
+    await pupil.adopt(new Robot(otaUrl));
+  });
+
+  test("a browser that opens the robots' address is told what it is for", async () => {
+    assert.match(await (await fetch(otaUrl)).text(), /机器人配网页面/);
   });
 
   test("an erased robot needs a new code, and then keeps its place", async () => {

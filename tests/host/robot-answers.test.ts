@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { type Step, systemPromptOf, textOf, toolNames } from "../doubles/model/index.ts";
 import { type Answer, decode, type Talk } from "../doubles/robot/index.ts";
+import type { RobotOptions } from "./support/bridge.ts";
 import { eventually } from "./support/eventually.ts";
 import { type Classroom, inClassroom, type Round } from "./support/robot.ts";
 
@@ -52,6 +53,10 @@ function checkApology(name: string, fail: (room: Classroom) => unknown, code?: s
 }
 
 describe("a robot's answers", { concurrency: 8 }, () => {
+  // First, since they wait out the server's patience while the others run.
+  checkApology("recognition hanging", ({ vendor }) => vendor.holdTranscripts());
+  checkApology("the model hanging", ({ script }) => script("你好呀", [{ gate: "never" }]));
+
   inClassroom("only words are spoken, and the emotion is shown", MANUAL, async (room) => {
     const talk = await connect(room);
     const check = async (steps: Step[], emotion: string | undefined, words: string) => {
@@ -132,6 +137,64 @@ describe("a robot's answers", { concurrency: 8 }, () => {
       "self_screen_set_brightness",
       "self_screen_set_theme",
     ]);
+  });
+
+  const stuck = { robot: { tools: [{ name: "self.dog.sit", isStuck: true }] } };
+  inClassroom("a tool that never answers is a failure for the model", stuck, async (room) => {
+    const { sentences } = await answerTo(room, [call("self.dog.sit")], "[sad]我动不了。");
+    assert.deepEqual(sentences, ["我动不了。"]);
+    assert.match(textOf((await lastRequest(room)).messages.at(-1) ?? assert.fail()), /没有回应/);
+  });
+
+  const english = { ...MANUAL, agent: { language: "en" } } as const;
+  inClassroom("an English agent listens, answers and apologises in it", english, async (room) => {
+    // DashScope works the language out by itself.
+    const draft = { provider: "custom", baseUrl: room.vendor.baseUrl, apiKey: room.vendor.key };
+    await room.admin.ask("PUT", "/api/admin/vendors/whisper", draft);
+    await room.admin.pick("transcription", { vendorId: "whisper", model: "whisper-1" });
+    room.vendor.script([{ repeats: true, error: { status: 500, body: "upstream exploded" } }]);
+    const { sentences } = await (await connect(room)).ask();
+    assert.match(sentences.join(" "), /^Sorry, [ -~]+$/);
+    assert.doesNotMatch(sentences.join(" "), /upstream/);
+    assert.equal(room.vendor.heard[0]?.language, "en");
+    assert.match(systemPromptOf(await lastRequest(room)), /Answer in English/);
+  });
+
+  inClassroom("once the vendor is back, the same conversation goes on", {}, async (room) => {
+    const talk = await room.robot.connect();
+    room.vendor.broken.add("transcription");
+    assert.deepEqual((await talk.ask()).emotions, ["sad"]);
+    room.vendor.broken.clear();
+    room.script("你好呀", "[happy]你好。");
+    assert.deepEqual((await talk.ask()).sentences, ["你好。"]);
+  });
+
+  inClassroom("the third apology in a row ends the conversation", MANUAL, async (room) => {
+    const talk = await room.robot.connect();
+    room.vendor.broken.add("transcription");
+    for (let count = 0; count < 3; count++) assert.deepEqual((await talk.ask()).emotions, ["sad"]);
+    await talk.closed();
+  });
+
+  inClassroom("questions that the vendor refuses end nothing", MANUAL, async (room) => {
+    const talk = await room.robot.connect();
+    const message = "Input data may contain inappropriate content.";
+    const error = { status: 400, body: { error: { code: "data_inspection_failed", message } } };
+    room.vendor.script([{ when: room.vendor.transcript, repeats: true, error }]);
+    for (let count = 0; count < 3; count++)
+      assert.match((await talk.ask()).sentences.join(""), /聊点别的/);
+    room.script("你好呀", "你好。");
+    assert.deepEqual((await talk.ask()).sentences, ["你好。"]);
+  });
+
+  const stranger = { ...MANUAL, agent: { voice: "alloy" } };
+  inClassroom("a former vendor's voice gives way to the usual one", stranger, async (room) => {
+    assert.deepEqual((await answerTo(room, "你好。")).sentences, ["你好。"]);
+    const { defaultVoice } = await room.admin.ask<RobotOptions>("GET", "/api/robot/options");
+    assert.deepEqual(
+      room.vendor.spoken.map(({ voice }) => voice),
+      [defaultVoice],
+    );
   });
 
   inClassroom("old firmware talks without tools", { robot: { hasMcp: false } }, async (room) => {

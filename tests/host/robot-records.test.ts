@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { systemPromptOf } from "../doubles/model/index.ts";
+import { Robot } from "../doubles/robot/index.ts";
 import { PRINCIPAL } from "../e2e/support/school.ts";
 import { PUPIL } from "./support/app.ts";
-import type { RobotDay } from "./support/bridge.ts";
+import type { RobotDay, Usage } from "./support/bridge.ts";
 import { eventually } from "./support/eventually.ts";
 import { type Classroom, inClassroom, pointsUsedBy, RobotAgent } from "./support/robot.ts";
 
@@ -31,7 +32,52 @@ async function lastPrompt({ vendor }: Classroom, question: string): Promise<stri
   return systemPromptOf(asked.at(-1) ?? assert.fail("the model was not asked"));
 }
 
+/** Points by ability, where there are any. */
+async function spending({ admin }: Classroom): Promise<Record<string, number>> {
+  const { days } = await admin.ask<Usage>("GET", "/api/usage?days=2");
+  const spent: Record<string, number> = {};
+  for (const { ability, points } of days)
+    if (points > 0) spent[ability] = (spent[ability] ?? 0) + points;
+  return spent;
+}
+
 describe("a robot's records", { concurrency: true }, () => {
+  inClassroom("a turn is charged for recognition, model and speech", MANUAL, async (room) => {
+    const steps = [{ text: "[happy]今天是晴天。出去玩。" }];
+    room.vendor.script([{ steps, usage: { input: 1000, output: 500 } }]);
+    await (await room.robot.connect()).ask();
+    // At the usual prices: two seconds, those tokens and ten characters.
+    await eventually(() => spending(room)).toEqual({
+      transcription: 0.034,
+      chat: 0.7,
+      speech: 0.08,
+    });
+  });
+
+  inClassroom("calls that fail are not charged", MANUAL, async (room) => {
+    room.vendor.broken.add("transcription").add("speech");
+    await (await room.robot.connect()).ask();
+    assert.deepEqual(await spending(room), {});
+  });
+
+  inClassroom("with no points no vendor is asked, until there are more", MANUAL, async (room) => {
+    await room.admin.changePerson(PRINCIPAL.name, { allowance: 0 });
+    const [talk, asked] = [await room.robot.connect(), await room.vendor.requests()];
+    assert.match((await talk.ask()).sentences.join(""), /设计点用完了/);
+    assert.deepEqual(await room.vendor.requests(), asked);
+    await room.admin.changePerson(PRINCIPAL.name, { allowance: 100 });
+    room.script("现在呢", "[happy]好的。");
+    assert.deepEqual((await talk.ask()).sentences, ["好的。"]);
+  });
+
+  const limited = { ...MANUAL, school: { limits: { model_calls_per_minute: 3 } } };
+  inClassroom("a teacher's robots do not share one person's call limit", limited, async (room) => {
+    using second = new Robot(room.robot.otaUrl, MANUAL.robot);
+    await room.agent.adopt(second);
+    await converse(room, "第一问");
+    await converse({ ...room, robot: second }, "第二问");
+  });
+
   inClassroom("a lent robot is the pupil's, at the pupil's cost", MANUAL, async (room) => {
     const { agent, admin, deviceId, robot } = room;
     const [borrower, before] = [await pupilsAgent(room), await robot.connect()];
@@ -51,6 +97,9 @@ describe("a robot's records", { concurrency: true }, () => {
     );
     await agent.change(deviceId, { type: "return" });
     assert.deepEqual((await borrower.overview()).devices, []);
+    await agent.change(deviceId, { type: "rename", alias: "小刚的" });
+    const days = await borrower.owner.ask<RobotDay[]>("GET", `${borrower.path}/days`);
+    assert.match(days[0]?.deviceName ?? "", /^机器人 /);
     await converse(room, "现在呢");
     assert.match(await lastPrompt(room, "现在呢"), /科学伙伴/);
     assert.ok((await pointsUsedBy(admin)) > 0);
@@ -125,6 +174,24 @@ describe("a robot's records", { concurrency: true }, () => {
       assert.doesNotMatch((await saved()).memory, /猫/);
     },
   );
+
+  inClassroom("robots that hang up together pay for one summary", remembering, async (room) => {
+    const { agent, vendor } = room;
+    using second = new Robot(room.robot.otaUrl, MANUAL.robot);
+    await agent.adopt(second);
+    const talks = [await room.robot.connect(), await second.connect()];
+    const summary = [{ gate: "summary" }, { text: "他们养猫。" }];
+    room.script("我养了一只猫", "真好。", "真好。", summary, summary);
+    await Promise.all(talks.map((talk) => talk.ask()));
+    await agent.untilTurns(2);
+    for (const talk of talks) talk.hangUp();
+    const idle = { isConnected: false };
+    await eventually(() => agent.overview()).toMatchObject({ devices: [idle, idle] });
+    vendor.release("summary");
+    await eventually(() => agent.overview()).toMatchObject({ agents: [{ memory: "他们养猫。" }] });
+    const summaries = await vendor.sent((request) => systemPromptOf(request).includes("整理记忆"));
+    assert.equal(summaries.length, 1);
+  });
 
   inClassroom("closing the module ends a conversation, and refuses more", {}, async (room) => {
     const talk = await room.robot.connect();

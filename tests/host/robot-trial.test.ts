@@ -121,6 +121,11 @@ test("every voice on offer has a name, and one can be previewed", async () => {
   assert.deepEqual([fromWav(wav)?.channels, vendor.spoken.at(-1)?.voice], [1, "Ethan"]);
 });
 
+test("a preview of a voice that the vendor lacks says so", async () => {
+  const preview = bridge.download("robot.preview", { voice: "alloy", speed: 100, language: "zh" });
+  assert.match((await refusalOf(preview)).message, /\p{Script=Han}/u);
+});
+
 test("settings out of range are refused", async () => {
   for (const changes of [
     { name: " " },

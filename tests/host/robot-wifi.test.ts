@@ -150,6 +150,36 @@ test("a robot that is joined by hand can be given back to its vendor", async () 
   assert.equal(hotspot.otaUrl, "");
 });
 
+test("a router at the robot's address is not taken for it", async () => {
+  await using app = new App();
+  const { hotspot } = await besideRobot(app);
+  hotspot.isRouter = true;
+  const feed = app.bridge.subscribe("robot.visit", { ssid: null });
+  await eventually(() => hotspot.requests.length).toBeGreaterThan(2);
+  assert.deepEqual(feed.events, [{ type: "waiting", error: null }]);
+  hotspot.isRouter = false;
+  assert.deepEqual(await feed.until(({ type }) => type === "connected"), CONNECTED);
+});
+
+test("a seller's own page, on a hotspot that was joined, cannot be redirected", async () => {
+  await using app = new App();
+  const { hotspot } = await besideRobot(app);
+  hotspot.isRouter = true;
+  assert.deepEqual((await visit(app)).events.at(-1), { ...CONNECTED, canRedirect: false });
+});
+
+test("a hotspot that falters is not gone", async () => {
+  await using app = new App();
+  const { hotspot, wifi } = await besideRobot(app);
+  const feed = await visit(app);
+  for (const isOpen of [false, true]) {
+    const looks = hotspot.requests.length;
+    hotspot.isOpen = isOpen;
+    await eventually(() => hotspot.requests.length).toBeGreaterThan(looks + 1);
+  }
+  assert.deepEqual([feed.events.at(-1), (await wifi.state()).joined], [CONNECTED, SSID]);
+});
+
 test("old firmware, an address that does not stick and one too long are noticed", async () => {
   await using app = new App();
   const { hotspot } = await besideRobot(app);

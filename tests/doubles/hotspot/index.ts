@@ -31,6 +31,8 @@ export class HotspotDouble {
   otaUrl = "";
   /** Whether the computer can reach it. The port stays ours either way. */
   isOpen = true;
+  /** Whether something else has its address, and answers every request with a login page. */
+  isRouter = false;
   readonly posts: Post[] = [];
   /** Each request as `GET /path`, the unanswered ones too. */
   readonly requests: string[] = [];
@@ -66,7 +68,9 @@ export class HotspotDouble {
     const json = (value: object) =>
       response.setHeader("content-type", "application/json").end(JSON.stringify(value));
     response.setHeader("connection", "close");
-    if (route === "GET /") {
+    if (this.isRouter) {
+      response.setHeader("content-type", "text/html").end("<title>路由器登录</title>");
+    } else if (route === "GET /") {
       response.setHeader("content-type", "text/html").end("<title>Network Configuration</title>");
     } else if (route === "POST /submit") {
       this.isOpen = false;

@@ -29,6 +29,8 @@ export interface RobotOptions {
   serialNumber?: string;
   /** Goes into the body unescaped, so a quote breaks the JSON. */
   ssid?: string;
+  /** The packets that wait to be played: 40, and 10 in firmware 1.6.2. */
+  queue?: number;
   /** False for firmware before 1.7. */
   hasMcp?: boolean;
   /** Beside the usual ones. */
@@ -96,7 +98,12 @@ export class Robot {
     insist(url, "the robot has been given no address");
     const { host, hostname } = new URL(url);
     insist(host === new URL(this.otaUrl).host, `${url} is not where the robot found the server`);
-    const { mode = "auto", framing = version as Framing, isPython = false } = this.#options;
+    const {
+      mode = "auto",
+      framing = version as Framing,
+      isPython = false,
+      queue = 40,
+    } = this.#options;
     const socket = new WebSocket(url, {
       perMessageDeflate: false,
       headers: {
@@ -108,7 +115,7 @@ export class Robot {
       },
     });
     const tools = this.#options.hasMcp === false ? undefined : this.tools;
-    const talk = await Talk.over(socket, { mode, framing, isPython, tools });
+    const talk = await Talk.over(socket, { mode, framing, isPython, queue, tools });
     this.#talks.push(talk);
     return talk;
   }

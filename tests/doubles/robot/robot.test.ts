@@ -79,7 +79,7 @@ test("audio outside an answer is dropped, and after one the robot listens again"
 
 /** Of packets that come at `times` after `tts start`. */
 function fates(...times: number[]): string[] {
-  const speaker = new Speaker();
+  const speaker = new Speaker(40);
   speaker.start({ at: 0, earliest: 0 });
   return times.map((at) => speaker.take({ at, earliest: at }, 60));
 }

@@ -1,6 +1,5 @@
 // The robot's playback queue, worked out from when packets arrive. It needs no timer.
 
-const CAPACITY = 40;
 /** The firmware changes state on another task, a little after `tts start`. */
 const ENTERING_MS = 40;
 
@@ -27,6 +26,12 @@ export type Fate = "played" | "late" | "dropped";
 export class Speaker {
   #speaksFrom = Number.POSITIVE_INFINITY;
   #endsAt: number | undefined;
+  readonly #capacity: number;
+
+  /** In packets. */
+  constructor(capacity: number) {
+    this.#capacity = capacity;
+  }
 
   /** When all that is queued will have been played. */
   get endsAt(): number {
@@ -45,7 +50,7 @@ export class Speaker {
   take({ at, earliest }: Arrival, durationMs: number): Fate {
     const endsAt = this.#endsAt ?? at;
     // One packet is being played, and has left the queue.
-    const isFull = Math.ceil((endsAt - at) / durationMs) - 1 >= CAPACITY;
+    const isFull = Math.ceil((endsAt - at) / durationMs) - 1 >= this.#capacity;
     if (at < this.#speaksFrom || isFull) return "dropped";
     this.#endsAt = Math.max(this.endsAt, earliest) + durationMs;
     return at > endsAt ? "late" : "played";

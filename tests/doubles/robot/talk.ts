@@ -15,6 +15,7 @@ export interface Board {
   mode: Mode;
   framing: Framing;
   isPython: boolean;
+  queue: number;
   /** Undefined for firmware from before MCP. */
   tools: Tools | undefined;
 }
@@ -52,7 +53,7 @@ export class Talk {
   readonly #board: Board;
   readonly #frameMs: number;
   readonly #microphone: Microphone;
-  readonly #speaker = new Speaker();
+  readonly #speaker: Speaker;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #session: { sessionId: string; frameMs: number } | undefined;
   #heard: string | undefined;
@@ -81,6 +82,7 @@ export class Talk {
   private constructor(socket: WebSocket, board: Board) {
     this.#socket = socket;
     this.#board = board;
+    this.#speaker = new Speaker(board.queue);
     this.#frameMs = board.isPython ? 20 : 60;
     this.#microphone = new Microphone(this.#frameMs, (packet) => {
       if (this.#isStreaming) this.#sendAudio(packet);

@@ -12,6 +12,8 @@ export interface DeviceTool {
   /** All are required. */
   properties?: Record<string, { type: string; minimum?: number; maximum?: number }>;
   isForUser?: boolean;
+  /** A call of it is never answered. */
+  isStuck?: boolean;
 }
 
 const USUAL: DeviceTool[] = [
@@ -44,14 +46,16 @@ export class Tools {
     this.#tools = [...USUAL, ...extra];
   }
 
-  /** Undefined for a notification. */
+  /** Undefined for a notification, and from a tool that is stuck. */
   answer({ jsonrpc, id, method, params }: Json): Json | undefined {
     insist(jsonrpc === "2.0" && typeof method === "string", "not JSON-RPC, so it gets no answer");
     if (method.startsWith("notifications")) return undefined;
     insist(typeof id === "number" && (id | 0) === id, "only a 32-bit integer id gets an answer");
     insist(params === undefined || isObject(params), "params that are no object get no answer");
     try {
-      return { jsonrpc, id, result: this.#result(method, params ?? {}) };
+      const result = this.#result(method, params ?? {});
+      const isStuck = this.#tools.some((tool) => tool.isStuck && tool.name === params?.name);
+      return isStuck ? undefined : { jsonrpc, id, result };
     } catch (error) {
       if (!(error instanceof ToolError)) throw error;
       // The firmware gives no code.
