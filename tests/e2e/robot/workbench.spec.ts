@@ -3,7 +3,6 @@
 import { expect, type Page } from "@playwright/test";
 import { Robot } from "../../doubles/robot/index.ts";
 import { otaUrlOf, RobotAgent, scriptTurn } from "../../host/support/robot.ts";
-import { HONG } from "../accounts/people.ts";
 import { test } from "../support/browser.ts";
 import { recordSounds } from "../support/in-page.ts";
 import {
@@ -26,6 +25,7 @@ test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
 const PERSONA = "你是三年二班的小星，最喜欢讲星星的故事。";
 const MEMORY = "小明喜欢月亮。";
+const HONG = { name: "李小红", password: "hong-de-mi-ma-1" };
 const TEACHER = { name: "王老师", password: "wang-lao-shi-2026", role: "teacher" } as const;
 
 const question = (page: Page) => page.getByRole("alertdialog");
@@ -57,7 +57,7 @@ test("a template becomes an agent that talks and remembers", async ({
     await createAgent(page);
     await expect(page).toHaveURL(/#\/robot\?agent=[\w-]+$/);
     await expect(persona).toHaveValue(/不要直接说答案/);
-    await page.getByText("智能体发不出声音").waitFor();
+    await page.getByText("智能体现在不能回答").waitFor();
     await app.screenshot("no-models");
     await persona.fill(PERSONA);
     await button(page, "去粘贴密钥").click();
@@ -130,7 +130,7 @@ test("a template becomes an agent that talks and remembers", async ({
     await button(page, "结束试聊").click();
     await page.getByText(MEMORY).waitFor();
     await expect(memory).toHaveValue("我们班正在学月相。");
-    await button(page, "仍然保存我写的").scrollIntoViewIfNeeded();
+    await page.getByRole("button", { name: "仍然保存我写的" }).scrollIntoViewIfNeeded();
     await app.screenshot("memory");
     await button(page, "仍然保存我写的").click();
     await button(page, "清空记忆").click();
@@ -177,6 +177,7 @@ test("a teacher's robot is moved, lent, given back and unbound", async ({
   await school.addUser(TEACHER);
   await school.addUser({ ...HONG, class: "三年二班" });
   await admin.changePerson(TEACHER.name, { teaches: ["三年二班"] });
+  await admin.changePerson(HONG.name, { allowance: 50 });
   const teacher = await school.signIn(TEACHER);
   const agent = await RobotAgent.create(teacher, { name: "科学课助教" });
   const spare = await RobotAgent.create(teacher, { name: "英语角" });
@@ -209,6 +210,7 @@ test("a teacher's robot is moved, lent, given back and unbound", async ({
     );
     await talk.ask();
     await expect(device).toContainText("对话中");
+    await expect(field(page, "音量")).toHaveValue("30");
     await field(page, "屏幕亮度").fill("45");
     await expect.poll(() => robot.tools.brightness).toBe(45);
     await app.screenshot("devices");
@@ -242,7 +244,7 @@ test("a teacher's robot is moved, lent, given back and unbound", async ({
     await lend.waitFor();
     await app.screenshot("lend");
     await lend.click();
-    await expect(device).toContainText(/已借给.*恐龙博士/);
+    await expect(device).toContainText("已借给李小红的“恐龙博士”");
     await app.screenshot("lent");
     await button(device, "收回").click();
     await submit(question(page), "收回");
@@ -254,10 +256,11 @@ test("a teacher's robot is moved, lent, given back and unbound", async ({
     await signOut(page);
     await openLogin(page);
     await logIn(page, HONG);
-    await introduce(page, "李小红");
+    await introduce(page, HONG.name);
     await openRobot(page);
     await expect(device).toContainText("王老师借给你的");
     await expect(page.getByRole("button", { name: "设备操作" })).toHaveCount(0);
+    await trial(page).getByText("剩余 50 点").waitFor();
     await app.screenshot("borrowed");
     await button(device, "归还").click();
     await submit(question(page), "归还");

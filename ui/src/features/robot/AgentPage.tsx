@@ -22,6 +22,9 @@ const needs = {
   speech: "没有它，智能体发不出声音。",
 };
 
+const NO_MODELS =
+  "还没有模型，智能体现在不能回答。管理员在“模型与服务”里添加一个阿里云百炼的密钥，它就能听、能想、能说。";
+
 type AgentPageProps = { agent: RobotAgent; overview: RobotOverview };
 
 /** 试聊 stays beside everything else, so that a change can be tried at once. */
@@ -41,7 +44,7 @@ export function AgentPage({ agent, overview }: AgentPageProps): ReactNode {
           <div className="mx-auto flex max-w-3xl flex-col gap-7 p-6">
             {view === "setup" ? (
               <>
-                <MissingAbilities needs={needs} />
+                <MissingAbilities needs={needs} whenNone={NO_MODELS} />
                 <Devices agent={agent} overview={overview} />
                 <Settings agent={agent} />
                 <Memory agent={agent} />

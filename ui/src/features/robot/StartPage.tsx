@@ -48,7 +48,9 @@ export function StartPage({ agents }: { agents: RobotAgent[] }): ReactNode {
                   className="flex flex-col gap-1 rounded-xl border p-4 text-left shadow-control transition hover:border-brand-mid hover:shadow-raised disabled:opacity-60"
                 >
                   <span className="font-medium">{template.name}</span>
-                  <span className="text-balance text-ink-muted text-sm">{template.summary}</span>
+                  <span className="wrap-anywhere break-keep text-ink-muted text-sm">
+                    {template.summary}
+                  </span>
                 </button>
               ))}
             </div>

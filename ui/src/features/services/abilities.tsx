@@ -46,8 +46,11 @@ export function useExplained(
 /** Says which keys add those of `needs` that are missing. Each value says what that means here. */
 export function MissingAbilities({
   needs,
+  whenNone,
 }: {
   needs: Partial<Record<Ability, string>>;
+  /** Is said instead when all of them are missing. */
+  whenNone?: string;
 }): ReactNode {
   const missing = useOffer()?.abilities.filter(
     ({ ability, state }) => ability in needs && state === "missing",
@@ -60,12 +63,16 @@ export function MissingAbilities({
   if (!missing?.length) return null;
   return (
     <Notice>
-      {missing.map(({ ability, advice }) => (
-        <p key={ability} className="not-first:mt-1">
-          {advice}
-          {needs[ability]}
-        </p>
-      ))}
+      {whenNone && missing.length === Object.keys(needs).length ? (
+        <p>{whenNone}</p>
+      ) : (
+        missing.map(({ ability, advice }) => (
+          <p key={ability} className="not-first:mt-1">
+            {advice}
+            {needs[ability]}
+          </p>
+        ))
+      )}
       {manages ? (
         <OpenServicesButton className="mt-2">去粘贴密钥</OpenServicesButton>
       ) : (

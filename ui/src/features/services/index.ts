@@ -10,6 +10,7 @@ export {
   useOffer,
 } from "./abilities";
 export { OpenServicesButton, useManagesServices } from "./OpenServicesButton";
+export { Points } from "./Points";
 export { ServerServices } from "./ServerServices";
 export { Trouble } from "./Trouble";
 export { useBalance } from "./useBalance";

@@ -61,7 +61,7 @@ export function CodeStep({ flow, dispatch, agentId, returnError }: CodeProps): R
           {...fields.bind("code")}
           autoFocus
           inputMode="numeric"
-          placeholder="000000"
+          placeholder="······"
           className="*:h-12 *:text-center *:font-medium *:text-2xl *:tabular-nums *:tracking-[0.4em]"
         />
       </Field>

@@ -114,9 +114,7 @@ export function DeviceRow({ device, others }: DeviceRowProps): ReactNode {
         {brightness !== null && <Level deviceId={id} type="brightness" level={brightness} />}
       </div>
       {volume === null && brightness === null && (
-        <p className="text-ink-muted text-xs">
-          和它对话后，这里可以调音量和亮度（需要 1.7 或更新的固件）。
-        </p>
+        <p className="text-ink-muted text-xs">和它聊一次，就能在这里调音量和亮度。</p>
       )}
       {device.isPending && !device.isConnected && (
         <p role="status" className="text-ink-muted text-xs">

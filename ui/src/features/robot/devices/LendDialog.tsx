@@ -77,7 +77,7 @@ export function LendDialog({ device, onClose }: DeviceDialogProps): ReactNode {
       open
       onOpenChange={onClose}
       title={`把“${device.alias}”借给学生`}
-      description="不用重新激活。借出后它使用学生的智能体和点数，聊天记录也归学生，你随时可以收回。"
+      description="不用重新激活。借出后它使用学生的智能体和设计点，聊天记录也归学生，你随时可以收回。"
     >
       <div className="flex flex-col gap-3">
         <TextInput

@@ -58,7 +58,11 @@ export function Memory({ agent }: { agent: RobotAgent }): ReactNode {
           description="每次对话结束后，把要点整理在下面。它的所有设备和试聊共用这一份。"
         />
       </Switch>
-      <Field label="它记得的事" error={problem}>
+      <Field
+        label="它记得的事"
+        error={problem}
+        hint={agent.settings.remembers ? undefined : "记忆关着，对话时不会用到这里的内容。"}
+      >
         <TextArea
           minRows={3}
           placeholder="还没有记下什么。你也可以直接写，比如：我们班正在学分数。"

@@ -4,7 +4,7 @@ import { useStore } from "zustand";
 import { Button, IconButton, toast } from "../../../design";
 import type { RobotAgent } from "../../../host";
 import { type DictationState, focusAtEnd, MessageBox } from "../../composing";
-import { Trouble, useMissing } from "../../services";
+import { Points, Trouble, useMissing } from "../../services";
 import { LONGEST } from "../agents";
 import { changeDraft, useDraft } from "../drafts";
 import { Face } from "../Face";
@@ -82,7 +82,7 @@ export function TrialPanel({ agent }: { agent: RobotAgent }): ReactNode {
           id={ID}
           longest={LONGEST.message}
           minRows={1}
-          placeholder={`对${agent.settings.name}说点什么`}
+          placeholder="对它说点什么"
           value={message}
           onValueChange={type}
           busy={false}
@@ -96,10 +96,12 @@ export function TrialPanel({ agent }: { agent: RobotAgent }): ReactNode {
             focus: () => focusAtEnd(ID),
           }}
           tools={
-            (phase === "thinking" || phase === "speaking") && (
+            phase === "thinking" || phase === "speaking" ? (
               <Button size="sm" icon={Square} onClick={trial.interrupt}>
                 打断
               </Button>
+            ) : (
+              <Points busy={phase !== "idle"} />
             )
           }
         />

@@ -1,12 +1,12 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { Tooltip } from "../../../design";
-import { formatPoints, periodNames } from "../../../services";
-import { useBalance } from "../../services";
+import { Tooltip } from "../../design";
+import { formatPoints, periodNames } from "../../services";
+import { useBalance } from "./useBalance";
 
 const NEARLY_GONE = 0.1;
 
-/** What is left of a capped allowance, as of the end of the last run. */
+/** What is left of a capped allowance, as of the end of the last answer. */
 export function Points({ busy }: { busy: boolean }): ReactNode {
   const balance = useBalance(!busy).data;
   if (!balance || balance.remaining === null) return null;
