@@ -117,7 +117,7 @@ test("a closed module is greyed, and its address leads to the launcher", async (
     await page.keyboard.press("Shift");
     await closed.waitFor();
     await app.screenshot("closed");
-    await expect(page.getByRole("link")).toHaveCount(0);
+    await expect(page.getByRole("link")).toHaveText([/Makelore Canvas/, /Makelore Robot/]);
   });
 
   await page.evaluate(() => location.assign("#/code"));
