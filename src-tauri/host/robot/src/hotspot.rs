@@ -147,7 +147,12 @@ impl Robots {
                 Error::new(ErrorCode::Unavailable, "没能连回原来的网络。请在系统的 Wi-Fi 设置里连回去。")
                     .detail(format!("{failure:?}"))
             };
-            tell(VisitEvent::Ended { error: failure.map(stranded) });
+            let error = failure.map(stranded);
+            // After a cancel, no dialog is left to say so.
+            if let (Some(error), Some(desktop), true) = (&error, &robots.kernel.desktop, events.is_closed()) {
+                desktop.notify("Makelore", &error.message);
+            }
+            tell(VisitEvent::Ended { error });
         }))
     }
 

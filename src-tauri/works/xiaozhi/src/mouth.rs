@@ -25,9 +25,10 @@ pub struct Mouth {
 
 impl Mouth {
     pub fn new(out: UnboundedSender<Outgoing>) -> opus::Result<Self> {
-        let mut encoder = opus::Encoder::new(SPEECH_RATE, opus::Channels::Mono, opus::Application::Voip)?;
+        // A class's robots share two cores. At this rate the speech mode would run both of Opus's codecs, and this runs one.
+        let mut encoder = opus::Encoder::new(SPEECH_RATE, opus::Channels::Mono, opus::Application::LowDelay)?;
         encoder.set_bitrate(opus::Bitrate::Bits(32_000))?;
-        // A class's robots share two cores, and the rest is lost on their small speakers.
+        // More is lost on their small speakers.
         encoder.set_complexity(3)?;
         Ok(Self { out, encoder, played_at: None, ready_at: Instant::now() })
     }
