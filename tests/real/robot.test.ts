@@ -39,6 +39,8 @@ async function heardByWhisper(sound: Sound): Promise<string> {
   const body = new FormData();
   body.set("file", new File([toWav(sound)], "sound.wav"));
   body.set("language", "en");
+  // With its window shortened, as the server's is, Whisper sometimes repeats itself.
+  body.set("audio_ctx", "1500");
   return (await (await fetch(`${whisper}/audio/transcriptions`, { method: "POST", body })).json())
     .text;
 }
