@@ -5,6 +5,8 @@ import { LeaveGuard } from "../unsaved";
 import { Layout } from "./Layout";
 import { OffersProvider } from "./models/offers";
 
+export { ImportZipDialog } from "./projects/ImportZipDialog";
+
 export default function Code(): ReactNode {
   return (
     <LeaveGuard>

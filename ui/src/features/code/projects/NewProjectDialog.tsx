@@ -1,17 +1,19 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { FolderOpen } from "lucide-react";
+import { useMutation } from "@tanstack/react-query";
+import { FileArchive } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, Dialog, ErrorNotice, Field, IconButton, TextInput, toast } from "../../../design";
+import { Button, Dialog, ErrorNotice } from "../../../design";
 import { call, type ProjectSummary } from "../../../host";
-import { useAppInfo } from "../../shell";
+import { type NewFolder, ProjectFields, trimmed } from "./ProjectFields";
 
 type NewProjectDialogProps = {
   open: boolean;
   onOpenChange: (open: boolean) => void;
   onCreated: (project: ProjectSummary) => void;
+  /** Gets what has been typed so far. */
+  onImport: (typed: NewFolder) => void;
 };
 
-function blankForm(): { projectId: string; name: string; parent: string | null } {
+function blankForm(): NewFolder & { projectId: string } {
   return { projectId: crypto.randomUUID(), name: "", parent: null };
 }
 
@@ -19,27 +21,17 @@ export function NewProjectDialog({
   open,
   onOpenChange,
   onCreated,
+  onImport,
 }: NewProjectDialogProps): ReactNode {
   const [form, setForm] = useState(blankForm);
-  const native = useAppInfo().data?.dialogs;
-  const defaultFolder = useQuery({
-    queryKey: ["projects.defaultFolder"],
-    queryFn: () => call("projects.defaultFolder", null),
-  }).data;
-  const name = form.name.trim();
+  const folder = trimmed(form);
   const create = useMutation({
-    mutationFn: () =>
-      call("projects.create", { ...form, name, parent: form.parent?.trim() || null }),
+    mutationFn: () => call("projects.create", { projectId: form.projectId, ...folder }),
     onSuccess(project) {
       onOpenChange(false);
       onCreated(project);
     },
   });
-
-  async function pickParent(): Promise<void> {
-    const parent = await call("app.pickFolder", null);
-    if (parent !== null) setForm((now) => ({ ...now, parent }));
-  }
 
   function reset(): void {
     if (create.isSuccess) setForm(blankForm());
@@ -56,38 +48,29 @@ export function NewProjectDialog({
       onSubmit={create.mutate}
       footer={
         <>
+          <Button
+            variant="ghost"
+            icon={FileArchive}
+            className="mr-auto -ml-3"
+            disabled={create.isPending}
+            onClick={() => onImport(folder)}
+          >
+            从 ZIP 导入
+          </Button>
           <Button onClick={() => onOpenChange(false)}>取消</Button>
-          <Button type="submit" variant="primary" disabled={!name} loading={create.isPending}>
+          <Button
+            type="submit"
+            variant="primary"
+            disabled={!folder.name}
+            loading={create.isPending}
+          >
             创建
           </Button>
         </>
       }
     >
       <div className="flex flex-col gap-4">
-        <Field label="项目名称">
-          <TextInput
-            value={form.name}
-            onValueChange={(name) => setForm({ ...form, name })}
-            placeholder="例如：我的小游戏"
-          />
-        </Field>
-        <Field label="位置" hint="会在这里新建一个与项目同名的文件夹。">
-          <TextInput
-            value={form.parent ?? defaultFolder ?? ""}
-            onValueChange={(parent) => setForm({ ...form, parent })}
-            placeholder={defaultFolder}
-            trailing={
-              native && (
-                <IconButton
-                  icon={FolderOpen}
-                  label="选择文件夹"
-                  size="sm"
-                  onClick={() => pickParent().catch(toast.error)}
-                />
-              )
-            }
-          />
-        </Field>
+        <ProjectFields {...form} onChange={(change) => setForm((now) => ({ ...now, ...change }))} />
         {create.error && <ErrorNotice error={create.error} />}
       </div>
     </Dialog>

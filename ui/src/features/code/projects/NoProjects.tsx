@@ -1,4 +1,4 @@
-import { CloudDownload, FolderOpen, FolderPlus, Plus } from "lucide-react";
+import { CloudDownload, FileArchive, FolderOpen, FolderPlus, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, EmptyState, LoadFailed } from "../../../design";
 import { SavedList, useLocker } from "../../school";
@@ -21,6 +21,13 @@ export function NoProjects({ add }: { add: AddProject }): ReactNode {
         onClick={add.openFolder}
       >
         打开文件夹
+      </Button>
+      <Button
+        variant={restorable ? "ghost" : "secondary"}
+        icon={FileArchive}
+        onClick={add.importZip}
+      >
+        从 ZIP 导入
       </Button>
     </>
   );
