@@ -1,8 +1,8 @@
 import { fireEvent, render, screen, waitFor } from "@testing-library/react";
 import { expect, test, vi } from "vitest";
+import { createTokenizer, type TokenReply } from "../../../markdown/tokenizer";
 import { fakeHost } from "../../../test-host";
 import { Markdown } from "./Markdown";
-import { createTokenizer, type TokenReply } from "./tokenizer";
 
 /** jsdom has no workers. */
 class InlineWorker {

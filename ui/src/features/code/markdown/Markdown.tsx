@@ -1,13 +1,14 @@
-import "./markdown.css";
-import { Component, type ReactNode, useMemo } from "react";
+import "../../../markdown/markdown.css";
+import { type ReactNode, useMemo } from "react";
 import remarkMath from "remark-math";
 // Unlike the package's main entry, this one has no HTML parser: raw HTML stays text.
 import { defaultRemarkPlugins, Streamdown, type StreamdownProps } from "streamdown/core";
-import { chinese, closeBold } from "./chinese";
+import { chinese, closeBold } from "../../../markdown/chinese";
+import { splitForParsing } from "../../../markdown/fold";
+import { LongText } from "../../../markdown/LongText";
+import { SourceOnError } from "../../../markdown/SourceOnError";
 import { elements } from "./elements";
-import { splitForParsing } from "./fold";
 import { Reply } from "./Link";
-import { LongText } from "./LongText";
 import { normaliseMaths } from "./maths";
 import { bracketPageLinks, fullPagePaths, linkPages } from "./pages";
 
@@ -29,21 +30,6 @@ const options = {
     handlers: [{ name: "closeBold", handle: closeBold }],
   },
 } satisfies StreamdownProps;
-
-type FallbackProps = { text: string; children: ReactNode };
-
-/** Shows the source if parsing throws, so that one reply cannot take the whole page down. */
-class SourceOnError extends Component<FallbackProps, { failed: boolean }> {
-  override state = { failed: false };
-
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true };
-  }
-
-  override render(): ReactNode {
-    return this.state.failed ? <LongText text={this.props.text} /> : this.props.children;
-  }
-}
 
 type MarkdownProps = { projectId: string; text: string; streaming: boolean };
 

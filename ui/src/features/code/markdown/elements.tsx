@@ -1,7 +1,8 @@
 import { Image } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { Components, ExtraProps } from "streamdown/core";
-import { CodeBlock } from "./CodeBlock";
+import { CodeBlock } from "../../../markdown/CodeBlock";
+import { fenceOf, plainElements } from "../../../markdown/elements";
 import { Formula } from "./Formula";
 import { Link } from "./Link";
 
@@ -16,13 +17,9 @@ function Picture({ src, alt }: ComponentProps<"img">): ReactNode {
 }
 
 function Fence({ node }: ExtraProps): ReactNode {
-  const code = node?.children[0];
-  if (code?.type !== "element") return null;
-  const text = code.children[0];
-  const tag = /language-([^\s,]+)/.exec(String(code.properties.className))?.[1] ?? "";
-  const source = text?.type === "text" ? text.value : "";
-  if (tag === "math") return <Formula tex={source} display />;
-  return <CodeBlock key={tag} tag={tag} code={source} />;
+  const { tag, code } = fenceOf(node);
+  if (tag === "math") return <Formula tex={code} display />;
+  return <CodeBlock key={tag} tag={tag} code={code} />;
 }
 
 function InlineCode({ className, children }: ComponentProps<"code">): ReactNode {
@@ -30,23 +27,10 @@ function InlineCode({ className, children }: ComponentProps<"code">): ReactNode 
   return <code>{children}</code>;
 }
 
-function Table({ children }: ComponentProps<"table">): ReactNode {
-  return (
-    <div className="overflow-x-auto rounded-xl border">
-      <table>{children}</table>
-    </div>
-  );
-}
-
-const PLAIN =
-  "p h1 h2 h3 h4 h5 h6 ul ol li hr strong blockquote thead tbody tr th td sup sub section";
-
-/** Replaces all of Streamdown's styled elements: `markdown.css` does the styling. */
 export const elements = {
-  ...Object.fromEntries(PLAIN.split(" ").map((tag) => [tag, tag])),
+  ...plainElements,
   a: Link,
   code: InlineCode,
   img: Picture,
   pre: Fence,
-  table: Table,
 } as Components;

@@ -3,9 +3,9 @@
 import { clsx } from "clsx";
 import { type ReactNode, useMemo, useState } from "react";
 import { Button } from "../../../design";
+import { useHighlighted } from "../../../markdown/highlight";
+import { languageOf } from "../../../markdown/languages";
 import { extensionOf } from "../files/names";
-import { useHighlighted } from "../markdown/highlight";
-import { languageOf } from "../markdown/languages";
 
 const PAGE = 1000;
 /** A minified file is one endless line, which would take seconds to lay out. */

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
 import type { TimelineNode } from "../../../host";
+import { LongText } from "../../../markdown/LongText";
 import { useConversation, useNode } from "../conversation/context";
-import { LongText } from "../markdown/LongText";
 import { Markdown } from "../markdown/Markdown";
 import { Line } from "./Line";
 import { summarize } from "./summary";

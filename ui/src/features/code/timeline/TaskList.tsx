@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 import type { Subtask } from "../../../host";
+import { LongText } from "../../../markdown/LongText";
 import { useConversation } from "../conversation/context";
-import { LongText } from "../markdown/LongText";
 import { Markdown } from "../markdown/Markdown";
 import { firstLine } from "./format";
 import { Line } from "./Line";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { LongText } from "../markdown/LongText";
+import { LongText } from "../../../markdown/LongText";
 
 function colourChanges(text: string): ReactNode {
   return text.split("\n").map((line, index) => (

@@ -4,11 +4,11 @@ import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { CopyButton, IconButton, toast } from "../../../design";
 import { call } from "../../../host";
+import { LongText } from "../../../markdown/LongText";
 import { Gallery } from "../attachments/Thumbnail";
 import { useConversation, useNode } from "../conversation/context";
 import type { Content } from "../conversation/store";
 import { conversationAt } from "../conversation/visited";
-import { LongText } from "../markdown/LongText";
 import { paths } from "../navigation/paths";
 
 function Fork({ messageId }: { messageId: string }): ReactNode {

@@ -1,6 +1,6 @@
 import { formatDuration } from "../../../design";
+import { clip } from "../../../markdown/fold";
 import type { Turn } from "../conversation/turns";
-import { clip } from "../markdown/fold";
 
 /** More than one line can show, and little enough to lay out for every token. */
 const PREVIEW_LENGTH = 200;

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
 import type { ThemedToken } from "shiki/core";
 import { useIsCodeFenceIncomplete } from "streamdown/core";
-import { CopyButton } from "../../../design";
+import { CopyButton } from "../design";
 import { useHighlighted } from "./highlight";
 import { languageOf } from "./languages";
 

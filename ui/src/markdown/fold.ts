@@ -1,6 +1,5 @@
 // Parsing can take time quadratic in any of these, so one runaway reply could freeze the window.
-const MAX_LENGTH = 24_000;
-const MAX_LINES = 1_000;
+const MESSAGE = { length: 24_000, lines: 1_000 };
 const MAX_LINE_LENGTH = 3_000;
 const DEEPLY_NESTED = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){16}/;
 /** Every row under such a header is padded to its width, however short the row is. */
@@ -11,11 +10,11 @@ function isTame(line: string): boolean {
 }
 
 /** Splits off whole lines that are safe to parse. `rest` is empty for any ordinary message. */
-export function splitForParsing(text: string): { head: string; rest: string } {
+export function splitForParsing(text: string, most = MESSAGE): { head: string; rest: string } {
   let end = 0;
-  for (let lines = 0; lines < MAX_LINES && end < text.length; lines++) {
+  for (let lines = 0; lines < most.lines && end < text.length; lines++) {
     const next = text.indexOf("\n", end) + 1 || text.length;
-    if (next > MAX_LENGTH || !isTame(text.slice(end, next))) break;
+    if (next > most.length || !isTame(text.slice(end, next))) break;
     end = next;
   }
   return { head: text.slice(0, end), rest: text.slice(end) };

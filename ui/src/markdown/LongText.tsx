@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import { type ReactNode, useState } from "react";
-import { Button } from "../../../design";
+import { Button } from "../design";
 import { clip } from "./fold";
 
 const PAGE = 20_000;
