@@ -11,12 +11,12 @@ type ItemRowProps = Pick<
   "href" | "within" | "selected" | "children"
 > & {
   title: string;
-  renaming: Omit<ComponentProps<typeof RenameField>, "title" | "onDone">;
-  /** The items of its menu, one of which starts the renaming. */
+  renaming?: Omit<ComponentProps<typeof RenameField>, "title" | "onDone">;
+  /** The items of its menu, one of which may start the renaming. */
   menu: (rename: () => void) => ReactNode;
 };
 
-/** A sidebar's link to something of the user's, which has a menu and is renamed in place. */
+/** A sidebar's link to something of the user's, which has a menu and may be renamed in place. */
 export function ItemRow({ title, renaming, menu, ...nav }: ItemRowProps): ReactNode {
   const [isRenaming, setRenaming] = useState(false);
   const link = useRef<HTMLAnchorElement>(null);
@@ -28,7 +28,8 @@ export function ItemRow({ title, renaming, menu, ...nav }: ItemRowProps): ReactN
     if (hadFocus) link.current?.focus();
   }
 
-  if (isRenaming) return <RenameField {...renaming} title={title} onDone={endRenaming} />;
+  if (renaming && isRenaming)
+    return <RenameField {...renaming} title={title} onDone={endRenaming} />;
 
   const row = (
     <NavRow

@@ -21,8 +21,8 @@ export const toast = {
   info(title: string, next?: NextStep): void {
     show("info", title, { next });
   },
-  success(title: string): void {
-    show("success", title);
+  success(title: string, next?: NextStep): void {
+    show("success", title, { next });
   },
   error(thrown: unknown): void {
     const { message, detail } = toHostError(thrown);

@@ -25,6 +25,7 @@ export { ItemRow } from "./ItemRow";
 export { Finished, Running } from "./JobSteps";
 export { Loaded } from "./Loaded";
 export { LoadFailed } from "./LoadFailed";
+export { LoadMore } from "./LoadMore";
 export { Logo } from "./Logo";
 export {
   ContextMenu,
@@ -42,7 +43,9 @@ export { Notice } from "./Notice";
 export { OutsideLink } from "./OutsideLink";
 export { Page } from "./Page";
 export { Progress } from "./Progress";
+export { type Palette, palettes, pickByTitle } from "./palettes";
 export { Row, Rows, RowText } from "./Rows";
+export { SearchBox } from "./SearchBox";
 export { SecretInput } from "./SecretInput";
 export { Section, type SectionProps } from "./Section";
 export { Select, type SelectOption } from "./Select";

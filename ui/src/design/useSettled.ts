@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-const PAUSE_MS = 300;
+export const PAUSE_MS = 300;
 
 /** `value`, once the typing has paused. */
 export function useSettled<Value>(value: Value): Value {

@@ -1,7 +1,7 @@
 import { Film } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ExhibitCard } from "../../../host";
-import { LazyPicture } from "../works";
+import { LazyPicture } from "../../pictures";
 import { Cover } from "./Cover";
 import { pictureSource } from "./picture";
 

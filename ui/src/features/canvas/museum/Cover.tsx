@@ -3,7 +3,8 @@
 
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { type Layout, lookOf, type Palette } from "./look";
+import type { Palette } from "../../../design";
+import { type Layout, lookOf } from "./look";
 
 type Words = { title: string; excerpt: string };
 type LayoutProps = Words & Palette;

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Button, CopyButton, Drawer, Loaded, OutsideLink, useObjectUrl } from "../../../design";
 import { call, type Exhibit, type ExhibitCard } from "../../../host";
 import { openUrl } from "../../models";
-import { contentQuery } from "../works";
+import { contentQuery } from "../../pictures";
 import { pictureSource } from "./picture";
 
 function Picture({ id, title }: Exhibit): ReactNode {

@@ -1,35 +1,6 @@
-import { Search } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
-import { Select, TextInput } from "../../../design";
+import type { ReactNode } from "react";
+import { Select } from "../../../design";
 import type { Facet } from "../../../host";
-
-/** Reports what is typed, but not the spelling that an input method is still composing. */
-export function SearchBox({ onWords }: { onWords: (words: string) => void }): ReactNode {
-  const [typed, setTyped] = useState("");
-  const composing = useRef(false);
-  return (
-    <TextInput
-      type="search"
-      icon={Search}
-      aria-label="搜索灵感"
-      placeholder="搜索标题或提示词"
-      maxLength={100}
-      className="min-w-48 flex-1"
-      value={typed}
-      onValueChange={(value) => {
-        setTyped(value);
-        if (!composing.current) onWords(value.trim());
-      }}
-      onCompositionStart={() => {
-        composing.current = true;
-      }}
-      onCompositionEnd={({ currentTarget }) => {
-        composing.current = false;
-        onWords(currentTarget.value.trim());
-      }}
-    />
-  );
-}
 
 type FacetProps = {
   label: string;

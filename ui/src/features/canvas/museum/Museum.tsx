@@ -1,20 +1,20 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Landmark, SearchX } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import {
   Button,
   EmptyState,
   LoadFailed,
   Loading,
+  LoadMore,
   Page,
-  useInView,
-  useSettled,
+  SearchBox,
 } from "../../../design";
 import { call, type ExhibitCard } from "../../../host";
 import { Card } from "./Card";
 import { ExhibitDrawer } from "./ExhibitDrawer";
-import { FacetSelect, SearchBox } from "./Filters";
+import { FacetSelect } from "./Filters";
 
 const facets = [
   { filter: "scene", list: "scenes", label: "场景" },
@@ -24,28 +24,11 @@ const facets = [
 
 const unfiltered = { scene: "", style: "", subject: "" };
 
-/** Asks for the next page once it is scrolled to. */
-function More({ load }: { load: (options: { cancelRefetch: false }) => void }): ReactNode {
-  const [end, setEnd] = useState<Element | null>(null);
-  const reached = useInView(end);
-  useEffect(() => {
-    if (reached) load({ cancelRefetch: false });
-  }, [reached, load]);
-  return (
-    // It reaches up behind the last row, so that the next page is there before it is needed.
-    <div ref={setEnd} className="pointer-events-none -mt-72 pt-72">
-      <Loading label="正在加载更多" />
-    </div>
-  );
-}
-
 export function Museum({ onUse }: { onUse: (prompt: string) => void }): ReactNode {
   const [words, setWords] = useState("");
   const [filters, setFilters] = useState(unfiltered);
-  const [clearings, setClearings] = useState(0);
   const [viewed, setViewed] = useState<{ card: ExhibitCard; open: boolean }>();
-  const settled = useSettled(words);
-  const search = { query: words && settled, ...filters };
+  const search = { query: words, ...filters };
   const found = useInfiniteQuery({
     queryKey: ["museum.search", search],
     queryFn: ({ pageParam }) => call("museum.search", { ...search, cursor: pageParam }),
@@ -61,7 +44,6 @@ export function Museum({ onUse }: { onUse: (prompt: string) => void }): ReactNod
   function clear(): void {
     setWords("");
     setFilters(unfiltered);
-    setClearings(clearings + 1);
   }
 
   function nothing(): ReactNode {
@@ -86,7 +68,12 @@ export function Museum({ onUse }: { onUse: (prompt: string) => void }): ReactNod
   return (
     <Page wide title="获取灵感" description="提示词博物馆。挑一条喜欢的，带回对话里改成你自己的。">
       <div className="-mt-2 flex flex-wrap items-center gap-2">
-        <SearchBox key={clearings} onWords={setWords} />
+        <SearchBox
+          label="搜索灵感"
+          placeholder="搜索标题或提示词"
+          words={words}
+          onSearch={setWords}
+        />
         {facets.map(({ filter, list, label }) => (
           <FacetSelect
             key={filter}
@@ -123,7 +110,7 @@ export function Museum({ onUse }: { onUse: (prompt: string) => void }): ReactNod
         />
       ) : (
         found.hasNextPage &&
-        !found.isPlaceholderData && <More key={pages.length} load={found.fetchNextPage} />
+        !found.isPlaceholderData && <LoadMore key={pages.length} load={found.fetchNextPage} />
       )}
       {viewed && (
         <ExhibitDrawer

@@ -1,5 +1,5 @@
 import { download } from "../../../host";
-import type { Source } from "../works";
+import type { Source } from "../../pictures";
 
 export function pictureSource(id: string, thumbnail: boolean): Source {
   return {

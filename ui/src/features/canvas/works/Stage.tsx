@@ -10,8 +10,9 @@ import {
   useObjectUrl,
   VideoPlayer,
 } from "../../../design";
+import { contentQuery } from "../../pictures";
 import { titleOf } from "./assets";
-import { assetSource, contentQuery } from "./content";
+import { assetSource } from "./content";
 import { ZOOM_STEP } from "./keys";
 import { Picture } from "./Picture";
 import { CannotShow, type Work } from "./saving";

@@ -1,9 +1,9 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Asset, Workspace } from "../../../host";
+import { LazyPicture } from "../../pictures";
 import { titleOf } from "./assets";
 import { assetSource } from "./content";
-import { LazyPicture } from "./LazyPicture";
 
 type ThumbnailProps = { workspace: Pick<Workspace, "id">; asset: Asset };
 

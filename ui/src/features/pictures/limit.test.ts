@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { deferred } from "../../../test-host";
+import { deferred } from "../../test-host";
 import { limit } from "./limit";
 
 test("jobs take turns, and neither a failed nor an abandoned one keeps its place", async () => {

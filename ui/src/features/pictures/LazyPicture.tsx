@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Film, ImageOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useInView, useObjectUrl } from "../../../design";
+import { useInView, useObjectUrl } from "../../design";
 import { type Source, tileQuery } from "./content";
 
 const fill = "size-full animate-appear object-cover";
