@@ -127,7 +127,7 @@ export function fakeHost(handlers: Handlers, initial: Values = {}): FakeHost {
       requests.filter((each) => each.name === name).map(({ params }) => params as never),
     emit(name, event) {
       // A job or a recording has no latest value for the next listener to start with.
-      if (!/^(backup\.|school\.|voice\.|robot\.|app\.links)/.test(name))
+      if (!/^(backup\.|school\.|voice\.|robot\.|app\.links|projects\.importZip)/.test(name))
         values[name] = event as never;
       act(() => {
         for (const listener of listenersOf(name)) listener.onEvent(event as never);

@@ -19,6 +19,7 @@ import { Workspace } from "./Workspace";
 
 const Canvas = lazy(() => import("../features/canvas"));
 const Code = lazy(() => import("../features/code"));
+const Learning = lazy(() => import("../features/learning"));
 const Robot = lazy(() => import("../features/robot"));
 const Settings = lazy(() => import("../features/settings"));
 
@@ -49,6 +50,11 @@ function Routes(): ReactNode {
       <Route path={modulePath("robot")} nest>
         <Workspace module="robot">
           <Robot />
+        </Workspace>
+      </Route>
+      <Route path={modulePath("learning")} nest>
+        <Workspace module="learning">
+          <Learning />
         </Workspace>
       </Route>
       <Route path="/deliverables">

@@ -2,7 +2,8 @@ import { useEffect, useRef, useState } from "react";
 import type { HostError, Streams } from "./bindings";
 import { subscribe } from "./client";
 
-type Name = "backup.create" | "backup.restore" | "school.save" | "school.restore";
+type Name =
+  "backup.create" | "backup.restore" | "school.save" | "school.restore" | "projects.importZip";
 
 export type JobState =
   | { phase: "idle"; error: HostError | null }

@@ -1,1 +1,2 @@
+export { LearningArt } from "./art/LearningArt";
 export { LauncherPage } from "./LauncherPage";

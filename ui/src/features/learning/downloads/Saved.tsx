@@ -1,0 +1,63 @@
+import { CodeXml, FolderOpen } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Button, toast } from "../../../design";
+import { call, type Download } from "../../../host";
+import { useUser } from "../../account";
+import { closedBecause, useAppInfo } from "../../shell";
+
+const ImportZipDialog = lazy(async () => ({
+  default: (await import("../../code")).ImportZipDialog,
+}));
+
+export function useCanImport(): boolean {
+  const info = useAppInfo().data;
+  const user = useUser();
+  return info !== undefined && !closedBecause("code", info, user);
+}
+
+export function reveal(downloadId: string): void {
+  call("learning.reveal", { downloadId }).catch(toast.error);
+}
+
+/** Asks for the new project's name, and opens it in Code. */
+export function ImportDialog({
+  download: { id, title },
+  onClose,
+}: {
+  download: Download;
+  onClose: () => void;
+}): ReactNode {
+  return (
+    <Suspense>
+      <ImportZipDialog
+        source={{ type: "download", downloadId: id }}
+        suggestedName={title}
+        onClose={onClose}
+      />
+    </Suspense>
+  );
+}
+
+/** What can be done with a saved archive. */
+export function SavedActions({ download }: { download: Download }): ReactNode {
+  const canImport = useCanImport();
+  const [importing, setImporting] = useState(false);
+  return (
+    <>
+      {canImport && (
+        <Button variant="primary" size="lg" icon={CodeXml} onClick={() => setImporting(true)}>
+          导入到 Code
+        </Button>
+      )}
+      <Button
+        variant={canImport ? "secondary" : "primary"}
+        size="lg"
+        icon={FolderOpen}
+        onClick={() => reveal(download.id)}
+      >
+        在文件夹中显示
+      </Button>
+      {importing && <ImportDialog download={download} onClose={() => setImporting(false)} />}
+    </>
+  );
+}
