@@ -3,24 +3,44 @@ import { fileURLToPath } from "node:url";
 import { chromium, type Page } from "@playwright/test";
 import sharp from "sharp";
 import config from "../../playwright.config.ts";
-
-const root = new URL("../../../resources/starter/learning/", import.meta.url);
+import { starterRoot as root, seedRandom, steerTangyuan } from "./starter-play.ts";
 
 /** Plays each project up to the moment that its cover shows. */
 const scenes: Record<string, (page: Page) => Promise<void>> = {
   async kaleidoscope(page) {
     await page.clock.runFor(2000);
   },
+  async "jelly-band"(page) {
+    await page.getByRole("button", { name: "播放" }).click();
+    // The song follows the audio clock, and the dance the animation clock; neither is Playwright's.
+    await page.evaluate(() => {
+      new MutationObserver(() => {
+        if (!document.querySelector(".cell:nth-of-type(9).now")) return;
+        for (const animation of document.getAnimations()) {
+          if (Number(animation.currentTime) > 50) continue;
+          animation.pause();
+          animation.currentTime = 130;
+        }
+      }).observe(document.body, { subtree: true, attributeFilter: ["class"] });
+    });
+    const ninth = page.locator(".cell:nth-of-type(9).now");
+    while ((await ninth.count()) === 0) await page.clock.runFor(25);
+  },
+  async "moon-jump"(page) {
+    await page.getByRole("button", { name: "出发" }).click();
+    await page.evaluate(steerTangyuan);
+    const launched = "player.vy > JUMP_SPEED && player.vy < DRUM_SPEED - 3";
+    while (!(await page.evaluate(`!playing || (${launched})`))) await page.clock.runFor(16);
+  },
+  async "pocket-universe"(page) {
+    for (let i = 0; i < 4; i++) await page.getByRole("button", { name: "加一颗行星" }).click();
+    await page.clock.runFor(4000);
+    await page.mouse.move(470, 430);
+    await page.mouse.down();
+    await page.mouse.move(510, 480);
+    await page.clock.runFor(32);
+  },
 };
-
-/** Makes chance repeatable, so that a cover changes only with its project. */
-function seedRandom() {
-  let state = 20_260_214;
-  Math.random = () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-}
 
 const named = process.argv.slice(2);
 const browser = await chromium.launch(config.use?.launchOptions);
