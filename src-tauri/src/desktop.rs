@@ -37,11 +37,11 @@ impl Desktop for System {
         self.pick(|dialog, sender| dialog.set_title("选择文件夹").pick_folder(|path| drop(sender.send(path))))
     }
 
-    fn pick_backup(&self) -> BoxFuture<'static, Option<PathBuf>> {
+    fn pick_zip(&self, title: &str) -> BoxFuture<'static, Option<PathBuf>> {
         self.pick(|dialog, sender| {
             dialog
-                .set_title("选择备份文件")
-                .add_filter("Makelore 备份", &["zip"])
+                .set_title(title)
+                .add_filter("ZIP 文件", &["zip"])
                 .pick_file(|path| drop(sender.send(path)));
         })
     }
@@ -50,6 +50,13 @@ impl Desktop for System {
         let folder =
             self.app.path().download_dir().or_else(|_| self.app.path().home_dir()).unwrap_or_default();
         self.pick(|dialog, sender| {
+            // Without a filter, Windows lets a renamed file lose its extension.
+            let dialog = match suggested_name.rsplit_once('.') {
+                Some((_, extension)) => {
+                    dialog.add_filter(format!("{} 文件", extension.to_uppercase()), &[extension])
+                }
+                None => dialog,
+            };
             dialog
                 .set_title("另存为")
                 .set_directory(folder)

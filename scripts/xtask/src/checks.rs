@@ -105,10 +105,10 @@ pub fn against_programs(suite: &str, names: &[&str]) -> Result<()> {
     runner.args(names).env("MAKELORE_BIN", Profile::Debug.folder()).run()
 }
 
-/// Only the server is measured so far, and the rest takes long to build.
+/// Nothing measures the window yet, and it takes long to build.
 pub fn bench(names: &[&str]) -> Result<()> {
     system::install(system::BUILD)?;
-    build::programs(Profile::Release, &["--bin", "works-square"])?;
+    build::programs(Profile::Release, &["--bin", "works-square", "--bin", "makelore-cli"])?;
     Node::install()?
         .npm("tests", &["run", "bench", "--"])?
         .args(names)

@@ -91,6 +91,51 @@ place: string, message: string, };
 
 export type KeyState = "none" | "saved" | "lost";
 
+export type LessonArchive = { bytes: number, sha256: string, files: number, };
+
+export type LessonChange = { readme: string, 
+/** The one that the curator saw. */
+revision: number, title: string, summary: string, level: LessonLevel, tags: Array<string>, };
+
+export type LessonLevel = "beginner" | "intermediate" | "advanced";
+
+/** A row of the curators' list. */
+export type LessonListing = { status: LessonStatus, archive: LessonArchive, updatedBy: string, updatedAt: number, id: string, 
+/** A picture's id, which changes with the picture. */
+coverId: string | null, title: string, summary: string, level: LessonLevel, tags: Array<string>, };
+
+/** A picture from the archive that the README shows. */
+export type LessonMedia = { 
+/** As the README has it, without percent-escapes. */
+source: string, pictureId: string, mime: string, };
+
+export type LessonMove = { 
+/** The id of the one that it is to come before. `null` for the end. */
+before: string | null, };
+
+/** A client loads no image but those that are listed here. */
+export type LessonReadme = { markdown: string, 
+/** Checked HTTPS addresses, as a browser's `URL` writes them. */
+images: Array<string>, media: Array<LessonMedia>, };
+
+export type LessonRecord = { 
+/** Of the fields and the README. */
+revision: number, readme: LessonReadme, 
+/** The one inside the archive, where that differs. */
+offeredReadme: string | null, 
+/** The labels of what keeps it from being published. */
+missing: Array<string>, 
+/** Images that will not show, and why Code would not import it. */
+warnings: Array<string>, status: LessonStatus, archive: LessonArchive, updatedBy: string, updatedAt: number, id: string, 
+/** A picture's id, which changes with the picture. */
+coverId: string | null, title: string, summary: string, level: LessonLevel, tags: Array<string>, };
+
+export type LessonRelease = { 
+/** False withdraws it. */
+publish: boolean, };
+
+export type LessonStatus = "draft" | "published" | "withdrawn";
+
 export type Login = { username: string, password: string, };
 
 export type Me = { id: string, username: string, tenantId: string, departmentId: string | null, role: Role, 

@@ -243,6 +243,14 @@ export type DialogAnswer = { accept: boolean, text: string, projectId: Id, };
 
 export type DiffLine = { kind: LineKind, text: string, };
 
+export type Download = { id: Id, lessonId: Id, title: string, state: DownloadState, };
+
+export type DownloadOutcome = "saved" | "cancelled";
+
+export type DownloadRef = { downloadId: Id, };
+
+export type DownloadState = { "type": "choosing" } | { "type": "running", done: number, total: number, reconnecting: boolean, } | { "type": "checking" } | { "type": "saved" } | { "type": "cancelled" } | { "type": "failed", error: HostError, };
+
 export type DraftChange = { text: string, projectId: Id, conversationId: Id, };
 
 export type DropPhase = "over" | "drop" | "leave";
@@ -383,6 +391,43 @@ export type Lag = { latestMs: number, worstMs: number, };
 
 export type LeaseKind = "idle" | "work" | "service";
 
+export type Lesson = { readme: LessonReadme, archive: LessonArchive, updatedAt: number, id: string, 
+/** A picture's id, which changes with the picture. */
+coverId: string | null, title: string, summary: string, level: LessonLevel, tags: Array<string>, };
+
+export type LessonArchive = { bytes: number, sha256: string, files: number, };
+
+/** A project of the catalog. It is a lesson here, since Code's and the saved ones are projects too. */
+export type LessonCard = { id: string, 
+/** A picture's id, which changes with the picture. */
+coverId: string | null, title: string, summary: string, level: LessonLevel, tags: Array<string>, };
+
+export type LessonLevel = "beginner" | "intermediate" | "advanced";
+
+/** A picture from the archive that the README shows. */
+export type LessonMedia = { 
+/** As the README has it, without percent-escapes. */
+source: string, pictureId: string, mime: string, };
+
+export type LessonPage = { items: Array<LessonCard>, next: string | null, total: number, 
+/** The commonest first. */
+tags: Array<Facet>, };
+
+export type LessonPictureRef = { pictureId: Id, lessonId: Id, };
+
+export type LessonQuery = { 
+/** Every word must occur in the title, summary or tags. */
+query: string, level: LessonLevel | null, tag: string, 
+/** Empty for the first page. */
+cursor: string, };
+
+/** A client loads no image but those that are listed here. */
+export type LessonReadme = { markdown: string, 
+/** Checked HTTPS addresses, as a browser's `URL` writes them. */
+images: Array<string>, media: Array<LessonMedia>, };
+
+export type LessonRef = { lessonId: Id, };
+
 export type LineKind = "same" | "added" | "removed";
 
 export type Link = { url: string, };
@@ -484,6 +529,10 @@ export type NewBackup = { path: string, passphrase: Secret,
 projects: boolean, };
 
 export type NewConversation = { agentId: Id, projectId: Id, conversationId: Id, };
+
+export type NewDownload = { downloadId: Id, lessonId: Id, 
+/** Only in a browser, which has no dialog. */
+path: string | null, };
 
 export type NewProject = { 
 /** Made by the interface, so that repeating the call creates one project. */
@@ -1014,6 +1063,20 @@ export type WorkspaceRef = { workspaceId: Id, };
 
 export type WorkspaceSummary = { id: string, name: string, updatedAt: number, };
 
+export type ZipImport = { source: ZipSource, 
+/** Made by the interface, so that repeating the call creates one project. */
+projectId: Id, name: string, 
+/** `null` for the default folder. */
+parent: string | null, };
+
+export type ZipRef = { source: ZipSource, };
+
+export type ZipSource = { "type": "path", path: string, } | { "type": "download", downloadId: Id, };
+
+export type ZipSummary = { 
+/** For the project. */
+name: string, files: number, bytes: number, notes: Array<string>, };
+
 export type Commands = {
   "app.info": { params: null; result: AppInfo };
   "app.setPresence": { params: Presence; result: null };
@@ -1021,6 +1084,7 @@ export type Commands = {
   "app.pickFolder": { params: null; result: string | null };
   "app.pickSavePath": { params: FileName; result: string | null };
   "app.pickBackup": { params: null; result: string | null };
+  "app.pickZip": { params: null; result: string | null };
   "app.vault": { params: null; result: KeyStorage };
   "app.useKeyFile": { params: null; result: KeyStorage };
   "app.ready": { params: null; result: null };
@@ -1071,6 +1135,7 @@ export type Commands = {
   "models.remove": { params: AccountRef; result: null };
   "models.list": { params: Connection; result: ModelList };
   "models.test": { params: ConnectionTest; result: ConnectionReport };
+  "projects.inspectZip": { params: ZipRef; result: ZipSummary };
   "projects.defaultFolder": { params: null; result: string };
   "projects.create": { params: NewProject; result: ProjectSummary };
   "projects.open": { params: FolderPath; result: ProjectSummary };
@@ -1172,6 +1237,12 @@ export type Commands = {
   "robot.redirect": { params: Redirection; result: null };
   "robot.openPage": { params: null; result: string };
   "robot.openWifiSettings": { params: null; result: null };
+  "learning.search": { params: LessonQuery; result: LessonPage };
+  "learning.read": { params: LessonRef; result: Lesson };
+  "learning.download": { params: NewDownload; result: DownloadOutcome };
+  "learning.cancel": { params: DownloadRef; result: null };
+  "learning.dismiss": { params: DownloadRef; result: null };
+  "learning.reveal": { params: DownloadRef; result: null };
 };
 
 export type Streams = {
@@ -1187,6 +1258,7 @@ export type Streams = {
   "services.offer": { params: null; event: Offer };
   "voice.record": { params: NewRecording; event: VoiceEvent };
   "models.accounts": { params: null; event: Array<ModelAccount> };
+  "projects.importZip": { params: ZipImport; event: JobEvent };
   "projects.list": { params: null; event: Array<ProjectSummary> };
   "projects.watch": { params: ProjectRef; event: Project };
   "conversations.watch": { params: ConversationRef; event: ConversationEvent };
@@ -1200,6 +1272,7 @@ export type Streams = {
   "canvas.watch": { params: WorkspaceRef; event: CanvasEvent };
   "robot.trial": { params: TrialTurn; event: TrialEvent };
   "robot.visit": { params: HotspotChoice; event: VisitEvent };
+  "learning.downloads": { params: null; event: Array<Download> };
 };
 
 export type Uploads = {
@@ -1225,4 +1298,5 @@ export type Downloads = {
   "museum.picture": { params: ExhibitPicture };
   "robot.preview": { params: VoicePreview };
   "robot.sound": { params: SoundRef };
+  "learning.picture": { params: LessonPictureRef };
 };

@@ -48,6 +48,7 @@ impl Basics {
             .command("app.pickFolder", Self::pick_folder)
             .command("app.pickSavePath", Self::pick_save_path)
             .command("app.pickBackup", Self::pick_backup)
+            .command("app.pickZip", Self::pick_zip)
             .upload("app.saveFile", Self::save_file)
             .download("app.clipboardImage", Self::clipboard_image)
             .command("app.vault", Self::key_storage)
@@ -57,7 +58,7 @@ impl Basics {
     async fn info(self: Arc<Self>, (): ()) -> Result<AppInfo> {
         Ok(AppInfo {
             version: env!("CARGO_PKG_VERSION"),
-            modules: vec![Module::Code, Module::Canvas, Module::Robot],
+            modules: Module::ALL.into(),
             dialogs: self.kernel.desktop.is_some(),
             system: blocking(makelore_device::system_name).await,
             packaged: self.packaged,
@@ -81,7 +82,11 @@ impl Basics {
     }
 
     async fn pick_backup(self: Arc<Self>, (): ()) -> Result<Option<PathBuf>> {
-        Ok(self.kernel.desktop()?.pick_backup().await)
+        Ok(self.kernel.desktop()?.pick_zip("选择备份文件").await)
+    }
+
+    async fn pick_zip(self: Arc<Self>, (): ()) -> Result<Option<PathBuf>> {
+        Ok(self.kernel.desktop()?.pick_zip("选择要导入的 ZIP").await)
     }
 
     async fn pick_folder(self: Arc<Self>, (): ()) -> Result<Option<String>> {

@@ -26,6 +26,7 @@ use makelore_kernel::process::Processes;
 use makelore_kernel::shell::Shell;
 use makelore_kernel::vault::{KeyStorage, Vault};
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
+use makelore_learning::Learning;
 use makelore_mcp::McpServers;
 use makelore_robot::{Listener, Robots};
 use makelore_services::Services;
@@ -92,6 +93,7 @@ impl Host {
         }));
         let services = Gate::<Services>::new(leases.clone());
         let canvas = Gate::<Canvas>::new(kernel.clone());
+        let learning = Gate::<Learning>::new(kernel.clone());
         let listener = Arc::new(Listener::new(kernel.clone(), server.clone(), &paths.data));
         let robots =
             Gate::<Robots>::new(makelore_robot::Setup { kernel: kernel.clone(), listener: listener.clone() });
@@ -109,6 +111,7 @@ impl Host {
                 mcp.clone(),
                 canvas.clone(),
                 robots.clone(),
+                learning.clone(),
                 device.clone(),
             ],
             clock: Arc::new(makelore_kernel::now_ms),
@@ -133,7 +136,8 @@ impl Host {
             .mount(Browsers::api(), gated(browsers))
             .mount(McpServers::api(), gated(mcp))
             .mount(Canvas::api(), gated(canvas))
-            .mount(Robots::api(), gated(robots));
+            .mount(Robots::api(), gated(robots))
+            .mount(Learning::api(), gated(learning));
         Ok(Self {
             bridge: Arc::new(bridge),
             drops,
@@ -182,6 +186,7 @@ pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
         http: Http::default(),
         shell: Shell::new(paths.runtime().node),
         own_ports: Default::default(),
+        downloads: Default::default(),
         desktop: None,
     }
 }
@@ -203,12 +208,15 @@ pub fn bindings() -> String {
         .with(&McpServers::api())
         .with(&Canvas::api())
         .with(&Robots::api())
+        .with(&Learning::api())
         .render()
 }
 
 /// The content of `ui/src/console/contract.ts`.
 pub fn console_contract() -> String {
-    use works_wire::{Page, Problem, ServerInfo, auth, museum, people, points, profile, saved, services};
+    use works_wire::{
+        Page, Problem, ServerInfo, auth, learning, museum, people, points, profile, saved, services,
+    };
     type Signing = (
         Problem,
         ServerInfo,
@@ -245,7 +253,14 @@ pub fn console_contract() -> String {
         museum::MuseumImport,
         museum::GeneratedWork,
     );
-    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum)>()
+    type Lessons = (
+        learning::LessonRecord,
+        learning::LessonListing,
+        learning::LessonChange,
+        learning::LessonRelease,
+        learning::LessonMove,
+    );
+    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum, Lessons)>()
 }
 
 #[cfg(test)]

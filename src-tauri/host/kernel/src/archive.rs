@@ -11,9 +11,6 @@ use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 use crate::job::Progress;
 use crate::{Error, ErrorCode, Result, fs};
 
-/// What a package manager makes again, and what would not work on another computer anyway.
-const LEFT_OUT: [&str; 3] = ["node_modules", ".venv", "__pycache__"];
-
 pub struct Item {
     pub name: String,
     pub source: PathBuf,
@@ -43,7 +40,7 @@ pub fn list_project(
     is_left_out: impl Fn(&Path) -> bool,
 ) -> (Vec<Item>, Option<String>) {
     let wanted = |found: &walkdir::DirEntry| {
-        !LEFT_OUT.iter().any(|name| found.file_name() == *name) && !is_left_out(found.path())
+        !makelore_unzip::REMADE.iter().any(|name| found.file_name() == *name) && !is_left_out(found.path())
     };
     let (mut items, mut skipped) = (Vec::new(), 0);
     for found in WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter().filter_entry(wanted) {
@@ -115,10 +112,17 @@ pub fn name_in(root: &Path, path: &Path) -> String {
 pub fn enclosed(name: &str) -> Option<PathBuf> {
     let part = |part: &str| match part {
         "" | "." | ".." => None,
-        _ if cfg!(windows) => Some(part.replace(fs::is_forbidden_in_names, "_")),
+        _ if cfg!(windows) => Some(for_windows(part)),
         _ => Some(part.to_owned()),
     };
     name.split('/').map(part).collect()
+}
+
+/// Windows would drop a dot or a space from the end, and `.. ` would then climb.
+fn for_windows(name: &str) -> String {
+    let before = if fs::is_device_name(name) { "_" } else { "" };
+    let after = if name.ends_with(['.', ' ']) { "_" } else { "" };
+    format!("{before}{}{after}", name.replace(fs::is_forbidden_in_names, "_"))
 }
 
 pub fn unpacked_size(zip: &mut ZipArchive<File>) -> u64 {
@@ -197,5 +201,11 @@ mod tests {
             assert_eq!(enclosed(name), None, "{name}");
         }
         assert_eq!(enclosed("我的 项目/.git/a..b"), Some("我的 项目/.git/a..b".into()));
+    }
+
+    #[test]
+    fn windows_gets_names_that_it_keeps() {
+        let names = ["aux.c", "第1题?.md", ".. ", "等等.", ".git", "auxiliary"];
+        assert_eq!(names.map(for_windows), ["_aux.c", "第1题_.md", ".. _", "等等._", ".git", "auxiliary"]);
     }
 }

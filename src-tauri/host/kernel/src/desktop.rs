@@ -25,7 +25,7 @@ pub trait Desktop: Send + Sync {
     fn pick_save_path(&self, suggested_name: &str) -> BoxFuture<'static, Option<PathBuf>>;
 
     /// `None` when the user cancels.
-    fn pick_backup(&self) -> BoxFuture<'static, Option<PathBuf>>;
+    fn pick_zip(&self, title: &str) -> BoxFuture<'static, Option<PathBuf>>;
 
     /// As a PNG, where the web view keeps it from the page.
     fn clipboard_image(&self) -> BoxFuture<'static, Option<Vec<u8>>>;

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, Result};
 
+/// Of what is written beside its place, and then renamed.
+pub const TEMPORARY_PREFIX: &str = ".makelore-";
+
 /// `None` when the file does not exist.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::read(path) {
@@ -29,9 +32,7 @@ pub fn create_private_folder(path: &Path) -> Result<()> {
 
 /// Replaces `path` in one step, keeping its permissions. A link at `path` is replaced, not followed.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let existing = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file);
-    replace(path, bytes, 0o666, existing.map(|metadata| metadata.permissions()))
-        .map_err(|cause| Error::io("写入", path, &cause))
+    replace(path, bytes, 0o666, permissions_of(path)).map_err(|cause| Error::io("写入", path, &cause))
 }
 
 /// Like [`write`], for a file that only its owner may read.
@@ -66,6 +67,13 @@ pub fn is_forbidden_in_names(letter: char) -> bool {
     letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
 }
 
+/// Whether Windows takes `name` for a device, as it does `aux.c`.
+pub fn is_device_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
+    ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
+        || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
+}
+
 /// Where `~` or `~/…` leads. `None` for any other path.
 pub fn from_home(typed: &str) -> Option<PathBuf> {
     let rest = typed.strip_prefix("~/").or((typed == "~").then_some(""))?;
@@ -90,7 +98,11 @@ pub fn portable_name(name: &str) -> String {
     let name = name.trim_matches(['.', ' ']);
     // The end is kept, for the extension.
     let name = &name[name.ceil_char_boundary(name.len().saturating_sub(200))..];
-    if name.is_empty() { "未命名".into() } else { name.into() }
+    match name {
+        "" => "未命名".into(),
+        _ if is_device_name(name) => format!("_{name}"),
+        _ => name.into(),
+    }
 }
 
 fn replace(path: &Path, bytes: &[u8], new_mode: u32, kept: Option<fs::Permissions>) -> io::Result<()> {
@@ -98,11 +110,32 @@ fn replace(path: &Path, bytes: &[u8], new_mode: u32, kept: Option<fs::Permission
     Ok(())
 }
 
+/// An empty temporary file that can take the place of `path`, with its permissions.
+pub fn beside(path: &Path, suffix: &str) -> io::Result<tempfile::NamedTempFile> {
+    temporary(path, suffix, 0o666, permissions_of(path))
+}
+
+fn permissions_of(path: &Path) -> Option<fs::Permissions> {
+    fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file).map(|metadata| metadata.permissions())
+}
+
 /// A complete temporary file beside `path`.
-#[cfg_attr(windows, expect(unused_variables))]
 fn stage(
     path: &Path,
     bytes: &[u8],
+    new_mode: u32,
+    kept: Option<fs::Permissions>,
+) -> io::Result<tempfile::NamedTempFile> {
+    let mut file = temporary(path, "", new_mode, kept)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+#[cfg_attr(windows, expect(unused_variables))]
+fn temporary(
+    path: &Path,
+    suffix: &str,
     new_mode: u32,
     kept: Option<fs::Permissions>,
 ) -> io::Result<tempfile::NamedTempFile> {
@@ -113,12 +146,13 @@ fn stage(
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(new_mode));
-    let mut file = builder.prefix(".makelore-").tempfile_in(path.parent().ok_or(ErrorKind::IsADirectory)?)?;
-    file.write_all(bytes)?;
+    let file = builder
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(suffix)
+        .tempfile_in(path.parent().ok_or(ErrorKind::IsADirectory)?)?;
     if let Some(permissions) = kept {
         file.as_file().set_permissions(permissions)?;
     }
-    file.as_file().sync_all()?;
     Ok(file)
 }
 

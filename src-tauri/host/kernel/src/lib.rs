@@ -7,6 +7,7 @@ pub mod archive;
 pub mod bridge;
 pub mod database;
 pub mod desktop;
+pub mod downloads;
 mod error;
 pub mod fs;
 pub mod gate;
@@ -41,6 +42,7 @@ pub struct Kernel {
     pub shell: shell::Shell,
     /// The loopback ports of the bridge and the embedded server, which no page in the dev browser may reach.
     pub own_ports: tokio::sync::watch::Sender<Vec<u16>>,
+    pub downloads: downloads::Downloads,
     /// `None` in a browser and on the command line.
     pub desktop: Option<std::sync::Arc<dyn desktop::Desktop>>,
 }

@@ -54,7 +54,7 @@ pub fn redact(text: &str) -> Cow<'_, str> {
             r"(?<before>bearer\s+)[a-z0-9._~+/=-]{8,}",
             r#"(?<field>(?:api[-_]?key|password|secret|token)\\?"?\s*(?:=|:\s*\\?"))[^\s"&\\]+"#,
             r"(?<scheme>://)[^/\s:@]+:[^/\s@]+(?<at>@)",
-            r"\b(?:sk-|ws[agrt]_)[a-z0-9_-]{12,}",
+            r"\b(?:sk-|ws[adgrt]_)[a-z0-9_-]{12,}",
         ];
         Regex::new(&format!("(?i){}", shapes.join("|"))).expect("the pattern is a constant")
     });

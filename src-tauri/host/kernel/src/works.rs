@@ -7,6 +7,8 @@ use works_wire::{Client, ClientError, Problem, ProblemCode};
 
 use crate::{Error, ErrorCode, Result};
 
+pub const PROXY_WANTS_LOGIN: &str = "代理需要登录。请在设置的“网络”里填写代理的用户名和密码。";
+
 /// Whoever keeps the session.
 pub trait Authority: Send + Sync {
     /// A client with a live access token, and not the one that `refused` has.
@@ -73,9 +75,7 @@ pub fn explain(failure: ClientError) -> Error {
                     ErrorCode::InvalidInput,
                     "内容太大，服务器前面的代理不接收。请让管理员调高它的上传限制。",
                 ),
-                Some(407) => {
-                    (ErrorCode::Unreachable, "代理需要登录。请在设置的“网络”里填写代理的用户名和密码。")
-                }
+                Some(407) => (ErrorCode::Unreachable, PROXY_WANTS_LOGIN),
                 _ => (ErrorCode::Unreachable, "连不上服务器。请检查网络和代理设置，或稍后重试。"),
             };
             Error::new(code, message).caused_by(&cause)

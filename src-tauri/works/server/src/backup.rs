@@ -23,7 +23,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "works-square-backup.json";
 const ROWS: &str = "rows.jsonl";
 /// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 23] = [
+pub const TABLES: [&str; 24] = [
     "server",
     "tenants",
     "departments",
@@ -47,6 +47,7 @@ pub const TABLES: [&str; 23] = [
     "robot_agents",
     "robot_devices",
     "robot_turns",
+    "lessons",
 ];
 const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A file may be replaced between reading the rows and reading it. The rows are then read again.

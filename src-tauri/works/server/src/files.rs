@@ -1,26 +1,31 @@
 //! Stored files, in a folder or an S3 bucket. A file never changes, and is in use while the table
 //! `files` or `tenant_files` has its key.
 
+use std::io::{Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Context;
 use axum::body::Bytes;
+use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{Stream, StreamExt, TryStreamExt};
 use object_store::aws::AmazonS3Builder;
 use object_store::buffered::BufWriter;
 use object_store::local::LocalFileSystem;
-use object_store::{GetOptions, ObjectStore, ObjectStoreExt};
+use object_store::{GetOptions, GetResult, GetResultPayload, ObjectStore, ObjectStoreExt};
 use sha2::{Digest, Sha256};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio_util::io::ReaderStream;
 use works_wire::ProblemCode;
 
 use crate::settings::S3;
-use crate::{Config, Error, Result};
+use crate::{Config, Error, Result, Server};
 
 /// The least that S3 takes for a part, and so the least memory for an upload.
 const PART_BYTES: usize = 5 << 20;
+/// Each read of a file is a trip to another thread.
+pub const CHUNK_BYTES: usize = 256 << 10;
 
 #[derive(Clone)]
 pub struct Files(Arc<dyn ObjectStore>);
@@ -137,6 +142,13 @@ impl Files {
             .get_opts(&key.into(), GetOptions { range: part.map(Into::into), ..GetOptions::default() })
             .await
         {
+            // The store's own stream reads a folder's files 8 KiB at a time.
+            Ok(GetResult { payload: GetResultPayload::File(mut file, _), range, .. }) => {
+                file.seek(SeekFrom::Start(range.start)).map_err(unavailable)?;
+                let part = tokio::fs::File::from(file).take(range.end - range.start);
+                let chunk = CHUNK_BYTES.min(part.limit().try_into().unwrap_or(CHUNK_BYTES)).max(1);
+                Ok(Some(ReaderStream::with_capacity(part, chunk).map_err(unavailable).boxed()))
+            }
             Ok(file) => Ok(Some(file.into_stream().map_err(unavailable).boxed())),
             Err(object_store::Error::NotFound { .. }) => Ok(None),
             Err(cause) => Err(unavailable(cause)),
@@ -148,6 +160,31 @@ impl Files {
         if let Err(cause) = self.0.delete(&key.into()).await {
             tracing::warn!(%cause, key, "cannot delete a file");
         }
+    }
+}
+
+impl Server {
+    /// Runs `work` to its end even if the client goes. It lists each file that it stores, and those are discarded
+    /// if it fails. If it succeeds, it returns the keys of the files to discard instead.
+    pub(crate) async fn with_new_files<T: Send + 'static>(
+        &self,
+        work: impl for<'a> FnOnce(&'a Self, &'a mut Vec<StoredFile>) -> BoxFuture<'a, Result<(T, Vec<String>)>>
+        + Send
+        + 'static,
+    ) -> Result<T> {
+        let server = self.clone();
+        let task = self.tasks.spawn(async move {
+            let mut stored = Vec::new();
+            let (outcome, unused) = match work(&server, &mut stored).await {
+                Ok((value, unused)) => (Ok(value), unused),
+                Err(error) => (Err(error), stored.into_iter().map(|file| file.key).collect()),
+            };
+            for key in unused {
+                server.files.discard(&key).await;
+            }
+            outcome
+        });
+        task.await.map_err(Error::internal)?
     }
 }
 
@@ -173,7 +210,7 @@ fn bucket(s3: &S3) -> object_store::Result<impl ObjectStore> {
         .build()
 }
 
-fn unavailable(cause: impl std::fmt::Display) -> Error {
+pub fn unavailable(cause: impl std::fmt::Display) -> Error {
     tracing::error!(%cause, "the file store failed");
     Error::new(
         ProblemCode::Unavailable,

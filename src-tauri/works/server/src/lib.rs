@@ -12,12 +12,14 @@ mod database;
 mod error;
 mod files;
 mod gateway;
+mod learning;
 mod metrics;
 mod museum;
 mod paging;
 mod pictures;
 mod points;
 mod profile;
+mod ranges;
 mod reach;
 mod robot;
 mod roster;
@@ -73,6 +75,8 @@ pub struct Server {
     canvas_work: canvas::Underway,
     /// The same for the ids of robots and their agents.
     robot_changes: broadcast::Sender<String>,
+    /// Held while a tenant is given its starter projects.
+    furnishing: Arc<tokio::sync::Mutex<()>>,
     /// Cancelled when it is told to stop.
     closing: CancellationToken,
     /// Cancelled when the grace is over.
@@ -95,6 +99,7 @@ impl Server {
             canvas_changes: broadcast::Sender::new(256),
             canvas_work: canvas::Underway::default(),
             robot_changes: broadcast::Sender::new(256),
+            furnishing: Arc::default(),
             closing: CancellationToken::new(),
             stopping: CancellationToken::new(),
         })

@@ -15,6 +15,7 @@ use utoipa::IntoParams;
 use crate::{Error, Result};
 
 const THUMBNAIL_PIXELS: u32 = 512;
+const COVER_PIXELS: u32 = 1280;
 /// What every vendor takes as a reference or a first frame.
 const SHORTEST_SIDE: u32 = 384;
 const LONGEST_SIDE: u32 = 2048;
@@ -57,6 +58,11 @@ pub async fn for_showing(bytes: Bytes) -> Result<[Vec<u8>; 2]> {
         Ok([as_jpeg(&large)?, as_jpeg(&within(large, THUMBNAIL_PIXELS))?])
     })
     .await
+}
+
+/// A JPEG without the original's metadata.
+pub async fn as_cover(bytes: Bytes) -> Result<Vec<u8>> {
+    with_decoded(bytes, |picture, _| as_jpeg(&within(picture, COVER_PIXELS))).await
 }
 
 fn within(picture: DynamicImage, side: u32) -> DynamicImage {

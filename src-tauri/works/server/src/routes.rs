@@ -12,8 +12,8 @@ use utoipa_axum::routes;
 use works_wire::{Problem, ProblemCode, ServerInfo};
 
 use crate::{
-    Error, Result, Server, admin, auth, canvas, console, database, gateway, metrics, museum, points, profile,
-    robot, roster, saved_projects, services,
+    Error, Result, Server, admin, auth, canvas, console, database, gateway, learning, metrics, museum,
+    points, profile, robot, roster, saved_projects, services,
 };
 
 /// Unless a route says otherwise.
@@ -38,6 +38,7 @@ pub fn router(server: Server) -> Router {
         .merge(canvas::routes())
         .merge(museum::routes())
         .merge(robot::routes())
+        .merge(learning::routes())
         .routes(routes!(metrics::read_metrics))
         .split_for_parts();
     for name in ["accessToken", "gatewayToken", "metricsToken"] {

@@ -73,6 +73,8 @@ impl Default for Settings {
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     pub project_quota_mb: u64,
+    /// For one of Learning's archives.
+    pub learning_upload_mb: u64,
     /// On each node.
     pub requests_per_minute: u32,
     pub model_calls_per_minute: u32,
@@ -80,7 +82,12 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { project_quota_mb: 200, requests_per_minute: 1200, model_calls_per_minute: 120 }
+        Self {
+            project_quota_mb: 200,
+            learning_upload_mb: 4096,
+            requests_per_minute: 1200,
+            model_calls_per_minute: 120,
+        }
     }
 }
 

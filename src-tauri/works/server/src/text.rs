@@ -12,16 +12,6 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding.decode(bytes).0
 }
 
-/// A name in a ZIP. Windows writes GBK, and macOS UTF-8 without saying so. A short name in GBK can be
-/// valid UTF-8 too, and then reads as accented letters in no word: 猫 as `è`.
-pub fn entry_name(bytes: &[u8]) -> String {
-    let signs: Vec<char> = decode(bytes).chars().collect();
-    let is_in_a_word =
-        |pair: &[char]| pair.iter().any(char::is_ascii_alphanumeric) && !pair.iter().all(char::is_ascii);
-    let is_misread = signs.iter().all(|sign| sign.len_utf8() < 3) && !signs.windows(2).any(is_in_a_word);
-    if is_misread { encoding_rs::GB18030.decode(bytes).0.into_owned() } else { signs.into_iter().collect() }
-}
-
 /// An input method left on gives full-width letters, digits and spaces.
 pub fn narrow(typed: &str) -> String {
     typed.nfkc().collect::<String>().trim().to_owned()
@@ -100,16 +90,6 @@ pub fn phone(typed: &str) -> Result<String> {
 
 #[cfg(test)]
 mod tests {
-    #[test]
-    fn a_name_in_a_zip_is_in_either_encoding() {
-        for name in ["猫.txt", "小猫/猫.png", "窗台.txt"] {
-            assert_eq!(super::entry_name(&encoding_rs::GBK.encode(name).0), name);
-        }
-        for name in ["猫.txt", "café.txt", "1×1.png", "a.txt"] {
-            assert_eq!(super::entry_name(name.as_bytes()), name);
-        }
-    }
-
     #[test]
     fn a_number_is_taken_as_people_write_it() {
         for typed in ["13800000000", " +86 138-0000-0000", "（+86）１３８００００００００", "8613800000000"]

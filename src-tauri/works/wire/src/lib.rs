@@ -5,6 +5,7 @@ pub mod auth;
 pub mod canvas;
 pub mod catalog;
 mod client;
+pub mod learning;
 pub mod museum;
 pub mod people;
 pub mod points;

@@ -29,7 +29,7 @@ use tower_http::services::ServeDir;
 
 /// The window's policy, from `tauri.conf.json`, with HTTP in place of Tauri's own channel.
 const CONTENT_POLICY: &str = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; \
-     style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; media-src blob:; \
+     style-src 'self' 'unsafe-inline'; img-src 'self' blob: data: https:; media-src blob:; \
      font-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; frame-src 'none'; frame-ancestors 'none'";
 
 #[derive(Args)]

@@ -33,7 +33,8 @@ parameters! { ProjectRef:
 }
 
 pub fn declare(api: Api<Workspace>) -> Api<Workspace> {
-    api.command("projects.defaultFolder", default_folder)
+    crate::project::from_zip::declare(api)
+        .command("projects.defaultFolder", default_folder)
         .command("projects.create", create)
         .command("projects.open", open)
         .command("projects.relocate", relocate)

@@ -84,12 +84,9 @@ fn missing(path: &Path) -> Error {
 /// A name that every system accepts for a folder, since projects travel between computers.
 pub fn valid_folder_name(typed: &str) -> Result<String> {
     let name = required_text(typed, "项目名称", 60)?;
-    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    let is_device = ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
-        || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
     if name.contains(fs::is_forbidden_in_names) {
         Err(Error::invalid(r#"项目名称不能包含 / \ : * ? " < > | 这些符号。请去掉后重试。"#))
-    } else if is_device || name.starts_with('.') || name.ends_with('.') {
+    } else if fs::is_device_name(&name) || name.starts_with('.') || name.ends_with('.') {
         Err(Error::invalid("项目名称不能以句点开头或结尾，也不能是 CON、NUL 这样的系统保留名。请换一个。"))
     } else {
         Ok(name)

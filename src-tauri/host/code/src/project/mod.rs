@@ -3,6 +3,7 @@
 mod agents;
 pub mod catalog;
 mod folder;
+pub mod from_zip;
 pub mod lifecycle;
 mod owner;
 mod records;

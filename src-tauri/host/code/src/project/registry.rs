@@ -40,6 +40,8 @@ pub struct Registry {
     projects_root: PathBuf,
     pub default_folder: PathBuf,
     pub changes: watch::Sender<()>,
+    /// A repeated call waits for the first, and then finds its project.
+    creating: tokio::sync::Mutex<()>,
 }
 
 pub fn name_of(root: &Path) -> String {
@@ -48,7 +50,7 @@ pub fn name_of(root: &Path) -> String {
 
 impl Registry {
     pub fn new(database: Database, projects_root: PathBuf, default_folder: PathBuf) -> Self {
-        Self { database, projects_root, default_folder, changes: watch::Sender::new(()) }
+        Self { database, projects_root, default_folder, changes: watch::Sender::new(()), creating: ().into() }
     }
 
     /// Most recently opened first.
@@ -85,8 +87,18 @@ impl Registry {
     }
 
     pub async fn create(&self, new: NewProject) -> Result<ProjectSummary> {
+        Ok(self.create_with(new, fs::create_folder).await?.0)
+    }
+
+    /// `make` makes the folder, and blocks. It is not called for a project that there is already.
+    pub async fn create_with<T: Send + 'static>(
+        &self,
+        new: NewProject,
+        make: impl FnOnce(&Path) -> Result<T> + Send + 'static,
+    ) -> Result<(ProjectSummary, Option<T>)> {
+        let _in_order = self.creating.lock().await;
         if let Ok((path, _)) = self.find(new.project_id.clone()).await {
-            return Ok(summary(new.project_id, path.display().to_string()));
+            return Ok((summary(new.project_id, path.display().to_string()), None));
         }
         let parent = new.parent.as_deref().map_or(Ok(self.default_folder.clone()), typed_path)?;
         let path = parent.join(valid_folder_name(&new.name)?);
@@ -95,10 +107,11 @@ impl Registry {
                 let message = format!("“{}”已经存在。请换一个名称，或用“打开文件夹”打开它。", path.display());
                 return Err(Error::new(ErrorCode::Conflict, message));
             }
-            fs::create_folder(&path)?;
-            ProjectFolder::open(&path)
+            let made = make(&path)?;
+            Ok((ProjectFolder::open(&path)?, made))
         });
-        self.remember(new.project_id, folder.await?).await
+        let (folder, made) = folder.await?;
+        Ok((self.remember(new.project_id, folder).await?, Some(made)))
     }
 
     pub async fn open(&self, typed: &str) -> Result<ProjectSummary> {

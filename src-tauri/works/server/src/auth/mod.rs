@@ -18,6 +18,7 @@ use works_wire::{Problem, ProblemCode};
 use crate::error::Body;
 use crate::{Error, Result, Server, services};
 pub use callers::{Admin, Caller, GatewayCaller, Rates, Staff, bearer};
+pub use passes::Pass;
 pub use passwords::{forgive_guesses, new_recovery_code};
 pub use throttle::{Address, Attempt, Limit};
 

@@ -20,19 +20,22 @@ pub fn routes() -> OpenApiRouter<Server> {
 }
 
 #[derive(Clone, Copy)]
-pub enum Pass {
+pub enum Pass<'a> {
     /// For the browser: it opens the console, once.
     Console,
     /// For the agent server.
     Gateway,
+    /// For a redirect: it opens the one file that it names.
+    Download(&'a str),
 }
 
-impl Pass {
+impl Pass<'_> {
     /// It is part of what is hashed, so no pass can be taken for the other kind.
     fn prefix(self) -> &'static str {
         match self {
             Self::Console => "wst_",
             Self::Gateway => "wsg_",
+            Self::Download(_) => "wsd_",
         }
     }
 
@@ -40,6 +43,7 @@ impl Pass {
         match self {
             Self::Console => 60,
             Self::Gateway => 15 * 60,
+            Self::Download(_) => 5 * 60,
         }
     }
 
@@ -47,23 +51,35 @@ impl Pass {
         token.starts_with(self.prefix())
     }
 
-    async fn issue(self, server: &Server, caller: &Caller) -> Result<String> {
+    fn hash(self, token: &str) -> String {
+        match self {
+            Self::Console | Self::Gateway => digest(token),
+            Self::Download(file) => digest(format!("{token} {file}")),
+        }
+    }
+
+    pub async fn issue(self, server: &Server, caller: &Caller) -> Result<String> {
         let (token, now) = (format!("{}{}", self.prefix(), random_hex::<32>()), server.now());
         let expired = sqlx::query("DELETE FROM passes WHERE session_id = $1 AND expires_at <= $2")
             .bind(&caller.session_id)
             .bind(now);
         expired.execute(&server.pool).await?;
         let insert = sqlx::query("INSERT INTO passes (hash, session_id, expires_at) VALUES ($1, $2, $3)")
-            .bind(digest(&token));
+            .bind(self.hash(&token));
         insert.bind(&caller.session_id).bind(now + i64::from(self.seconds())).execute(&server.pool).await?;
         Ok(token)
+    }
+
+    pub async fn holder(self, server: &Server, token: &str) -> Result<Option<Caller>> {
+        let Some(session) = self.find(server, token).await? else { return Ok(None) };
+        Caller::of_session(server, Some(session)).await.map(Some)
     }
 
     /// The ids of its session and user.
     pub async fn find(self, server: &Server, token: &str) -> Result<Option<(String, String)>> {
         let select = "SELECT sessions.id, user_id FROM passes JOIN sessions ON sessions.id = session_id WHERE hash = $1 AND passes.expires_at > $2";
         let found = sqlx::query_as(select)
-            .bind(digest(token))
+            .bind(self.hash(token))
             .bind(server.now())
             .fetch_optional(&server.pool)
             .await?;

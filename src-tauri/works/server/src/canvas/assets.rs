@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use axum::Json;
-use axum::body::{Body, Bytes};
+use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, header};
+use axum::response::Response;
 use futures::{StreamExt, TryStreamExt};
-use http_range_header::RangeUnsatisfiableError;
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
@@ -22,7 +21,7 @@ use super::{ItemPath, Owner};
 use crate::error::{InPath, InQuery, Upload};
 use crate::files::StoredFile;
 use crate::pictures::{self, Rendition};
-use crate::{Error, Result, Server, new_id, text};
+use crate::{Error, Result, Server, new_id, ranges, text};
 
 const LARGEST_IMAGE: usize = 64 << 20;
 const LARGEST_VIDEO: usize = 512 << 20;
@@ -291,37 +290,5 @@ async fn download_asset(
     if thumbnail {
         return Ok(pictures::as_reply(server.files.read(&thumbnail_key.ok_or_else(missing)?, "作品").await?));
     }
-    let asked = headers
-        .get(header::RANGE)
-        .and_then(|range| http_range_header::parse_range_header(range.to_str().ok()?).ok());
-    let part = match asked.map(|asked| asked.validate(asset.bytes)) {
-        // A suffix longer than the file means all of it.
-        Some(Err(RangeUnsatisfiableError::FileSuffixOutOfBounds)) => None,
-        Some(Err(_)) => {
-            return Ok((
-                StatusCode::RANGE_NOT_SATISFIABLE,
-                [(header::CONTENT_RANGE, format!("bytes */{}", asset.bytes))],
-            )
-                .into_response());
-        }
-        Some(Ok(parts)) if parts.len() == 1 => Some(*parts[0].start()..parts[0].end() + 1),
-        Some(Ok(_)) | None => None,
-    };
-    let length = part.as_ref().map_or(asset.bytes, |part| part.end - part.start);
-    let content = server.files.get_part(&key, part.clone()).await?.ok_or_else(missing)?;
-    let about = [
-        (header::CONTENT_TYPE, asset.mime),
-        (header::CONTENT_LENGTH, length.to_string()),
-        (header::ACCEPT_RANGES, "bytes".into()),
-    ];
-    let which = part.map(|part| {
-        [(header::CONTENT_RANGE, format!("bytes {}-{}/{}", part.start, part.end - 1, asset.bytes))]
-    });
-    Ok((
-        if which.is_some() { StatusCode::PARTIAL_CONTENT } else { StatusCode::OK },
-        about,
-        which,
-        Body::from_stream(content),
-    )
-        .into_response())
+    ranges::reply(&server, &key, asset.bytes, &asset.mime, &headers).await?.ok_or_else(missing)
 }

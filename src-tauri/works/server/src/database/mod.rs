@@ -19,6 +19,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("004-canvas.sql"),
     include_str!("005-museum.sql"),
     include_str!("006-robot.sql"),
+    include_str!("007-learning.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 

@@ -124,6 +124,25 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
         ("PUT /api/robot/devices/{deviceId}", json!({ "agentId": "a", "code": "123456" }), HIDDEN),
         ("DELETE /api/robot/devices/{deviceId}", Value::Null, HIDDEN),
         ("POST /api/robot/devices/{deviceId}/changes", json!({ "type": "volume", "level": 1 }), HIDDEN),
+        ("GET /api/learning/projects", Value::Null, OWN),
+        ("GET /api/learning/projects/{lessonId}", Value::Null, HIDDEN),
+        ("GET /api/learning/projects/{lessonId}/pictures/{pictureId}", Value::Null, HIDDEN),
+        ("GET /api/learning/projects/{lessonId}/archive", Value::Null, HIDDEN),
+        ("GET /api/learning/downloads/{lessonId}/{sha256}", Value::Null, BY_CREDENTIALS),
+        ("GET /api/admin/learning/projects", Value::Null, OWN_STAFF),
+        ("GET /api/admin/learning/projects/{lessonId}", Value::Null, HIDDEN_STAFF),
+        (
+            "PUT /api/admin/learning/projects/{lessonId}",
+            json!({ "title": "改了", "readme": "", "revision": 1 }),
+            HIDDEN_STAFF,
+        ),
+        ("DELETE /api/admin/learning/projects/{lessonId}", Value::Null, HIDDEN_STAFF),
+        ("PUT /api/admin/learning/projects/{lessonId}/archive", json!("no ZIP"), [401, 403, 400, 400]),
+        ("PUT /api/admin/learning/projects/{lessonId}/cover", json!("picture"), HIDDEN_STAFF),
+        ("DELETE /api/admin/learning/projects/{lessonId}/cover", Value::Null, HIDDEN_STAFF),
+        ("GET /api/admin/learning/projects/{lessonId}/pictures/{pictureId}", Value::Null, HIDDEN_STAFF),
+        ("POST /api/admin/learning/projects/{lessonId}/release", json!({ "publish": false }), HIDDEN_STAFF),
+        ("POST /api/admin/learning/projects/{lessonId}/move", json!({ "before": null }), HIDDEN_STAFF),
         ("POST /api/gateway/token", Value::Null, OWN),
         ("GET /api/gateway/v1/models", Value::Null, OWN),
         ("POST /api/gateway/v1/chat/completions", chat, HIDDEN),
@@ -207,11 +226,12 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
     studio.vendor.next().await.reply(200, &crate::canvas::drawn());
     let work = studio.ended().await["assetIds"][0].as_str().unwrap().to_owned();
 
-    // A museum is shared within its tenant, so the one to keep out of is a third tenant's.
+    // A museum and a catalog are shared within their tenant, so the one to keep out of is a third tenant's.
     let third =
         owner.ok("POST /api/admin/tenants", json!({ "name": "一中", "administrator": "一中校长" })).await;
     let curator = Person::sign_in(&owner.origin, "一中校长", third["password"].as_str().unwrap()).await;
     crate::museum::publish(&curator, "e", json!({ "title": MARK }), Some(crate::canvas::png(8, 8))).await;
+    let lesson = crate::learning::publish(&curator, "l", MARK).await;
 
     let theirs =
         owner.ok("POST /api/admin/tenants", json!({ "name": "二中", "administrator": "二中校长" })).await;
@@ -235,6 +255,9 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         ("exhibitId", "e"),
         ("agentId", "a"),
         ("deviceId", "d"),
+        ("lessonId", "l"),
+        ("pictureId", lesson["coverId"].as_str().unwrap()),
+        ("sha256", lesson["archive"]["sha256"].as_str().unwrap()),
     ];
     let snapshot = async || {
         let mut seen = vec![
@@ -244,6 +267,7 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
             victim.get("/api/robot").await,
             victim.get("/api/robot/agents/a/days").await,
             curator.get("/api/admin/museum/prompts/e").await,
+            curator.get("/api/admin/learning/projects").await,
             victim.get(&format!("/api/observations/{}/c", victim.id)).await,
         ];
         for path in ["audit", "services", "departments", "people"] {

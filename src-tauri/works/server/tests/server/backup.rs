@@ -29,6 +29,7 @@ async fn everything(owner: &Person) -> Vec<Value> {
         "observations",
         "saved-projects",
         "museum/prompts",
+        "learning/projects",
         "robot",
         "robot/agents/a/days",
         "admin/audit",
@@ -56,6 +57,8 @@ async fn a_running_server_is_restored_whole(storage: Storage) {
     asked.await.unwrap().text().await.unwrap();
     crate::robot::set_up(&owner, "小智").await;
     crate::robot::talk(&owner, &vendor, "t", "你好", "你好呀。").await;
+    crate::learning::empty_the_catalog(&owner).await;
+    crate::learning::publish(&owner, "l", "贪吃蛇").await;
     let before = everything(&owner).await;
 
     let folder = tempfile::tempdir().unwrap();
@@ -64,7 +67,7 @@ async fn a_running_server_is_restored_whole(storage: Storage) {
         if storage.database_url.is_some() { Storage::postgres().await.with_s3() } else { Storage::sqlite() };
     let targets = [Storage::sqlite(), same_kind];
     for (from, to) in [&storage, &targets[0]].into_iter().zip(&targets) {
-        assert_eq!(run(from, "backup", &file).await, (true, "已备份 2 个账号和 3 个文件。".into()));
+        assert_eq!(run(from, "backup", &file).await, (true, "已备份 2 个账号和 5 个文件。".into()));
         // The tests share one bucket, where the file would else still be.
         Person::sign_in(&from.start().await.1, "张三", PASSWORD)
             .await

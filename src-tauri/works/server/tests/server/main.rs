@@ -40,6 +40,7 @@ mod accounts;
 mod backup;
 mod canvas;
 mod gateway;
+mod learning;
 mod museum;
 mod passwords;
 mod people;

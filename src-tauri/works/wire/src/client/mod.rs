@@ -1,4 +1,5 @@
 mod canvas;
+mod learning;
 mod robot;
 
 use std::time::Duration;

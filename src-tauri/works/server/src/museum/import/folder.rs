@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use works_wire::canvas::Asset;
 use zip::ZipArchive;
 
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 const MOST_FILES: usize = 5000;
 
@@ -34,7 +34,7 @@ impl Folder {
         if !bytes.starts_with(b"PK\x03\x04") && !bytes.starts_with(b"PK\x05\x06") {
             return Ok(alone);
         }
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| {
+        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| {
             Error::invalid("这个文件打不开，可能不完整。请重新压缩或保存后再试。").detail(cause.to_string())
         })?;
         // An XLSX is a ZIP too.
@@ -45,11 +45,7 @@ impl Folder {
             return Err(Error::invalid(format!("一次最多导入 {MOST_FILES} 个文件。请分几次导入。")));
         }
 
-        let indices = 0..zip.len();
-        let named = |index| {
-            Some((index, text::entry_name(zip.by_index_raw(index).ok()?.name_raw()).replace('\\', "/")))
-        };
-        let mut files: Vec<_> = indices.filter_map(named).collect();
+        let mut files: Vec<_> = makelore_unzip::names(&zip).into_iter().enumerate().collect();
         files.retain(|(_, path)| !path.ends_with('/') && !path.split('/').any(is_litter));
         files.sort_by(|one, other| one.1.cmp(&other.1));
         Ok(Self { content: Content::Zip(zip), files: files.into() })
