@@ -25,6 +25,12 @@ test.each([
   expect(container.querySelector("script, img, iframe, canvas, del")).toBeNull();
 });
 
+test("blocks of HTML stay apart", () => {
+  const { container } = show("<h1>甲</h1>\n\n<div>乙</div>");
+  const paragraphs = [...container.querySelectorAll("p")].map(({ textContent }) => textContent);
+  expect(paragraphs).toEqual(["<h1>甲</h1>", "<div>乙</div>"]);
+});
+
 test("comments are left out, and emphasis works beside Chinese punctuation", () => {
   const { container } = show("<!-- 草稿\n\n待改 -->\n\n含**「重点」**内容<!-- 甲 -->。");
   expect(container.textContent).toBe("含「重点」内容。");

@@ -88,6 +88,13 @@ function dropComments(node: Node): void {
   node.children.forEach(dropComments);
 }
 
+/** A block of HTML is a paragraph, or its text would run into the next block's. */
+function spaceHtml(root: Node): void {
+  root.children &&= root.children.map((node) =>
+    node.type === "html" ? { type: "paragraph", children: [node] } : node,
+  );
+}
+
 const options = {
   // As one document, so that a reference finds its definition.
   mode: "static",
@@ -96,7 +103,7 @@ const options = {
   components: { ...plainElements, a: Link, img: Picture, pre: Fence } as Components,
   // The defaults filter links and images, which `Link` and `Picture` do more strictly.
   rehypePlugins: [],
-  remarkPlugins: [...Object.values(defaultRemarkPlugins), () => dropComments],
+  remarkPlugins: [...Object.values(defaultRemarkPlugins), () => dropComments, () => spaceHtml],
   remarkRehypeOptions: { footnoteLabel: "注释", footnoteBackLabel: "回到正文" },
 } satisfies StreamdownProps;
 
