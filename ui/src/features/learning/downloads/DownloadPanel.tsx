@@ -71,7 +71,7 @@ export function DownloadPanel({ lesson, latest }: DownloadPanelProps): ReactNode
               </Button>
               <p className="text-ink-muted text-xs">
                 {latest.state.type === "running" && latest.state.reconnecting
-                  ? "网络断开了，连上后会从断开的地方接着下载。"
+                  ? "网络断开了，连上后会接着下载。"
                   : "可以先去别处看看，下载不会中断。"}
               </p>
             </>
