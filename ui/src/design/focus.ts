@@ -4,5 +4,5 @@ import { flushSync } from "react-dom";
 export function focusInvalid(reveal: () => void): void {
   const form = document.activeElement?.closest("form") ?? document;
   flushSync(reveal);
-  form.querySelector<HTMLElement>("input[aria-invalid=true]")?.focus();
+  form.querySelector<HTMLElement>(":is(input, textarea)[aria-invalid=true]")?.focus();
 }
