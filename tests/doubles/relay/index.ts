@@ -3,14 +3,19 @@
 import {
   createServer,
   request as forward,
+  type IncomingHttpHeaders,
   type IncomingMessage,
   type ServerResponse,
 } from "node:http";
 import { pipeline } from "node:stream";
 import { Loopback } from "../loopback.ts";
+import { Exchange } from "./exchange.ts";
 
 /** `unsent` never reaches the server. The others do, and lose all of its reply or all but the start. */
 export type Mishap = "unsent" | "unanswered" | "truncated";
+
+/** Answers in the server's place. `turn` counts the requests that it has been given, from 0. */
+export type Meddler = (exchange: Exchange, turn: number) => unknown;
 
 export async function startRelay(target: string): Promise<Relay> {
   const server = createServer({ keepAliveTimeout: 0 });
@@ -23,7 +28,9 @@ export class Relay {
   readonly #door: Loopback;
   readonly #target: string;
   readonly #rules: { pattern: RegExp; mishap: Mishap; left: number }[] = [];
-  readonly #exchanges: { line: string; response: ServerResponse }[] = [];
+  readonly #meddlers: { pattern: RegExp; meddler: Meddler; turns: number }[] = [];
+  readonly #exchanges: { line: string; headers: IncomingHttpHeaders; response: ServerResponse }[] =
+    [];
 
   constructor(door: Loopback, target: string) {
     this.#door = door;
@@ -43,6 +50,11 @@ export class Relay {
     };
   }
 
+  /** For requests with no body. The latest meddler that matches gets them. */
+  meddle(pattern: RegExp, meddler: Meddler): void {
+    this.#meddlers.unshift({ pattern, meddler, turns: 0 });
+  }
+
   /** Breaks those that are being answered. */
   cut(pattern: RegExp): void {
     for (const { response } of this.#open(pattern)) response.destroy();
@@ -50,6 +62,13 @@ export class Relay {
 
   seen(pattern: RegExp): string[] {
     return this.#exchanges.map(({ line }) => line).filter((line) => pattern.test(line));
+  }
+
+  /** That header of each such request. */
+  sent(pattern: RegExp, header: "authorization" | "range"): (string | undefined)[] {
+    return this.#exchanges
+      .filter(({ line }) => pattern.test(line))
+      .map(({ headers }) => headers[header]);
   }
 
   /** Those whose reply has begun and not ended. */
@@ -60,12 +79,18 @@ export class Relay {
   pass(request: IncomingMessage, response: ServerResponse): void {
     const { method, url, headers } = request;
     const line = `${method} ${url}`;
-    this.#exchanges.push({ line, response });
+    this.#exchanges.push({ line, headers, response });
     const rule = this.#rules.find(({ pattern, left }) => left > 0 && pattern.test(line));
     if (rule) rule.left--;
     const drop = () => response.destroy();
     if (rule?.mishap === "unsent") {
       drop();
+      return;
+    }
+
+    const meddling = this.#meddlers.find(({ pattern }) => pattern.test(line));
+    if (meddling) {
+      meddling.meddler(new Exchange(this.#target, request, response), meddling.turns++);
       return;
     }
 
