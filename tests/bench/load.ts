@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import type { Program } from "../e2e/support/processes.ts";
+import { pssMib } from "./pss.ts";
 import type { Measure } from "./report.ts";
 
 const BEAT_MS = 10;
@@ -47,6 +48,5 @@ export async function loadDuring(server: Program, work: Promise<unknown>): Promi
     { name: "benchmark's own event-loop lag (ms)", samples: lag },
   ];
   await server.whileRunning(work);
-  const pssKb = Number(/^Pss: +(\d+)/m.exec(proc("smaps_rollup"))?.[1]);
-  return [...measures, { name: "server's memory at the end (MB)", samples: [pssKb / 1024] }];
+  return [...measures, { name: "server's memory at the end (MB)", samples: [pssMib(server)] }];
 }

@@ -2,10 +2,11 @@
 
 import { join } from "node:path";
 import { REPOSITORY } from "../e2e/support/computer.ts";
+import { download } from "./download.ts";
 import { isMet, type Measure, merge, tableOf } from "./report.ts";
 import { robot } from "./robot.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Measure[]>> = { robot };
+const BENCHMARKS: Record<string, () => Promise<Measure[]>> = { download, robot };
 
 const wanted = process.argv[2];
 const chosen = Object.entries(BENCHMARKS).filter(([name]) => !wanted || name === wanted);

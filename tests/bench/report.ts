@@ -7,7 +7,14 @@ export interface Measure {
   name: string;
   samples: number[];
   /** Without one, it only helps to explain the others, and is not saved. */
-  target?: { of: "p95" | "max"; limit: number };
+  target?: Target;
+}
+
+interface Target {
+  of: "median" | "p95" | "max";
+  limit: number;
+  /** With one, `limit` is a factor of the same statistic of its samples. */
+  peer?: Measure;
 }
 
 interface Row {
@@ -28,13 +35,27 @@ function statistic(samples: number[], of: keyof typeof RANKS): number {
   return sorted[Math.max(0, Math.ceil(RANKS[of] * sorted.length) - 1)] ?? Number.NaN;
 }
 
+function baselineOf({ of, limit, peer }: Target): number {
+  return peer ? statistic(peer.samples, of) : limit;
+}
+
 /** Undefined with no target. With no samples it is missed. */
 export function isMet({ samples, target }: Measure): boolean | undefined {
-  return target && statistic(samples, target.of) <= target.limit;
+  if (!target) return undefined;
+  return statistic(samples, target.of) <= baselineOf(target) * (target.peer ? target.limit : 1);
 }
 
 const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
-const wordingOf = ({ target }: Measure) => (target ? `${target.of} <= ${target.limit}` : "");
+const wordingOf = ({ target }: Measure) =>
+  target ? `${target.of} ${target.peer ? "ratio " : ""}<= ${target.limit}` : "";
+
+function verdictOn(measure: Measure): string {
+  const { samples, target } = measure;
+  if (!target) return "";
+  const verdict = isMet(measure) ? "met" : "MISSED";
+  const ratio = statistic(samples, target.of) / baselineOf(target);
+  return target.peer ? `${verdict} (${ratio.toFixed(2)})` : verdict;
+}
 
 export function tableOf(measures: Measure[]): string {
   const columns = Object.keys(RANKS) as (keyof typeof RANKS)[];
@@ -45,7 +66,7 @@ export function tableOf(measures: Measure[]): string {
       `${measure.samples.length}`,
       ...columns.map((of) => statistic(measure.samples, of).toFixed(1)),
       wordingOf(measure),
-      measure.target ? (isMet(measure) ? "met" : "MISSED") : "",
+      verdictOn(measure),
     ]),
   ];
   const padded = (cell: string, column: number) => {
@@ -61,13 +82,13 @@ export function merge(path: string, benchmark: string, measures: Measure[]): voi
   const rows = measures.flatMap((measure): Row[] => {
     const { name, samples, target } = measure;
     if (!target) return [];
-    const ours = statistic(samples, target.of);
+    const [ours, baseline] = [statistic(samples, target.of), baselineOf(target)];
     return [
       {
         name: prefix + name,
         ours: rounded(ours, 1),
-        baseline: target.limit,
-        ratio: target.limit ? rounded(ours / target.limit, 3) : null,
+        baseline: rounded(baseline, 1),
+        ratio: baseline ? rounded(ours / baseline, 3) : null,
         target: wordingOf(measure),
         met: isMet(measure) === true,
       },
