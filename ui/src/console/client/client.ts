@@ -4,6 +4,7 @@ import { describe } from "../../errors";
 import type { HostError } from "../../host";
 import { newId } from "../../services";
 import type { Tokens } from "../contract";
+import { type Sent, upload } from "./upload";
 
 const STORAGE_KEY = "works-square.session";
 
@@ -20,6 +21,8 @@ export type Request = {
   /** A `Blob` goes as it is, and anything else as JSON. */
   body?: unknown;
   signal?: AbortSignal;
+  /** Hears how much of a `Blob` has gone. */
+  onProgress?: (sent: Sent) => void;
 };
 
 export type Surroundings = {
@@ -171,7 +174,7 @@ export class Client {
   }
 
   async #send(path: string, request: Request, login?: Login): Promise<Response> {
-    const { method = "GET", query = {}, body, signal } = request;
+    const { method = "GET", query = {}, body, signal, onProgress } = request;
     const url = new URL(`api/${path}`, this.#surroundings.root);
     for (const [name, value] of Object.entries(query)) {
       if (value) url.searchParams.set(name, String(value));
@@ -180,14 +183,18 @@ export class Client {
     const headers = new Headers();
     if (login) headers.set("authorization", `Bearer ${login.tokens.accessToken}`);
     if (body) headers.set("content-type", `application/${isFile ? "octet-stream" : "json"}`);
-    const response = await fetch(url, {
-      method,
-      headers,
-      signal,
-      body: isFile ? body : JSON.stringify(body),
-      // The next user of this browser must not find students' records in its cache.
-      cache: "no-store",
-    }).catch(lost);
+    const sending =
+      isFile && onProgress
+        ? upload(url, { method, headers, body, signal, onProgress })
+        : fetch(url, {
+            method,
+            headers,
+            signal,
+            body: isFile ? body : JSON.stringify(body),
+            // The next user of this browser must not find students' records in its cache.
+            cache: "no-store",
+          });
+    const response = await sending.catch(lost);
     if (!response.ok) throw await failureOf(response);
     return response;
   }

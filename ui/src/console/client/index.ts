@@ -2,7 +2,7 @@
 
 import type { ServicesApi } from "../../services";
 import type * as Wire from "../contract";
-import { Client } from "./client";
+import { Client, type Request } from "./client";
 
 /** One level up from `/console/`, which also holds behind a proxy that adds a prefix. */
 export const serverRoot = new URL("..", location.href);
@@ -108,6 +108,35 @@ export const museumApi = {
     get<Wire.Page<Wire.GeneratedWork>>("admin/museum/works", { ...scope, cursor }),
   workThumbnail: (of: Wire.GeneratedWork) => client.blob(work(of)),
   promote: (of: Wire.GeneratedWork) => post<Wire.ExhibitRecord>(work(of), undefined),
+};
+
+const LESSONS = "admin/learning/projects";
+
+export const learningApi = {
+  list: () => get<Wire.LessonListing[]>(LESSONS),
+  read: (id: string) => get<Wire.LessonRecord>(`${LESSONS}/${id}`),
+  /** A new id creates a draft. */
+  async upload(id: string, file: File, how: Pick<Request, "signal" | "onProgress">) {
+    // Renews a stale token first: a browser may report a refusal in mid-upload as a lost connection.
+    await api.me();
+    return client.json<Wire.LessonRecord>(`${LESSONS}/${id}/archive`, {
+      method: "PUT",
+      query: { name: file.name },
+      body: file,
+      ...how,
+    });
+  },
+  save: (id: string, change: Wire.LessonChange) =>
+    put<Wire.LessonRecord>(`${LESSONS}/${id}`, change),
+  release: (id: string, publish: boolean) =>
+    post<Wire.LessonRecord>(`${LESSONS}/${id}/release`, { publish }),
+  move: (id: string, before: string | null) =>
+    post<Wire.LessonListing[]>(`${LESSONS}/${id}/move`, { before }),
+  remove: (id: string) => remove(`${LESSONS}/${id}`),
+
+  picture: (id: string, pictureId: string) => client.blob(`${LESSONS}/${id}/pictures/${pictureId}`),
+  setCover: (id: string, cover: Blob) => put<Wire.LessonRecord>(`${LESSONS}/${id}/cover`, cover),
+  removeCover: (id: string) => remove<Wire.LessonRecord>(`${LESSONS}/${id}/cover`),
 };
 
 export const servicesApi: ServicesApi = {

@@ -16,10 +16,11 @@ import { toHostError } from "../../errors";
 import { newId } from "../../services";
 import { museumApi } from "../client";
 import type { ExhibitRecord, Medium } from "../contract";
+import { PictureField } from "../parts/PictureField";
+import { usePicture } from "../parts/Thumbnail";
 import { apply } from "./changes";
 import { differs, draftProblems, FIELDS, lacking, RIGHTS, wordsOf } from "./fields";
-import { PictureField } from "./PictureField";
-import { pictureOf, usePicture } from "./Thumbnail";
+import { pictureOf } from "./pictures";
 import { WordField } from "./WordField";
 
 const MEDIA = [
@@ -163,6 +164,8 @@ export function ExhibitDialog({
             </div>
           </div>
           <PictureField
+            label="示例图片"
+            without="没有图片，就显示为文字卡片。"
             hasPicture={hasPicture}
             picture={picture === undefined ? stored.blob : (picture ?? undefined)}
             onChange={setPicture}

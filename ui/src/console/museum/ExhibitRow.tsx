@@ -4,25 +4,16 @@ import type { ReactNode } from "react";
 import { Badge, Checkbox, formatWhen, MenuItem, MenuSeparator, toast } from "../../design";
 import { museumApi } from "../client";
 import type { ExhibitRecord } from "../contract";
+import { Lines } from "../parts/Lines";
 import { Cell, RowButton, RowMenu } from "../parts/Table";
-import { pictureOf, Thumbnail } from "./Thumbnail";
+import { Thumbnail } from "../parts/Thumbnail";
+import { MEDIUM_ICONS, pictureOf } from "./pictures";
 
 export const STATUSES = {
   draft: { label: "待审核", tone: "brand" },
   published: { label: "已发布", tone: "success" },
   withdrawn: { label: "已撤下", tone: "plain" },
 } as const;
-
-function Lines({ children, note }: { children: ReactNode; note: string }): ReactNode {
-  return (
-    <div className="min-w-0">
-      <div className="truncate">{children}</div>
-      <p title={note} className="truncate text-ink-muted text-xs">
-        {note}
-      </p>
-    </div>
-  );
-}
 
 type ExhibitRowProps = {
   record: ExhibitRecord;
@@ -60,7 +51,11 @@ export function ExhibitRow({
       </Cell>
       <Cell>
         <div className="flex items-center gap-3 py-0.5">
-          <Thumbnail picture={pictureOf(record)} medium={medium} className="size-10 rounded-lg" />
+          <Thumbnail
+            picture={pictureOf(record)}
+            icon={MEDIUM_ICONS[medium]}
+            className="size-10 rounded-lg"
+          />
           <Lines note={prompt}>
             <RowButton onClick={onEdit}>{title}</RowButton>
           </Lines>

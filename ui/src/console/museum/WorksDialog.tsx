@@ -6,9 +6,10 @@ import { api, type Cursor, museumApi } from "../client";
 import type { GeneratedWork, Person } from "../contract";
 import { Paged } from "../parts/Paged";
 import { ClassFilter, ScopeFilter, ShowAll, useScope } from "../parts/scope";
+import { Thumbnail } from "../parts/Thumbnail";
 import { shownName } from "../people/names";
 import type { Editing } from "./ExhibitDialog";
-import { Thumbnail } from "./Thumbnail";
+import { MEDIUM_ICONS } from "./pictures";
 
 const EVERYONE = "all";
 
@@ -54,7 +55,7 @@ function WorkCard({ work, busy, onClick }: WorkCardProps): ReactNode {
     >
       <Thumbnail
         picture={work.hasThumbnail ? picture : null}
-        medium={medium}
+        icon={MEDIUM_ICONS[medium]}
         className="aspect-square w-full rounded-xl text-xl ring-brand ring-offset-2 ring-offset-canvas transition-shadow group-hover:ring-2"
       />
       <span className="mt-2 flex w-full items-center gap-1.5 font-medium text-sm">

@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   Building2,
   ChartColumn,
   FileSpreadsheet,
@@ -14,6 +15,7 @@ import {
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { ClassesPage } from "../classes/ClassesPage";
+import { LearningPage } from "../learning/LearningPage";
 import { MuseumPage } from "../museum/MuseumPage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { PeoplePage } from "../people/PeoplePage";
@@ -49,6 +51,7 @@ export const pages: ConsolePage[] = [
   { path: "/questions", title: "问答记录", icon: MessagesSquare, component: QuestionsPage },
   { path: "/projects", title: "保存的项目", icon: FolderArchive, component: ProjectsPage },
   { path: "/museum", title: "提示词博物馆", icon: Landmark, component: MuseumPage },
+  { path: "/learning", title: "学习项目", icon: BookOpen, component: LearningPage },
   { path: "/services", title: "模型与服务", icon: Plug, component: ServicesPage, adminOnly: true },
   { path: "/audit", title: "操作日志", icon: ScrollText, component: AuditPage, adminOnly: true },
   { path: "/tenants", title: "组织", icon: Building2, component: TenantsPage, adminOnly: true },

@@ -1,7 +1,8 @@
+import { clsx } from "clsx";
 import { ImagePlus } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Button, FileInput, useObjectUrl } from "../../design";
-import { DropZone } from "../parts/DropZone";
+import { DropZone } from "./DropZone";
 
 const LARGEST = 20 << 20;
 const TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
@@ -18,13 +19,25 @@ async function problemOf(file: File): Promise<string | null> {
 }
 
 type PictureFieldProps = {
+  label: string;
+  /** What shows without one. */
+  without: string;
+  /** A frame as wide as its column that crops as a card does, instead of a small square. */
+  wide?: boolean;
   hasPicture: boolean;
   /** Absent while it loads. */
   picture: Blob | undefined;
   onChange: (picture: File | null) => void;
 };
 
-export function PictureField({ hasPicture, picture, onChange }: PictureFieldProps): ReactNode {
+export function PictureField({
+  label,
+  without,
+  wide,
+  hasPicture,
+  picture,
+  onChange,
+}: PictureFieldProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState<string | null>(null);
   const url = useObjectUrl(picture);
@@ -36,20 +49,30 @@ export function PictureField({ hasPicture, picture, onChange }: PictureFieldProp
   }
 
   return (
-    <div className="flex w-48 shrink-0 flex-col gap-1.5">
-      <p className="font-medium text-sm">示例图片</p>
+    <div className={clsx("flex shrink-0 flex-col gap-1.5", !wide && "w-48")}>
+      <p className="font-medium text-sm">{label}</p>
       <DropZone
         label="拖入图片"
-        className="relative grid aspect-square place-items-center overflow-hidden"
+        className={clsx(
+          "relative grid place-items-center overflow-hidden",
+          wide ? "aspect-video" : "aspect-square",
+        )}
         onDrop={({ files: [file] }) => file && choose(file)}
       >
         {url && (
-          <img src={url} alt="示例图片" className="absolute size-full bg-surface object-contain" />
+          <img
+            src={url}
+            alt={label}
+            className={clsx(
+              "absolute size-full bg-surface",
+              wide ? "object-cover" : "object-contain",
+            )}
+          />
         )}
         {!hasPicture && (
           <p className="flex flex-col items-center gap-2 px-5 text-center text-ink-muted text-xs">
             <ImagePlus className="size-5" />
-            可以把图片拖到这里。没有图片，就显示为文字卡片。
+            可以把图片拖到这里。{without}
           </p>
         )}
       </DropZone>

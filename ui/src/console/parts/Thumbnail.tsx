@@ -1,17 +1,11 @@
 import { keepPreviousData, skipToken, useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
-import { Clapperboard, ImageOff, Type } from "lucide-react";
+import { ImageOff, type LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useInView, useObjectUrl } from "../../design";
-import { museumApi } from "../client";
-import type { ExhibitRecord, Medium } from "../contract";
 
 /** `key` names bytes that never change. */
-type Picture = { key: unknown[]; load: () => Promise<Blob> };
-
-export function pictureOf({ id, revision, hasPicture }: ExhibitRecord): Picture | null {
-  return hasPicture ? { key: [id, revision], load: () => museumApi.thumbnail(id) } : null;
-}
+export type Picture = { key: unknown[]; load: () => Promise<Blob> };
 
 export function usePicture(
   picture: Picture | null,
@@ -28,15 +22,20 @@ export function usePicture(
   return picture ? { blob: data, failed: isError } : {};
 }
 
-type ThumbnailProps = { picture: Picture | null; medium: Medium; className: string };
+type ThumbnailProps = {
+  picture: Picture | null;
+  /** Stands in where there is no picture. */
+  icon: LucideIcon;
+  className: string;
+};
 
 /** Decoration: the words beside it name it. */
-export function Thumbnail({ picture, medium, className }: ThumbnailProps): ReactNode {
+export function Thumbnail({ picture, icon, className }: ThumbnailProps): ReactNode {
   const [frame, setFrame] = useState<Element | null>(null);
   // Fetching a long list's worth at once would use up the requests that a user has for a minute.
   const { blob, failed } = usePicture(picture, useInView(frame));
   const url = useObjectUrl(blob);
-  const Icon = failed ? ImageOff : medium === "video" ? Clapperboard : Type;
+  const Icon = failed ? ImageOff : icon;
   return (
     <span
       ref={setFrame}
