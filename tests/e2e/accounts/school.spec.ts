@@ -117,7 +117,11 @@ test("a closed module is greyed, and its address leads to the launcher", async (
     await page.keyboard.press("Shift");
     await closed.waitFor();
     await app.screenshot("closed");
-    await expect(page.getByRole("link")).toHaveText([/Makelore Canvas/, /Makelore Robot/]);
+    await expect(page.getByRole("link")).toHaveText([
+      /Makelore Canvas/,
+      /Makelore Robot/,
+      /Makelore Learning/,
+    ]);
   });
 
   await page.evaluate(() => location.assign("#/code"));

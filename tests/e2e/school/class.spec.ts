@@ -220,6 +220,7 @@ test("a class is imported, codes until its points run out, and is seen by its te
       "问答记录",
       "保存的项目",
       "提示词博物馆",
+      "学习项目",
     ]);
     await expect(web.getByRole("figure", { name: "用量图" })).toContainText("10 点 · 2 次");
     await desk.screenshot("teacher-overview");
