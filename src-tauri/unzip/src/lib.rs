@@ -32,6 +32,8 @@ pub enum Refusal {
     Encrypted,
     #[error("ZIP 里的“{0}”指向项目文件夹以外，这不安全。请向作者要一份新的。")]
     Escape(String),
+    #[error("ZIP 里的“{0}”名称是空白的，或含有不能使用的字符。请改名，重新压缩后再试。")]
+    BadName(String),
     #[error("ZIP 里的“{0}”是一个链接，它可能指向项目以外。请去掉它，重新压缩后再试。")]
     Link(String),
     #[error("ZIP 里的“{0}”用了不支持的压缩方式。请先解压，再用系统自带的功能压缩。")]
@@ -125,8 +127,11 @@ fn is_litter(name: &str) -> bool {
 fn parts_of(name: &str) -> Result<Vec<&str>, Refusal> {
     let parts: Vec<_> = name.split('/').filter(|part| !["", "."].contains(part)).collect();
     let has_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    if parts.iter().any(|part| part.trim().is_empty() || part.contains('\0')) {
+        return Err(Refusal::BadName(shown(name)));
+    }
     // Windows drops dots and spaces from the end of a name, so `.. ` is `..` there.
-    let climbs = |part: &&str| part.trim_matches(['.', ' ']).is_empty() || part.contains('\0');
+    let climbs = |part: &&str| part.trim_matches(['.', ' ']).is_empty();
     // Some websites begin with an entry for `/` itself.
     if has_drive || name.starts_with('/') && !parts.is_empty() || parts.iter().any(climbs) {
         return Err(Refusal::Escape(shown(name)));
@@ -236,6 +241,7 @@ mod tests {
             check(&["ok", name], Err(Refusal::Escape(name.into())));
         }
         check(&["..\\a"], Err(Refusal::Escape("../a".into())));
+        check(&["a/ /b"], Err(Refusal::BadName("a/ /b".into())));
         check(&["a", "b@"], Err(Refusal::Link("b".into())));
     }
 

@@ -39,7 +39,7 @@ fn decode(names: &[(&[u8], bool)], is_from_windows: bool) -> Vec<String> {
 /// A short name in GBK can be valid UTF-8 too: 图片 reads as `ͼƬ`, and 猫 as `è`, an accent that is in no word.
 fn looks_misread(name: &str) -> bool {
     let signs: Vec<char> = name.chars().collect();
-    let is_accent = |sign: &char| ('\u{a0}'..='ÿ').contains(sign);
+    let is_accent = |sign: &char| ('À'..='ÿ').contains(sign) && sign.is_alphabetic();
     let is_in_a_word =
         |pair: &[char]| pair.iter().any(char::is_ascii_alphabetic) && pair.iter().any(is_accent);
     signs.iter().all(|sign| sign.len_utf8() < 3) && !signs.windows(2).any(is_in_a_word)
@@ -61,9 +61,17 @@ mod tests {
 
     #[test]
     fn a_name_is_in_either_encoding() {
-        for name in
-            ["猫.txt", "猫1.txt", "小猫/猫.png", "窗台.txt", "昞.txt", "图片1.png", "图a.png", "学习1.txt"]
-        {
+        for name in [
+            "猫.txt",
+            "猫1.txt",
+            "小猫/猫.png",
+            "窗台.txt",
+            "昞.txt",
+            "图片1.png",
+            "图a.png",
+            "目录a/x",
+            "学习1.txt",
+        ] {
             check(WINDOWS, GBK, false, &[name]);
         }
         check(MAC, GBK, false, &["猫1.txt", "窗台.txt"]);

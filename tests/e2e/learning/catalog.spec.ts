@@ -295,10 +295,7 @@ test("a download is cancelled, resumed, left behind and refused", async ({
       release = exchange.hold(reply, reply.body.length >> 1);
     });
     await saveAs(page, path, how);
-    await page
-      .getByRole("progressbar")
-      .getByText(/^[1-9][\d.]* \S+ \/ 6\.0 MB$/)
-      .waitFor();
+    await page.getByRole("progressbar").getByText("3.0 MB / 6.0 MB").waitFor();
     return release;
   }
   function expectUntouched(): void {

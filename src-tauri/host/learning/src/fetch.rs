@@ -70,7 +70,16 @@ async fn attempt(
         return partial.restart().await.and(Err(cut()));
     }
     let (began_at, mut reported) = (partial.length(), None::<Instant>);
-    while let Some(chunk) = timeout(SILENCE, reply.chunk()).await.map_err(|_| cut())?.map_err(|_| cut())? {
+    loop {
+        let next = match timeout(BETWEEN_REPORTS, reply.chunk()).await {
+            Ok(next) => next,
+            Err(_) => {
+                // What came just before a stall has not been reported yet.
+                report(partial.length(), false);
+                timeout(SILENCE, reply.chunk()).await.map_err(|_| cut())?
+            }
+        };
+        let Some(chunk) = next.map_err(|_| cut())? else { break };
         partial.push(chunk).await?;
         if reported.is_none_or(|at| at.elapsed() > BETWEEN_REPORTS) {
             report(partial.length(), false);

@@ -24,10 +24,22 @@ pub fn outline(markdown: &str) -> Outline {
     let (arena, mut options, mut outline) = (Arena::new(), Options::default(), Outline::default());
     (options.extension.table, options.extension.cjk_friendly_emphasis) = (true, true);
     options.extension.front_matter_delimiter = Some("---".into());
-    for node in comrak::parse_document(&arena, markdown, &options).descendants() {
+    // comrak misses a `[name]: <address>` on a last line that does not end.
+    for node in comrak::parse_document(&arena, &format!("{markdown}\n"), &options).descendants() {
         match &node.data().value {
-            NodeValue::Heading(_) if outline.title.is_empty() => outline.title = words(node),
-            NodeValue::Paragraph if outline.summary.is_empty() => outline.summary = words(node),
+            // A lesser heading below some text begins a section.
+            NodeValue::Heading(heading)
+                if outline.title.is_empty() && (heading.level == 1 || outline.summary.is_empty()) =>
+            {
+                outline.title = words(node)
+            }
+            NodeValue::Paragraph if outline.summary.is_empty() => match words(node) {
+                // Typed with no space after the `#`, or a wide one.
+                text if outline.title.is_empty() && text.starts_with('#') => {
+                    outline.title = text.trim_start_matches('#').trim().into()
+                }
+                text => outline.summary = text,
+            },
             NodeValue::Image(link)
                 if outline.images.len() < MOST_IMAGES && !outline.images.contains(&link.url) =>
             {
@@ -121,5 +133,18 @@ mod tests {
         assert_eq!((&*title, &*summary, has_html), ("贪吃蛇", "一个小游戏。", false));
         assert_eq!(images, ["b.svg", "图 1.png"]);
         assert_eq!(path_of("./Docs\\%E5%9B%BE%201.PNG?raw=true").unwrap(), "docs/图 1.png");
+    }
+
+    #[test]
+    fn a_title_is_found_as_people_type_it() {
+        for (markdown, title) in [
+            ("#小球\n\n会跳。", "小球"),
+            ("#\u{3000}小球\n\n会跳。", "小球"),
+            ("## 小球\n\n会跳。", "小球"),
+            ("<h1>小球</h1>\n\n会跳。\n\n## 安装", ""),
+        ] {
+            let found = outline(markdown);
+            assert_eq!((&*found.title, &*found.summary), (title, "会跳。"), "{markdown}");
+        }
     }
 }

@@ -83,6 +83,9 @@ fn names_from_windows_are_in_gbk() {
     while let Some(at) = bytes.windows(6).position(|name| name == b"QQ.txt") {
         bytes[at..at + 2].copy_from_slice(&gbk("猫"));
     }
+    // The system that made it: 0 is Windows.
+    let directory = bytes.windows(4).position(|signature| signature == b"PK\x01\x02").unwrap();
+    bytes[directory + 5] = 0;
     check("a.zip", bytes, &["猫|cat||"]);
 }
 
