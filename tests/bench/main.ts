@@ -3,10 +3,11 @@
 import { join } from "node:path";
 import { REPOSITORY } from "../e2e/support/computer.ts";
 import { download } from "./download.ts";
+import { memory } from "./memory.ts";
 import { isMet, type Measure, merge, tableOf } from "./report.ts";
 import { robot } from "./robot.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Measure[]>> = { download, robot };
+const BENCHMARKS: Record<string, () => Promise<Measure[]>> = { download, memory, robot };
 
 const wanted = process.argv[2];
 const chosen = Object.entries(BENCHMARKS).filter(([name]) => !wanted || name === wanted);
