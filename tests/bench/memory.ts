@@ -139,7 +139,7 @@ async function compareSearches(
     { name: `two-character search by lore_query, ${sides.ours.name} (ms)`, samples: [] },
     (round) => searchOn(sides.ours, round, "lore_query"),
   ];
-  return compare(sides, "two-character search", 1 / 10, ROUNDS.search, searchOn, asLore);
+  return await compare(sides, "two-character search", 1 / 10, ROUNDS.search, searchOn, asLore);
 }
 
 /** Times `work` on each side in turns. Ours may take `limit` times as long as Lore. */
