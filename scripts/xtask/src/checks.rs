@@ -108,7 +108,11 @@ pub fn against_programs(suite: &str, names: &[&str]) -> Result<()> {
 /// Nothing measures the window yet, and it takes long to build.
 pub fn bench(names: &[&str]) -> Result<()> {
     system::install(system::BUILD)?;
-    build::programs(Profile::Release, &["--bin", "works-square", "--bin", "makelore-cli"])?;
+    let mut programs = vec!["--bin", "makelore-memory"];
+    if names != ["memory"] {
+        programs.extend(["--bin", "works-square", "--bin", "makelore-cli"]);
+    }
+    build::programs(Profile::Release, &programs)?;
     Node::install()?
         .npm("tests", &["run", "bench", "--"])?
         .args(names)

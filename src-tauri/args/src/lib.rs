@@ -5,6 +5,11 @@ use clap::{Arg, ArgAction, Command, Parser};
 
 /// Parses this process's arguments, or says what is wrong with them and exits with status 1.
 pub fn parse<T: Parser>() -> T {
+    parse_or_exit(1)
+}
+
+/// For a program to which 1 means something else.
+pub fn parse_or_exit<T: Parser>(status: i32) -> T {
     let command = T::command()
         .disable_version_flag(true)
         .arg(Arg::new("version").short('V').long("version").action(ArgAction::Version).help("显示版本"));
@@ -15,7 +20,7 @@ pub fn parse<T: Parser>() -> T {
                 Some(problem) => eprintln!("{problem}。请加上 --help 查看用法。"),
                 None => drop(error.print()),
             }
-            std::process::exit(error.use_stderr().into())
+            std::process::exit(if error.use_stderr() { status } else { 0 })
         }
     }
 }

@@ -465,6 +465,72 @@ export type McpTransport = { "type": "stdio", command: string, args: Array<strin
 
 export type Medium = "image" | "video";
 
+export type MemoryCard = { file: string, revision: string, body: string, tags: Array<string>, aliases: Array<string>, sourceFiles: Array<string>, missingFiles: Array<string>, staleReason: string | null, source: string | null, confidence: string | null, recordedBy: string | null, conversationId: string | null, links: Array<MemoryLink>, id: string, kind: string, title: string, status: string, summary: string, updated: string, isStale: boolean, isCandidate: boolean, 
+/** Why it matched. */
+reason: string | null, };
+
+export type MemoryCardRef = { id: string, projectId: Id, };
+
+export type MemoryCardsRef = { ids: Array<string>, projectId: Id, };
+
+export type MemoryDraft = { target: MemoryDraftTarget, title: string, body: string, status: string, tags: Array<string>, aliases: Array<string>, sourceFiles: Array<string>, links: Array<MemoryDraftLink>, };
+
+export type MemoryDraftLink = { relation: string, id: string, };
+
+export type MemoryDraftTarget = { "type": "new", seed: string, kind: string, } | { "type": "existing", id: string, revision: string, };
+
+export type MemoryEdge = { from: string, to: string, relation: string, };
+
+export type MemoryGraph = { cards: Array<MemoryHit>, edges: Array<MemoryEdge>, total: number, };
+
+export type MemoryGraphQuery = { around: string | null, projectId: Id, };
+
+export type MemoryHit = { id: string, kind: string, title: string, status: string, summary: string, updated: string, isStale: boolean, isCandidate: boolean, 
+/** Why it matched. */
+reason: string | null, };
+
+export type MemoryImpact = { card: MemoryHit, distance: number, 
+/** The card that it points at. */
+via: string, relation: string, };
+
+export type MemoryImport = { nodes: number, edges: number, notes: Array<string>, };
+
+export type MemoryKindCount = { kind: string, count: number, };
+
+export type MemoryLink = { relation: string, isIncoming: boolean, isEditable: boolean, id: string, 
+/** `null` when there is no such card. */
+title: string | null, kind: string | null, };
+
+export type MemoryList = { total: number, cards: Array<MemoryHit>, kinds: Array<MemoryKindCount>, };
+
+export type MemoryPreview = { text: string, tokens: number, };
+
+export type MemoryProblem = { isError: boolean, code: string, message: string, fix: string, file: string | null, line: number | null, cardId: string | null, };
+
+export type MemoryQuery = { query: string, shelf: MemoryShelf, kind: string | null, limit: number, projectId: Id, };
+
+export type MemoryRef = { projectId: Id, };
+
+export type MemorySave = { draft: MemoryDraft, projectId: Id, };
+
+export type MemoryScan = { phase: MemoryScanPhase, model: string, 
+/** What it is reading. */
+step: string, steps: number, proposed: number, tokens: number, conclusion: string, error: HostError | null, };
+
+export type MemoryScanOrder = { accountId: Id, modelId: string, projectId: Id, };
+
+export type MemoryScanPhase = "running" | "done" | "cancelled" | "failed";
+
+export type MemoryShelf = "all" | "candidates" | "stale" | "retired";
+
+export type MemoryState = { enabled: boolean, exists: boolean, 
+/** A Lore database that has not been imported. */
+hasLore: boolean, cards: number, candidates: number, stale: number, problems: number, 
+/** Changes whenever what the other commands give may have. */
+revision: string, explorationModel: string | null, scan: MemoryScan | null, failure: HostError | null, };
+
+export type MemorySwitch = { enabled: boolean, projectId: Id, };
+
 export type MenuChoice = { index: number | null, projectId: Id, };
 
 export type Message = { 
@@ -1203,6 +1269,21 @@ export type Commands = {
   "mcp.parse": { params: PastedText; result: PastedMcpServers };
   "mcp.assignments": { params: McpProject; result: { [key in Id]: Array<Id> } };
   "mcp.assign": { params: McpAssignment; result: null };
+  "memory.setEnabled": { params: MemorySwitch; result: null };
+  "memory.importLore": { params: MemoryRef; result: MemoryImport };
+  "memory.list": { params: MemoryQuery; result: MemoryList };
+  "memory.card": { params: MemoryCardRef; result: MemoryCard };
+  "memory.graph": { params: MemoryGraphQuery; result: MemoryGraph };
+  "memory.impact": { params: MemoryCardRef; result: Array<MemoryImpact> };
+  "memory.problems": { params: MemoryRef; result: Array<MemoryProblem> };
+  "memory.preview": { params: MemoryRef; result: MemoryPreview };
+  "memory.save": { params: MemorySave; result: string };
+  "memory.confirm": { params: MemoryCardRef; result: null };
+  "memory.accept": { params: MemoryCardsRef; result: null };
+  "memory.delete": { params: MemoryCardsRef; result: null };
+  "memory.rebuild": { params: MemoryRef; result: null };
+  "memory.scan": { params: MemoryScanOrder; result: null };
+  "memory.cancelScan": { params: MemoryRef; result: null };
   "canvas.list": { params: null; result: Array<WorkspaceSummary> };
   "canvas.name": { params: WorkspaceNaming; result: WorkspaceSummary };
   "canvas.delete": { params: WorkspaceNaming; result: null };
@@ -1269,6 +1350,7 @@ export type Streams = {
   "browser.console": { params: BrowserRef; event: Array<ConsoleEntry> };
   "browser.network": { params: BrowserRef; event: Array<NetworkEntry> };
   "mcp.servers": { params: null; event: Array<McpServer> };
+  "memory.watch": { params: MemoryRef; event: MemoryState };
   "canvas.watch": { params: WorkspaceRef; event: CanvasEvent };
   "robot.trial": { params: TrialTurn; event: TrialEvent };
   "robot.visit": { params: HotspotChoice; event: VisitEvent };

@@ -28,6 +28,7 @@ use makelore_kernel::vault::{KeyStorage, Vault};
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use makelore_learning::Learning;
 use makelore_mcp::McpServers;
+use makelore_memory_host::Memories;
 use makelore_robot::{Listener, Robots};
 use makelore_services::Services;
 use tokio::runtime::Handle;
@@ -73,10 +74,16 @@ impl Host {
         let code =
             Code::new(makelore_code::Setup { engine: engine.clone(), projects_root: paths.projects.clone() });
         let projects = Arc::new(makelore_code::ProjectsOf(code.clone()));
+        let memories = Gate::<Memories>::new(makelore_memory_host::Setup {
+            leases: leases.clone(),
+            projects: projects.clone(),
+            explorers: projects.clone(),
+        });
         let browsers = Gate::<Browsers>::new(makelore_browser::Setup { kernel: kernel.clone(), projects });
         let mcp = Gate::<McpServers>::new(kernel.clone());
         engine.add_toolbox(browsers.clone());
         engine.add_toolbox(mcp.clone());
+        engine.add_toolbox(memories.clone());
         let server = Arc::new(EmbeddedServer::new(
             paths.data.join(SERVER_FOLDER),
             kernel.clone(),
@@ -109,6 +116,7 @@ impl Host {
                 code.clone(),
                 browsers.clone(),
                 mcp.clone(),
+                memories.clone(),
                 canvas.clone(),
                 robots.clone(),
                 learning.clone(),
@@ -135,6 +143,7 @@ impl Host {
             .mount(makelore_code::api(), gated(code))
             .mount(Browsers::api(), gated(browsers))
             .mount(McpServers::api(), gated(mcp))
+            .mount(Memories::api(), gated(memories))
             .mount(Canvas::api(), gated(canvas))
             .mount(Robots::api(), gated(robots))
             .mount(Learning::api(), gated(learning));
@@ -206,6 +215,7 @@ pub fn bindings() -> String {
         .with(&makelore_code::saving_api())
         .with(&Browsers::api())
         .with(&McpServers::api())
+        .with(&Memories::api())
         .with(&Canvas::api())
         .with(&Robots::api())
         .with(&Learning::api())

@@ -27,13 +27,22 @@ pub trait OpenProjects: Send + Sync {
 /// The agent of a conversation. A sub-agent gets no tool from a [`Toolbox`].
 pub struct Worker {
     pub project: OpenProject,
+    pub conversation_id: Id,
+    /// Whether the model has heard anything in it yet.
+    pub has_begun: bool,
     pub agent_id: Id,
+    pub agent_name: String,
     pub skill_ids: Vec<String>,
 }
 
 pub trait Toolbox: Send + Sync {
     /// Asked before each turn. The tools are dropped when it ends, with whatever they hold.
     fn offer<'a>(self: Arc<Self>, worker: &'a Worker) -> BoxFuture<'a, Offer>;
+
+    /// A turn has ended, however it did, having changed `files`. Their paths are from the project's folder.
+    fn files_changed(self: Arc<Self>, _project: OpenProject, _files: Vec<String>) -> BoxFuture<'static, ()> {
+        Box::pin(async {})
+    }
 
     /// The project has left the user's list. What was kept for it goes too.
     fn forget(self: Arc<Self>, project: Id) -> BoxFuture<'static, Result<()>>;
@@ -44,6 +53,42 @@ pub struct Offer {
     pub tools: Vec<Arc<dyn Tool>>,
     /// Why a tool that the user expects is missing.
     pub problems: Vec<Error>,
+    pub briefing: Option<Briefing>,
+}
+
+impl Offer {
+    pub fn failed(problem: Error) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
+    }
+}
+
+/// A section of the system prompt. One that changes between turns costs the provider's prompt cache.
+pub struct Briefing {
+    pub heading: &'static str,
+    pub rules: &'static str,
+    /// It is quoted as what cannot widen permissions.
+    pub from_the_folder: String,
+}
+
+/// Work for a sub-agent outside any conversation. It reads inside the project, and has `tools`.
+pub struct Errand {
+    pub project_id: Id,
+    pub account_id: Id,
+    pub model_id: String,
+    pub task: String,
+    /// They are run without asking, so one that needs anything is refused.
+    pub tools: Vec<Arc<dyn Tool>>,
+    pub report: Box<dyn Fn(Headway) + Send + Sync>,
+}
+
+pub enum Headway {
+    Step { subject: String },
+    Spent { tokens: u64 },
+}
+
+pub trait Explorers: Send + Sync {
+    /// Gives what the sub-agent said last. Dropping the future ends its process.
+    fn explore(&self, errand: Errand) -> BoxFuture<'_, Result<String>>;
 }
 
 pub trait Tool: Send + Sync {

@@ -1,5 +1,5 @@
 use std::fmt::{self, Display};
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -86,17 +86,7 @@ impl Error {
 
     /// `action` is a Chinese verb such as 读取.
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
-        let advice = match cause.kind() {
-            ErrorKind::NotFound => "它不存在。请确认它没有被移动或删除。",
-            ErrorKind::PermissionDenied => "没有权限。请检查它的权限，或换一个位置。",
-            ErrorKind::ReadOnlyFilesystem => "这个位置是只读的。请换一个位置。",
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "磁盘已满。请清理出一些空间后重试。",
-            ErrorKind::IsADirectory => "它是一个文件夹。请改用一个文件。",
-            ErrorKind::NotADirectory | ErrorKind::AlreadyExists => "路径中有同名的文件。请换一个名称或位置。",
-            ErrorKind::InvalidFilename => "名称太长或含有不能使用的字符。请换一个名称。",
-            _ => "请确认磁盘可用、文件没有被其他程序占用，然后重试。",
-        };
-        Self::new(ErrorCode::Storage, format!("无法{action}“{}”：{advice}", path.display())).detail(cause)
+        Self::new(ErrorCode::Storage, makelore_files::explain(action, path, cause)).detail(cause)
     }
 
     /// `what` was written by a later release, and is left as it is.

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::account::{AccountObserver, AccountScope};
-use crate::agent::{Offer, Toolbox, Worker};
+use crate::agent::{Offer, OpenProject, Toolbox, Worker};
 use crate::{Error, ErrorCode, Id, Module, Result};
 
 pub trait Feature: Send + Sync + Sized + 'static {
@@ -98,8 +98,12 @@ impl<T: Feature + Toolbox> Toolbox for Gate<T> {
     fn offer<'a>(self: Arc<Self>, worker: &'a Worker) -> BoxFuture<'a, Offer> {
         match self.get() {
             Ok(state) => state.offer(worker),
-            Err(error) => std::future::ready(Offer { tools: Vec::new(), problems: vec![error] }).boxed(),
+            Err(error) => std::future::ready(Offer::failed(error)).boxed(),
         }
+    }
+
+    fn files_changed(self: Arc<Self>, project: OpenProject, files: Vec<String>) -> BoxFuture<'static, ()> {
+        self.get().map_or_else(|_| async {}.boxed(), |state| state.files_changed(project, files))
     }
 
     fn forget(self: Arc<Self>, project: Id) -> BoxFuture<'static, Result<()>> {

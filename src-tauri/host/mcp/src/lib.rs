@@ -133,7 +133,7 @@ impl Toolbox for McpServers {
         async move {
             let assigned = match self.context.store.assignments(worker.project.id.clone()).await {
                 Ok(mut assignments) => assignments.remove(&worker.agent_id).unwrap_or_default(),
-                Err(error) => return Offer { tools: Vec::new(), problems: vec![error] },
+                Err(error) => return Offer::failed(error),
             };
             let mut servers = self.all();
             servers.retain(|server| server.config.enabled && assigned.contains(&server.config.id));

@@ -68,6 +68,10 @@ impl Tracker {
         self.turn.summary()
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        self.turn.files.iter().map(|file| file.path.clone()).collect()
+    }
+
     pub fn around_write<T>(&mut self, file: &Location, write: impl FnOnce() -> T) -> T {
         // A running command may have changed this file already, and its first content must not be lost.
         self.catch_up();

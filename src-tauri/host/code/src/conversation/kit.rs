@@ -42,13 +42,18 @@ impl Kit {
 impl Conversation {
     pub(super) async fn kit(&self) -> Result<Kit> {
         let (agent, model) = self.project.cast(self.id.clone()).await?;
-        let (mut guests, mut problems) = (Vec::new(), Vec::new());
-        if let Some((Agent { id, skill_ids, .. }, project)) = agent.clone().zip(self.project.as_open()) {
-            let worker = Worker { project, agent_id: id, skill_ids };
+        let (mut guests, mut problems, mut briefings) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some((Agent { id, name, skill_ids, .. }, project)) = agent.clone().zip(self.project.as_open())
+        {
+            let (conversation_id, has_begun) =
+                (self.id.clone(), !self.live.lock().timeline.nodes().is_empty());
+            let worker =
+                Worker { project, conversation_id, has_begun, agent_id: id, agent_name: name, skill_ids };
             let offers = self.project.engine.toolboxes().into_iter().map(|toolbox| toolbox.offer(&worker));
             for offer in futures::future::join_all(offers).await {
                 guests.extend(offer.tools.into_iter().map(|tool| (tool.definition(), tool)));
                 problems.extend(offer.problems);
+                briefings.extend(offer.briefing);
             }
         }
         let mut tools = tools::definitions(|name| match name {
@@ -72,7 +77,7 @@ impl Conversation {
                     agent.as_ref(),
                     &skills,
                     project.trust().mode,
-                ),
+                ) + &prompt::briefings(&briefings),
                 tools,
                 proxy: project.engine.kernel.http.proxy_for(&model.base_url),
                 model,

@@ -2,6 +2,7 @@
 //! no lock, so any number run at once.
 
 mod consent;
+mod errand;
 pub mod export;
 mod kit;
 mod prompt;

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use makelore_kernel::agent::Briefing;
 use makelore_kernel::text::shortened;
 
 use crate::files::{self, FilePreview};
@@ -46,6 +47,14 @@ fn compose(root: &Path, duty: &str, agent: Option<&Agent>, skills: &[Skill], mod
         let _ = writeln!(prompt, "\n# 项目的 AGENTS.md\n\n{FROM_THE_FOLDER}\n\n{guide}");
     }
     prompt.trim_end().to_owned()
+}
+
+/// What other features add, after all the rest.
+pub fn briefings(briefings: &[Briefing]) -> String {
+    let section = |Briefing { heading, rules, from_the_folder }: &Briefing| {
+        format!("\n\n# {heading}\n\n{rules}\n\n{FROM_THE_FOLDER}\n\n{from_the_folder}")
+    };
+    briefings.iter().map(section).collect()
 }
 
 /// Blocks.

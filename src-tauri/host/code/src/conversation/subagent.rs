@@ -18,7 +18,7 @@ use crate::tools::delegate::{Plan, Reach};
 use crate::tools::{self, Location, Outcome};
 
 /// Nobody watches a sub-agent closely, so one that never concludes is stopped.
-const MOST_STEPS: usize = 200;
+pub(super) const MOST_STEPS: usize = 200;
 const STEPS_SHOWN: usize = 50;
 /// Of each result, so that all of them fit in one reply.
 const RESULT_CHARS: usize = 16_000;
@@ -226,7 +226,7 @@ fn steps_of(timeline: &Timeline) -> Vec<SubtaskStep> {
 }
 
 /// What it said after its last step.
-fn conclusion(timeline: &Timeline) -> String {
+pub(super) fn conclusion(timeline: &Timeline) -> String {
     let last = timeline.nodes().rsplit(|node| matches!(node.kind, NodeKind::Tool { .. })).next();
     let said =
         last.into_iter().flatten().filter(|node| matches!(node.kind, NodeKind::Text | NodeKind::Notice));

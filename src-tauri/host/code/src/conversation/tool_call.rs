@@ -75,9 +75,15 @@ impl Tools {
         .boxed()
     }
 
-    /// Records what a call that was cut short had changed by then.
+    /// Records what a call that was cut short had changed by then. At a turn's end, other features hear of it all.
     pub async fn finish(&self) {
         self.track(Tracker::catch_up).await;
+        let (files, project) = (self.track(|tracker| tracker.paths()).await, &self.conversation.project);
+        if let Some(open) = project.as_open().filter(|_| self.child.is_none() && !files.is_empty()) {
+            for toolbox in project.engine.toolboxes() {
+                toolbox.files_changed(open.clone(), files.clone()).await;
+            }
+        }
     }
 
     async fn call_own(&self, node: &str, name: String, arguments: Value) -> Result<Outcome> {

@@ -18,7 +18,8 @@ impl Contents {
         let ours = root.join(".makelore");
         // The earlier contents of changed files can outweigh the project many times.
         let is_left_out = |path: &Path| {
-            let Ok(inside) = path.strip_prefix(&ours) else { return false };
+            // Memory's index and journal are this computer's, and change with every search.
+            let Ok(inside) = path.strip_prefix(&ours) else { return path.ends_with(".pmem/.local") };
             inside == Path::new("changes")
                 || inside == Path::new("lock")
                 || inside.extension().is_some_and(|end| end == "lock")
