@@ -8,6 +8,8 @@ export type Turn = {
   process: string[];
   conclusion: string[];
   errors: string[];
+  /** The steps that write to the project's memory. */
+  records: string[];
   /** Whether the model thought, spoke or used a tool. */
   produced: boolean;
   outcome: "done" | "aborted" | "failed";
@@ -50,6 +52,9 @@ function toTurn(first: TimelineNode, nodes: TimelineNode[]): Turn {
     process: ids(steps.filter((node, index) => !concludes(node, index))),
     conclusion: ids(steps.filter(concludes)),
     errors: ids(nodes.filter((node) => node.kind === "error")),
+    records: ids(
+      steps.filter((node) => node.kind === "tool" && node.tool.name === "memory_record"),
+    ),
     produced: steps.some((node) => WORK.has(node.kind)),
     outcome: outcomeOf(nodes),
     startedAt: first.at,

@@ -8,6 +8,9 @@ import { pageAt, resolvePage } from "./pages";
 /** The reply that a link is in: its project, and the full paths of the pages that it names. */
 export const Reply = createContext({ projectId: "", pages: [] as string[] });
 
+/** Draws the links that mean something only where the text is shown, and returns null for others. */
+export const OwnLinks = createContext<(href: string) => ReactNode>(() => null);
+
 function copy(address: string): void {
   navigator.clipboard.writeText(address).then(() => toast.success("地址已复制"), toast.error);
 }
@@ -16,6 +19,8 @@ function copy(address: string): void {
 export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
   const { projectId, pages } = use(Reply);
   const panel = use(PanelContext);
+  const own = use(OwnLinks)(href);
+  if (own) return own;
   const page = pageAt(href);
   if (!page && !/^https?:\/\//i.test(href)) return children;
 

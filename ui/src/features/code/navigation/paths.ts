@@ -6,6 +6,7 @@ export const paths = {
   project: (projectId: string) => `/projects/${projectId}`,
   settings: (projectId: string) => `/projects/${projectId}/settings`,
   deliverables: (projectId: string) => `/projects/${projectId}/deliverables`,
+  memory: (projectId: string) => `/projects/${projectId}/memory`,
   conversation: (projectId: string, conversationId: string) =>
     `/projects/${projectId}/conversations/${conversationId}`,
   turn: (projectId: string, conversationId: string, turnId: string): string =>

@@ -1,4 +1,5 @@
 import {
+  BookMarked,
   CloudUpload,
   Cpu,
   FileDiff,
@@ -84,6 +85,12 @@ export function useCommands(situation: Situation, showChanges: () => void): Comm
         icon: Shapes,
         run: go(paths.deliverables(id)),
         aliases: "作品 演示 图片 文档 deliverables",
+      },
+      {
+        label: "项目记忆",
+        icon: BookMarked,
+        run: go(paths.memory(id)),
+        aliases: "卡片 决定 笔记 关系图 扫描 memory",
       },
       {
         label: "项目设置",

@@ -3,6 +3,7 @@ import { Route, Switch } from "wouter";
 import { LoadFailed, Loading } from "../../../design";
 import type { Project, ProjectSummary, StreamState } from "../../../host";
 import { ConversationPage } from "../conversation/ConversationPage";
+import { MemoryPage } from "../memory/MemoryPage";
 import { paths } from "../navigation/paths";
 import { ProjectHome } from "./ProjectHome";
 import { ProjectProblems } from "./ProjectProblems";
@@ -24,6 +25,9 @@ export function ProjectPages({ summary, watch }: ProjectPagesProps): ReactNode {
       <Switch>
         <Route path={paths.settings(":projectId")}>
           <SettingsPage project={project} />
+        </Route>
+        <Route path={paths.memory(":projectId")}>
+          <MemoryPage project={project} />
         </Route>
         <Route<{ id: string }> path={paths.conversation(":projectId", ":id")}>
           {({ id }) => <ConversationPage project={project} conversationId={id} />}

@@ -1,4 +1,13 @@
-import { CloudUpload, Cpu, FolderTree, MonitorPlay, Search, Settings2, Shapes } from "lucide-react";
+import {
+  BookMarked,
+  CloudUpload,
+  Cpu,
+  FolderTree,
+  MonitorPlay,
+  Search,
+  Settings2,
+  Shapes,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { iconSlotStyle, NavRow } from "../../../design";
 import type { Project } from "../../../host";
@@ -91,6 +100,12 @@ export function Sidebar({
                 <Shapes />
               </span>
               成果
+            </NavRow>
+            <NavRow href={paths.memory(project.id)}>
+              <span className={iconSlotStyle}>
+                <BookMarked />
+              </span>
+              项目记忆
             </NavRow>
             <NavRow href={paths.settings(project.id)}>
               <span className={iconSlotStyle}>

@@ -29,19 +29,19 @@ function Sources({ sources }: Pick<ToolView, "sources">): ReactNode {
   );
 }
 
-function SearchAnswer({ text, sources }: { text: string } & Pick<ToolView, "sources">): ReactNode {
+function Prose({ text }: { text: string }): ReactNode {
   const { projectId } = useConversation().ref;
-  // The report ends in a list of its sources for the model. The user has them as links.
-  const end = sources.length > 0 ? text.lastIndexOf("\n\n来源：\n") : -1;
   return (
     <div className="px-3 py-2 text-ink-soft text-sm">
-      <Markdown
-        projectId={projectId}
-        text={end < 0 ? text : text.slice(0, end)}
-        streaming={false}
-      />
+      <Markdown projectId={projectId} text={text} streaming={false} />
     </div>
   );
+}
+
+function SearchAnswer({ text, sources }: { text: string } & Pick<ToolView, "sources">): ReactNode {
+  // The report ends in a list of its sources for the model. The user has them as links.
+  const end = sources.length > 0 ? text.lastIndexOf("\n\n来源：\n") : -1;
+  return <Prose text={end < 0 ? text : text.slice(0, end)} />;
 }
 
 type ToolDetailProps = { text: string; tool: ToolView; active: boolean };
@@ -55,7 +55,11 @@ export function ToolDetail({ text, tool, active }: ToolDetailProps): ReactNode {
   return (
     <div className="divide-y overflow-hidden rounded-lg border bg-surface empty:hidden">
       {clipped && <ToolText text={tool.subject} />}
-      <ToolText text={tool.input} diff={tool.name === "edit"} />
+      {tool.name === "memory_record" && tool.input ? (
+        <Prose text={tool.input} />
+      ) : (
+        <ToolText text={tool.input} diff={tool.name === "edit"} />
+      )}
       {/* A screenshot cropped to a square would say little. */}
       <Gallery
         pictures={tool.attachments}

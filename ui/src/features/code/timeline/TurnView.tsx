@@ -6,6 +6,7 @@ import type { Turn } from "../conversation/turns";
 import { Markdown } from "../markdown/Markdown";
 import { ErrorNode } from "./ErrorNode";
 import { ProcessTrack, Starting } from "./ProcessTrack";
+import { Recorded } from "./Recorded";
 import { Bubble, UserMessage } from "./UserMessage";
 
 const turnStyle =
@@ -46,6 +47,7 @@ export const TurnView = memo(function TurnView({
     <article className={turnStyle} aria-current={found || undefined}>
       {user !== null && <UserMessage id={user} />}
       <ProcessTrack turn={turn} live={live} />
+      {turn.records.length > 0 && <Recorded ids={turn.records} />}
       {conclusion.map((id) => (
         <Conclusion key={id} id={id} />
       ))}

@@ -1,5 +1,7 @@
 import {
   AppWindow,
+  BookmarkPlus,
+  BookOpenText,
   Brain,
   FilePen,
   FilePlus,
@@ -50,7 +52,12 @@ const toolIcons = new Map([
   ["agent_browser", AppWindow],
   ["subagent", Split],
   ["web_search", Globe],
+  ["memory_ask", BookOpenText],
+  ["memory_record", BookmarkPlus],
 ]);
+
+/** Their subjects are words, where those of other tools are code. */
+const WORDY = new Set(["web_search", "memory_ask", "memory_record"]);
 
 // A step is stopped by a crash as well as by the user, and the heading says which.
 export const notes = { active: undefined, done: undefined, failed: "未成功", stopped: "未完成" };
@@ -75,8 +82,7 @@ function summarizeTool({ status, text }: TimelineNode, tool: ToolView): Summary 
     note: toolNote(status, tool),
   };
   if (tool.subtasks) return { ...line, preview: progress(tool.subtasks) };
-  // A query is words, where other subjects are code.
-  if (tool.name === "web_search") return { ...line, preview: subject };
+  if (WORDY.has(tool.name)) return { ...line, preview: subject };
   return { ...line, subject, preview: status === "active" ? lastLine(text) : "", tail: true };
 }
 

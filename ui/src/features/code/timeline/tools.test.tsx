@@ -1,6 +1,6 @@
 import { screen, within } from "@testing-library/react";
 import { expect, test } from "vitest";
-import type { Subtask, ToolView } from "../../../host";
+import type { NodeStatus, Subtask, ToolView } from "../../../host";
 import type { FakeHost } from "../../../test-host";
 import { node, running, snapshot, toolView } from "../conversation/test-data";
 import { composer, press, startCode } from "../test-app";
@@ -65,4 +65,19 @@ test("a search's sources open through the host, and only those on the web", asyn
   expect(list.getAllByRole("link")).toHaveLength(1);
   await press("月球", "link");
   expect(host.calls("app.openUrl")).toEqual([{ url: "https://www.moon.test/a" }]);
+});
+
+const record = { name: "memory_record", label: "记入记忆", subject: "用蓝色" };
+
+test.each<[NodeStatus, ToolView["phase"], string]>([
+  ["done", "finished", "已记入记忆 用蓝色"],
+  ["active", "waiting", ""],
+  ["failed", "finished", ""],
+  ["stopped", "refused", ""],
+])("a record that is %s and %s is announced as %j", async (status, phase, said) => {
+  const host = startCode();
+  await composer();
+  const step = node("tool1", { status, tool: toolView({ ...record, phase }) });
+  host.emit("conversations.watch", snapshot([node("user1"), step], running));
+  expect(screen.getByRole("list", { name: "这一轮记下的" }).textContent).toBe(said);
 });
