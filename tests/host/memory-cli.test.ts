@@ -1,7 +1,7 @@
 // What `makelore-memory` answers: pmem's reading commands, and Lore's.
 
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { contentsOf } from "./support/files.ts";
@@ -175,6 +175,42 @@ test("impact follows incoming links only, and ends in a cycle", () => {
   assert.match(cycle.ok("impact", "module.a", "-d", "1000"), /module\.b/);
 });
 
+test("trace and impact have every format", () => {
+  assert.partialDeepStrictEqual(game.json("trace", "module.score"), {
+    card: { id: "module.score" },
+    evidence: [{ id: "decision.storage" }, { id: "trace.first" }],
+  });
+  const near = ["impact", "module.board", "-d", "1"];
+  assert.partialDeepStrictEqual(game.json(...near), {
+    affected: [{ id: "module.score", relation: "depends_on", via: "module.board", distance: 1 }],
+  });
+  assert.equal(game.ok(...near, "-f", "paths"), ".pmem/modules/board.md\n.pmem/modules/score.md\n");
+  assert.match(game.ok(...near, "-f", "pack"), /二十乘二十[\s\S]*撞墙就结束/);
+});
+
+test("reconcile fails while a card is unchecked or its code is gone", () => {
+  const memory = Memory.with(
+    { "a.js": "" },
+    card("rule.a", "甲", "", "source_ref: a.js:1", "last_verified: 2020-01-01"),
+  );
+  const drift = (...flags: string[]) => {
+    const { code, stdout } = memory.run(["reconcile", "--json", ...flags]);
+    const { stale, dead_refs } = JSON.parse(stdout);
+    return [code, stale.length, dead_refs.length];
+  };
+  assert.deepEqual(
+    [drift(), drift("--stale-days", "99999")],
+    [
+      [1, 1, 0],
+      [0, 0, 0],
+    ],
+  );
+  memory.ok("verify", "rule.a");
+  assert.deepEqual(drift(), [0, 0, 0]);
+  rmSync(memory.path("a.js"));
+  assert.deepEqual(drift(), [1, 0, 1]);
+});
+
 test("Lore's commands read pmem's cards", () => {
   const listed = (...flags: string[]) =>
     game.json<{ id: string }[]>("list", ...flags, "--json").map(({ id }) => id);
@@ -243,7 +279,7 @@ checkRefused(2, /查什么/, "ask", " ");
 checkRefused(2, /至少/, "recall", "-b", "1");
 checkRefused(2, /xml/, "recall", "-f", "xml");
 checkRefused(2, /likes/, "related", "module.score", "-t", "likes");
-checkRefused(2, /--force/, "update", "--suggest", "--force");
+checkRefused(2, /--suggest/, "update", "--suggest", "--force");
 checkRefused(2, /标题/, "new", "decision", " ");
 checkRefused(2, /类型/, "new", "../别处", "标题");
 checkRefused(2, /module\.gone/, "new", "decision", "标题", "--related", "module.gone");
@@ -306,4 +342,10 @@ test("a Lore project is read where it is, and imported untouched", { skip }, () 
   }
   assert.partialDeepStrictEqual(memory.truth(), before);
   assert.equal(memory.ok("show", "shop"), memory.ok("show", "module.shop"));
+  const calls = (since: string) =>
+    memory.json<{ calls: number }>("stats", "--since", since, "--json").calls;
+  assert.deepEqual([calls("2001-01-01") > 0, calls("2999-01-01")], [true, 0]);
+  assert.match(memory.ok("history", "pay-by-qr"), /lore_/);
+  const named = ["show", "shop", "--db", memory.path(".lore/lore.db")];
+  assert.equal(memory.run(named, { cwd: memory.home }).stdout, memory.ok("show", "shop"));
 });

@@ -392,6 +392,14 @@ for (const [from, head] of [
   });
 }
 
+test("migrate can stop at 0.2, and do without a backup", () => {
+  const memory = new Memory();
+  memory.put({ [MANIFEST]: "project:\n  name: 贪吃蛇\n" });
+  memory.ok("migrate", "--to", "0.2", "--no-backup");
+  assert.match(memory.read(MANIFEST), /schema_version: .0\.2./);
+  assert.doesNotMatch(Object.keys(memory.truth()).join(), /backups/);
+});
+
 test("a newer format is refused by its version", () => {
   const memory = Memory.with(GAME);
   schema("schema_version: '2.0'")(memory);
