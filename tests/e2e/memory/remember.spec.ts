@@ -169,7 +169,7 @@ test("a scan proposes cards, and the user decides", async ({ app, page, computer
   });
 
   await test.step("a stopped scan keeps what it proposed", async () => {
-    script([propose("音效", "还没有声音。", "task")], [{ gate: "never" }]);
+    script([propose("音效", "还没有声音。", "feature")], [{ gate: "never" }]);
     const before = (await model.requests()).length;
     await scan();
     await model.requests(before + 2);

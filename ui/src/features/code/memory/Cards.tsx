@@ -10,10 +10,13 @@ import { KindIcon, Standing } from "./marks";
 import { isRetired, kindOf } from "./names";
 import type { Place, Shelf } from "./place";
 import { ReviewAll } from "./scan/ReviewAll";
+import { plainSummary } from "./summary";
 
 const PAGE = 50;
 
-function Row({ card, current }: { card: MemoryHit; current: boolean }): ReactNode {
+type RowProps = { card: MemoryHit; summary: string; current: boolean };
+
+function Row({ card, summary, current }: RowProps): ReactNode {
   const { href } = useMemory();
   return (
     <li>
@@ -40,7 +43,7 @@ function Row({ card, current }: { card: MemoryHit; current: boolean }): ReactNod
             <Standing card={card} />
           </div>
           <p className="wrap-anywhere line-clamp-2 text-ink-muted text-xs">
-            {[kindOf(card.kind).label, card.summary].filter(Boolean).join(" · ")}
+            {[kindOf(card.kind).label, summary].filter(Boolean).join(" · ")}
           </p>
           {card.reason && <p className="mt-0.5 truncate text-brand text-xs">{card.reason}</p>}
         </div>
@@ -54,7 +57,7 @@ const EMPTY_SHELVES: Record<Shelf, [title: string, description: string]> = {
     "还没有卡片",
     "和智能体商量好一件事，对它说“记下来”；也可以自己写一张，或者让模型读一遍项目。",
   ],
-  candidates: ["没有待采纳的建议", "扫描项目提出的卡片先放在这里，你采纳之后，智能体才会用到。"],
+  candidates: ["没有待采纳的建议", "扫描项目提出的卡片，会先放在这里等你决定。"],
   stale: ["没有待核对的卡片", "智能体改了卡片相关的文件时，卡片会来到这里，等你看看它还对不对。"],
   retired: ["没有归档的卡片", "不再适用的卡片可以归档，以后还能恢复。"],
 };
@@ -163,7 +166,12 @@ export function Cards(): ReactNode {
                 <div className="min-h-0 flex-1 overflow-y-auto px-3 pb-3">
                   <ul aria-label="卡片" className="flex flex-col gap-px">
                     {cards.map((card) => (
-                      <Row key={card.id} card={card} current={card.id === open} />
+                      <Row
+                        key={card.id}
+                        card={card}
+                        summary={plainSummary(card.summary, cards)}
+                        current={card.id === open}
+                      />
                     ))}
                   </ul>
                   {cards.length === 0 && (

@@ -11,6 +11,9 @@ import { ToolDetail } from "./ToolDetail";
 function Detail({ node }: { node: TimelineNode }): ReactNode {
   const { projectId } = useConversation().ref;
   const active = node.status === "active";
+  // All that a successful record answers is an id, for the model.
+  if (node.kind === "tool" && node.tool.name === "memory_record" && node.status === "done")
+    return <ToolDetail text="" tool={node.tool} active={false} />;
   if (node.kind === "tool") return <ToolDetail text={node.text} tool={node.tool} active={active} />;
   if (node.kind === "text")
     return <Markdown projectId={projectId} text={node.text} streaming={active} />;

@@ -11,7 +11,7 @@ export function linkMentions(body: string): string {
   return rewriteMentions(body, (id) => `[…](${PREFIX}${ids.indexOf(id)})`);
 }
 
-function rewriteMentions(body: string, rewrite: (id: string) => string): string {
+export function rewriteMentions(body: string, rewrite: (id: string) => string): string {
   return rewriteProse(body, (prose) =>
     prose.replace(/\[\[([^[\]\n|]+)(?:\|[^[\]\n]*)?\]\]/g, (_, id: string) => rewrite(id.trim())),
   );

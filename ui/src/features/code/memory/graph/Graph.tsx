@@ -5,6 +5,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { Button, EmptyState, IconButton, Loaded } from "../../../../design";
 import type { Commands } from "../../../../host";
 import { useMemory, useRead } from "../context";
+import { plainSummary } from "../summary";
 import { CARD, layOut } from "./layout";
 import { type CardNode, edgeTypes, type LinkEdge, nodeTypes, Selected } from "./shapes";
 
@@ -74,7 +75,12 @@ function Drawing({ graph }: { graph: GraphData }): ReactNode {
   const open = (card: string) => go({ view: "cards", card });
   const selection = {
     id: selected?.id,
-    neighbours: new Set(touching.flatMap(({ from, to }) => [from, to])),
+    // Every card around the centre is there because of it.
+    neighbours: new Set(
+      selected === centre
+        ? cards.map(({ id }) => id)
+        : touching.flatMap(({ from, to }) => [from, to]),
+    ),
     select: (id: string) => (id === chosen ? open(id) : setChosen(id)),
   };
 
@@ -130,7 +136,7 @@ function Drawing({ graph }: { graph: GraphData }): ReactNode {
           {selected && selected !== centre ? (
             <>
               <span className="mr-2 font-medium text-ink">{selected.title}</span>
-              {selected.summary}
+              {plainSummary(selected.summary, cards)}
             </>
           ) : (
             `${scope()}。点一张卡片看它的关联，拖动空白处可以移动。`

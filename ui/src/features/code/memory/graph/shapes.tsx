@@ -89,12 +89,12 @@ function Card({
 }
 
 function Line({ data, markerEnd }: EdgeProps<LinkEdge>): ReactNode {
-  const { id } = use(Selected);
+  const { id, neighbours } = use(Selected);
   if (!data) return null;
   const { from, to, label, labelAt, points } = data.route;
   const lit = id === from || id === to;
   return (
-    <g opacity={id === undefined || lit ? 1 : 0.3}>
+    <g opacity={id === undefined || (neighbours.has(from) && neighbours.has(to)) ? 1 : 0.3}>
       <BaseEdge
         path={pathThrough(points)}
         markerEnd={markerEnd}
