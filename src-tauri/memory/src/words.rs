@@ -6,11 +6,18 @@ fn is_cjk(sign: char) -> bool {
     matches!(sign, '\u{3041}'..='\u{30fa}' | 'ー' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{323af}')
 }
 
+/// Most of Chinese text: what NFKC and lower case both leave as it is.
+fn is_settled(sign: char) -> bool {
+    matches!(sign, '\u{4e00}'..='\u{9fff}' | '、' | '。' | '〈'..='】' | '‘'..='”')
+}
+
 /// NFKC, which is slow, on only the stretches that it could change.
 fn normalized(text: &str) -> String {
     let (mut done, mut pending) = (String::with_capacity(text.len()), String::new());
     for sign in text.chars() {
-        if sign.is_ascii() || ('\u{4e00}'..='\u{9fff}').contains(&sign) {
+        let sign =
+            if ('！'..='～').contains(&sign) { char::from((u32::from(sign) - 0xfee0) as u8) } else { sign };
+        if sign.is_ascii() || is_settled(sign) {
             if !pending.is_empty() {
                 done.extend(pending.drain(..).nfkc());
             }
@@ -28,7 +35,7 @@ fn normalized(text: &str) -> String {
 }
 
 fn lower(text: &str) -> String {
-    if text.is_ascii() {
+    if text.chars().all(|sign| sign.is_ascii() || is_settled(sign)) {
         text.to_ascii_lowercase()
     } else {
         text.to_lowercase().replace('ß', "ss").replace('ς', "σ")
@@ -179,6 +186,15 @@ mod tests {
         assert_eq!(for_index("用ＳＱＬite存账本。"), "用 sqlite 存账 账本 本 ");
         assert_eq!(for_index("OrderPaid, C++ cafe\u{301} Straße"), "orderpaid order paid c++ café strasse ");
         assert_eq!(for_query("锁 \"幂等性\" OR", false), r#""锁"* OR "幂等" OR "等性" OR "or""#);
+    }
+
+    #[test]
+    fn the_shortcuts_agree_with_unicode() {
+        let text: String = ('\u{2000}'..='\u{3100}')
+            .chain('\u{ff00}'..='\u{ffef}')
+            .chain("ｅ\u{301}中\u{301}".chars())
+            .collect();
+        assert_eq!(normalized(&text), text.nfkc().collect::<String>());
     }
 
     #[test]

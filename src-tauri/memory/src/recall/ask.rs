@@ -40,10 +40,19 @@ struct Match {
     from_card: Option<String>,
 }
 
+#[derive(Serialize)]
 pub struct Answer {
     query: String,
     matched: Vec<Match>,
     omitted: usize,
+}
+
+#[derive(Serialize)]
+struct AnswerInJson<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer,
+    recommended_files: Vec<&'a str>,
+    evidence_paths: Vec<&'a str>,
 }
 
 impl Memory {
@@ -105,12 +114,14 @@ impl Memory {
             vec![card.id.clone()],
         ]
         .concat();
-        let places = [("标题", &card.title), ("正文", &card.body), ("标签、别名或文件名", &others.join(" "))];
+        let in_body = words::shared(question, &card.body);
         let by_text = || {
-            let found = places
-                .iter()
-                .map(|(place, text)| (place, words::shared(question, text)))
-                .filter(|(_, pieces)| !pieces.is_empty());
+            let places = [
+                ("标题", &words::shared(question, &card.title)),
+                ("正文", &in_body),
+                ("标签、别名或文件名", &words::shared(question, &others.join(" "))),
+            ];
+            let found = places.iter().filter(|(_, pieces)| !pieces.is_empty());
             let said: Vec<_> = found
                 .take(2)
                 .map(|(place, pieces)| format!("{place}里有“{}”", pieces[..pieces.len().min(3)].join("”“")))
@@ -128,8 +139,7 @@ impl Memory {
             Some(Name::Tag) => ("tag", 0.8, format!("有标签“{}”", question.trim())),
             Some(Name::Source) | None => ("keyword_fallback", (share * 70.0).round() / 100.0, by_text()),
         };
-        let excerpt = excerpt(&words::shared(question, &card.body), &card.body)
-            .unwrap_or_else(|| brief.summary.clone());
+        let excerpt = excerpt(&in_body, &card.body).unwrap_or_else(|| brief.summary.clone());
         Ok(Hit { card: brief, reason, excerpt, match_type, confidence, body: card.body })
     }
 
@@ -216,14 +226,12 @@ impl Answer {
 impl Reply for Answer {
     fn render(&self, format: Format) -> String {
         match format {
-            Format::Json => serde_json::json!({
-                "query": self.query,
-                "matched": self.matched,
-                "recommended_files": self.files(|_| true),
-                "evidence_paths": self.files(|item| ["decision", "trace"].contains(&&*item.kind)),
-                "omitted": self.omitted,
-            })
-            .to_string(),
+            Format::Json => {
+                let (recommended_files, evidence_paths) =
+                    (self.files(|_| true), self.files(|item| ["decision", "trace"].contains(&&*item.kind)));
+                serde_json::to_string(&AnswerInJson { answer: self, recommended_files, evidence_paths })
+                    .unwrap_or_default()
+            }
             Format::Paths => self.files(|_| true).join("\n"),
             _ if self.matched.is_empty() && self.omitted == 0 => {
                 format!("记忆里没有和“{}”有关的卡片。可以换一个说法再查。", self.query)

@@ -67,9 +67,9 @@ fn labelled(text: &str, label: &str) -> Option<String> {
 impl Memory {
     pub fn overview(&self, format: Format) -> Result<Overview> {
         let mut cards = self.all()?;
-        cards.retain(|card| {
-            !card.is_candidate && !card.is_retired() && !(card.kind == "task" && card.status == "completed")
-        });
+        let is_sketchy = cards.is_empty() || cards.iter().any(|card| card.is_candidate);
+        let is_over = |card: &Brief| card.is_retired() || card.kind == "task" && card.status == "completed";
+        cards.retain(|card| !card.is_candidate && !is_over(card));
         let urgency = |card: &Brief| {
             (card.priority != "high", card.priority == "low", Reverse(card.updated.clone()), card.id.clone())
         };
@@ -117,7 +117,8 @@ impl Memory {
             must_read: overviews.chain(active_modules.iter().take(5).cloned()).collect(),
             dirty_flags_count: self.flags().map_or(0, |flags| flags.len()),
             recent_updates,
-            is_incomplete: self.manifest()?.get("memory_status", "completeness") == "incomplete",
+            is_incomplete: is_sketchy
+                && self.manifest()?.get("memory_status", "completeness") == "incomplete",
             cards: placed
                 .iter()
                 .take(MOST_CARDS)
