@@ -361,14 +361,19 @@ test("a scan proposes cards, which nobody hears of until they are accepted", asy
 });
 
 test("even with full access, a scan only reads, and only the project", async () => {
-  const files = { ...GAME, ...SECRET, "../日记.txt": "外面的秘密" };
+  const files = { ...GAME, ...SECRET, "../日记.txt": "外面的秘密", ".env": "KEY=绝密" };
   const { chat, memory, scan, scanned } = await open(files, { permission: "full" });
   symlinkSync(chat.path("../日记.txt"), chat.path("捷径.txt"));
   symlinkSync(chat.path(fileOf("decision.hush")), chat.path("卡片.md"));
   const before = memory.truth();
-  const reads = ["../日记.txt", "捷径.txt", "卡片.md", fileOf("decision.hush"), "src/board.js"].map(
-    read,
-  );
+  const reads = [
+    "../日记.txt",
+    ".env",
+    "捷径.txt",
+    "卡片.md",
+    fileOf("decision.hush"),
+    "src/board.js",
+  ].map(read);
   const writes = [write("a.txt", "改"), bash("touch b.txt"), record("直接记下")];
   await scan(use(...reads, ...writes, recall("撞墙")), say("看完了"));
   assert.equal((await scanned()).phase, "done");
@@ -398,4 +403,13 @@ test("a scan that the provider refuses says why, and is not tried again", async 
   const { phase, error } = await scanned();
   assert.deepEqual([phase, (await chat.model.requests()).length], ["failed", 1]);
   assert.match(error?.message ?? "", /余额/);
+});
+
+test("an agent rewrites no card that is too long for it to have seen whole", async () => {
+  const lines = (count: number) => `${"一二三四五六七八九十\n".repeat(count)}结尾`;
+  const [short, long] = [card("rule.a", "较长", lines(250)), card("rule.b", "很长", lines(900))];
+  const { chat, memory } = await open({ ...short, ...long });
+  assert.match(await resultOf(chat, recall("rule.a")), /结尾/);
+  assert.match(await failureOf(chat, record("很长", { id: "rule.b" })), /太长/);
+  assert.equal(memory.read(fileOf("rule.b")), long[fileOf("rule.b")]);
 });

@@ -336,3 +336,30 @@ test("rename rewrites every link, or none", () => {
   memory.ok("rename", "module.score", "points");
   assert.deepEqual(memory.truth(), Object.fromEntries(expected));
 });
+
+test("a secret that is indented by mistake is still one", () => {
+  const memory = Memory.with(
+    card("decision.a", "甲", "绝密", "tags:", "  - x", "  sensitivity: secret"),
+    card("decision.b", "乙", "绝密", 'metadata: {"sensitivity": "secret"}'),
+    card("decision.c", "丙", "绝密", "# sensitivity: secret"),
+  );
+  assert.deepEqual(memory.found("绝密"), ["decision.c"]);
+});
+
+test("a source may be a pattern or a full path, and a rename lifts no stale mark", () => {
+  const memory = Memory.with(GAME);
+  const sources = { any: '"src/*.js"', css: '"src/*.css"', full: memory.path("src/board.js") };
+  for (const [name, source] of Object.entries(sources)) {
+    memory.put(card(`rule.${name}`, name, "见 [[feature.rank]]", `source_files: [${source}]`));
+  }
+  memory.commit();
+  memory.put({ "src/board.js": "改了" });
+  memory.ok("mark-dirty", "--auto");
+  memory.ok("rename", "feature.rank", "top");
+  const { dirty_flags } = memory.json<{ dirty_flags: { target: string }[] }>("update", "--suggest");
+  assert.deepEqual(dirty_flags.map(({ target }) => target).sort(), [
+    "module.board",
+    "rule.any",
+    "rule.full",
+  ]);
+});

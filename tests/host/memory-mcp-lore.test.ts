@@ -172,3 +172,12 @@ test("a damaged database is named in a refusal, and imported once it is restored
   memory.put({ [DB]: whole });
   assert.deepEqual(await server.ids(), ["top-up", "canteen"]);
 });
+
+test("a node that was renamed does not come back with the next import", () => {
+  const memory = withLore();
+  memory.ok("import-lore", DB);
+  memory.ok("rename", "top-up", "recharge");
+  const before = memory.truth();
+  assert.match(memory.ok("import-lore", DB), /改名或删除/);
+  assert.deepEqual(memory.truth(), before);
+});

@@ -7,7 +7,7 @@ use crate::card::{self, Document};
 use crate::manifest::{self, Manifest};
 use crate::store::undo::Change;
 use crate::store::{self, LARGEST_CARD, shown};
-use crate::{Brief, Error, Memory, Result};
+use crate::{Brief, Error, Memory, Result, index};
 
 /// Lines that two branches add to these are all kept. `graph.json` is then made again.
 const MERGE_RULES: [&str; 3] =
@@ -25,12 +25,14 @@ pub struct Batch<'a> {
     /// Each with its folder.
     new_kinds: BTreeMap<String, String>,
     removed: BTreeSet<String>,
+    /// Of each card as it was read. An editor takes no lock.
+    hashes: BTreeMap<String, i64>,
 }
 
 impl<'a> Batch<'a> {
     pub(crate) fn new(memory: &'a Memory) -> Result<Self> {
         let manifest = memory.manifest()?;
-        let (cards, files, new_ids, new_kinds, removed) = Default::default();
+        let (cards, files, new_ids, new_kinds, removed, hashes) = Default::default();
         Ok(Self {
             memory,
             manifest_before: manifest.0.render(),
@@ -40,6 +42,7 @@ impl<'a> Batch<'a> {
             new_ids,
             new_kinds,
             removed,
+            hashes,
         })
     }
 
@@ -65,10 +68,9 @@ impl<'a> Batch<'a> {
         match self.cards.entry(path.into()) {
             Entry::Occupied(entry) => Ok(entry.into_mut()),
             Entry::Vacant(entry) => {
-                let card = self.memory.store.read(path)?.and_then(|bytes| card::read(path, &bytes).card);
-                let card = card.ok_or_else(|| {
-                    Error::conflict(format!("“{}”刚刚被别的程序改动了。请重试。", shown(path)))
-                })?;
+                let bytes = self.memory.store.read(path)?.unwrap_or_default();
+                let card = card::read(path, &bytes).card.ok_or_else(|| changed_meanwhile(path))?;
+                self.hashes.insert(path.into(), index::hash(&bytes));
                 if card.is_exact {
                     Ok(entry.insert(card.document))
                 } else {
@@ -156,8 +158,15 @@ impl<'a> Batch<'a> {
         let mut changes = Vec::new();
         for (path, after) in self.files {
             let before = self.memory.store.read(&path)?;
+            if self.hashes.get(&path).is_some_and(|hash| before.as_deref().map(index::hash) != Some(*hash)) {
+                return Err(changed_meanwhile(&path));
+            }
             changes.extend((before != after).then_some(Change { path, before, after }));
         }
         Ok(changes)
     }
+}
+
+fn changed_meanwhile(path: &str) -> Error {
+    Error::conflict(format!("“{}”刚刚被别的程序改动了，这次没有写入。请重试。", shown(path)))
 }

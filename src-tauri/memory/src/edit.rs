@@ -239,13 +239,10 @@ fn set_sources(document: &mut Document, memory: &Memory, typed: &[String]) {
             .map_or(file.clone(), |inside| inside.display().to_string())
     };
     let spelled = |file: String| {
-        listed
-            .iter()
-            .find(|known| source_path(known) == file)
-            .cloned()
-            .unwrap_or_else(|| file.replace('\\', "/"))
+        let known: Vec<_> = listed.iter().filter(|known| source_path(known) == file).cloned().collect();
+        if known.is_empty() { vec![file.replace('\\', "/")] } else { known }
     };
-    let mut files: Vec<_> = cleaned(typed).into_iter().map(relative).map(spelled).collect();
+    let mut files: Vec<_> = cleaned(typed).into_iter().map(relative).flat_map(spelled).collect();
     // Addresses are not among the sources that anyone was shown.
     listed
         .iter()
@@ -289,6 +286,7 @@ impl Memory {
 
     /// Gives the new id, and how many other cards were rewritten. `new` may be a whole id, or a name without its type.
     pub fn rename(&mut self, old: &str, new: &str) -> Result<(String, usize)> {
+        let mut stale = self.read(|memory| Ok(memory.stale()))?;
         let (card, id, lore_id, rewritten) = self.write(|batch| {
             let card = batch.memory.get(old)?;
             let id = if new.contains('.') { new.to_owned() } else { format!("{}.{new}", card.kind) };
@@ -312,6 +310,8 @@ impl Memory {
         })?;
         self.journal()?.renamed(&card.id, &id)?;
         card.lore_id.iter().zip(&lore_id).try_for_each(|(old, new)| self.journal()?.renamed(old, new))?;
-        Ok((id, rewritten))
+        let own = stale.remove(&card.id);
+        stale.extend(own.map(|reason| (id.clone(), reason)));
+        self.keep_stale(stale).map(|()| (id, rewritten))
     }
 }

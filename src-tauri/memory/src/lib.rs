@@ -161,9 +161,10 @@ impl Memory {
         }
     }
 
-    /// Someone may have deleted `.local` since it was opened.
+    /// Someone may have deleted `.local` since it was opened, or it may be a copy.
     fn has_its_files(&self) -> bool {
-        !self.is_writable() || self.store.has(&format!("{}/{}", store::LOCAL, index::FILE))
+        !self.is_writable()
+            || self.store.has(&format!("{}/{}", store::LOCAL, index::FILE)) && self.store.is_local_ours()
     }
 
     /// Indexes what has changed, or everything if `full`.
@@ -188,6 +189,9 @@ impl Memory {
             // Closed first, since SQLite removes its side files by name.
             self.index = Index::open(None)?;
             self.index = Index::open(Some(&self.store.local(index::FILE)?))?;
+        }
+        if !self.store.is_local_ours() {
+            self.index.wipe().and_then(|()| self.store.adopt_local())?;
         }
         if !Journal::is_on_disk(&self.store) {
             self.journal.take();

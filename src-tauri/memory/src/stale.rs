@@ -9,12 +9,67 @@ use crate::{Brief, Memory, Result, clock};
 /// pmem's mark that the whole project's memory is behind.
 pub const DIRTY_FILE: &str = ".dirty";
 
-/// Whether `source`, a file or a folder, is or holds `file`.
+/// Whether `source`, a file, a folder or a pattern with `*` and `**`, is or holds `file`.
 pub fn covers(source: &str, file: &str) -> bool {
-    file.strip_prefix(source).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    let (mut wanted, mut parts) = (source.split('/'), file.split('/'));
+    while let Some(pattern) = wanted.next() {
+        if pattern == "**" {
+            let (rest, parts) =
+                (wanted.filter(|part| *part != "**").collect::<Vec<_>>(), parts.collect::<Vec<_>>());
+            return rest.is_empty()
+                || parts
+                    .windows(rest.len())
+                    .any(|run| rest.iter().zip(run).all(|(pattern, name)| fits(pattern, name)));
+        }
+        if !parts.next().is_some_and(|name| fits(pattern, name)) {
+            return false;
+        }
+    }
+    true
+}
+
+fn fits(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else {
+        // Windows and macOS ignore case.
+        return pattern == name || !cfg!(target_os = "linux") && pattern.eq_ignore_ascii_case(name);
+    };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    between
+        .and_then(|between| {
+            middle.split('*').try_fold(between, |left, piece| Some(left.split_once(piece)?.1))
+        })
+        .is_some()
 }
 
 impl Memory {
+    /// One that was written in full is taken from the root.
+    fn relative(&self, source: String) -> String {
+        let root = crate::card::source_path(&self.root.display().to_string()) + "/";
+        source.strip_prefix(&root).map(Into::into).unwrap_or(source)
+    }
+
+    /// Each source of each card.
+    pub(crate) fn sources(&self) -> Result<Vec<(i64, String)>> {
+        Ok(self.index.sources()?.into_iter().map(|(n, source)| (n, self.relative(source))).collect())
+    }
+
+    /// A pattern never is.
+    pub fn is_missing(&self, source: &str) -> bool {
+        !source.contains('*') && !self.root.join(self.relative(source.into())).exists()
+    }
+
+    /// Marks again those of `marks` that a rewrite has lifted, though nobody checked them.
+    pub(crate) fn keep_stale(&self, marks: HashMap<String, String>) -> Result<()> {
+        let holding = self.stale();
+        for (id, reason) in marks.iter().filter(|(id, _)| !holding.contains_key(*id)) {
+            self.find(id)?
+                .into_iter()
+                .try_for_each(|card| self.journal()?.flag("card", id, reason, Some(card.gist)))?;
+        }
+        Ok(())
+    }
+
     /// A search should not be what creates the journal.
     pub(crate) fn existing_journal(&self) -> Result<Option<&Journal>> {
         (Journal::is_on_disk(&self.store) || self.store.has("pmem.db")).then(|| self.journal()).transpose()
@@ -74,7 +129,7 @@ impl Memory {
         self.check_writable()?;
         self.refresh()?;
         let mut touched = BTreeMap::<i64, Vec<&str>>::new();
-        for (n, source) in self.index.sources()? {
+        for (n, source) in self.sources()? {
             touched
                 .entry(n)
                 .or_default()
@@ -113,5 +168,27 @@ impl Memory {
                 && checked.map(|at| at.as_second()) >= Some(clock::of_file(changed).as_second())
         };
         Ok(move |file: &str| modified(file).is_some_and(is_earlier))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_source_covers_its_files() {
+        let sources = [
+            "src",
+            "sr",
+            "src/ui/a.js",
+            "src/*.js",
+            "src/*/*.js",
+            "src/**",
+            "**/*.js",
+            "src/**/*.css",
+            "*.js",
+            "src/ui/*a*",
+        ];
+        let covering: Vec<_> =
+            sources.into_iter().filter(|source| super::covers(source, "src/ui/a.js")).collect();
+        assert_eq!(covering, ["src", "src/ui/a.js", "src/*/*.js", "src/**", "**/*.js", "src/ui/*a*"]);
     }
 }

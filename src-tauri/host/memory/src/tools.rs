@@ -18,6 +18,8 @@ use serde_json::Value;
 use crate::with_memory;
 
 const ANSWER_BUDGET: usize = 1500;
+/// A card that is asked for by its id comes whole, up to this. A longer one cannot be rewritten from what was seen.
+const LONGEST_CARD: usize = 4000;
 const HITS: usize = 6;
 
 type Outcome = makelore_memory::Result<String>;
@@ -80,8 +82,10 @@ pub fn for_explorer(
 }
 
 fn ask(memory: &Memory, query: &str) -> Outcome {
-    let format = if memory.find(query)?.is_some() { Format::Pack } else { Format::Compact };
-    memory.ask(query, HITS)?.within(ANSWER_BUDGET, format)
+    match memory.find(query)? {
+        Some(_) => memory.ask(query, 1)?.within(LONGEST_CARD + ANSWER_BUDGET, Format::Pack),
+        None => memory.ask(query, HITS)?.within(ANSWER_BUDGET, Format::Compact),
+    }
 }
 
 impl Note {
@@ -127,6 +131,13 @@ impl Note {
             .twin(batch.memory)?
             .filter(|twin| !twin.is_candidate && superseded.as_ref().is_none_or(|old| old.id != twin.id));
         let id = match (earlier, twin) {
+            (Some(card), _) if words::tokens(&batch.memory.card(&card)?.body) > LONGEST_CARD => {
+                let message = format!(
+                    "这张卡片太长，整张改写会丢掉内容，所以没有写入。请用 edit 修改 {}。",
+                    card.file()
+                );
+                return Err(makelore_memory::Error::invalid(message));
+            }
             (Some(card), _) => batch.change(&card, &content).map(|()| card.id)?,
             (None, Some(twin)) if batch.memory.card(&twin)?.body == self.body.trim() => {
                 batch.change(&twin, &content).map(|()| twin.id)?

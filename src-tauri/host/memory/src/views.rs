@@ -200,7 +200,7 @@ pub fn card(memory: &Memory, id: &str) -> Result<MemoryCard> {
         tags: card.list("tags"),
         aliases: card.list("aliases"),
         source_files: card.sources(),
-        missing_files: card.sources().into_iter().filter(|path| !memory.root().join(path).exists()).collect(),
+        missing_files: card.sources().into_iter().filter(|path| memory.is_missing(path)).collect(),
         stale_reason: stale.get(&brief.id).cloned(),
         source: card.field("source"),
         confidence: card.field("confidence"),

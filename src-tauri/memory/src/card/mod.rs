@@ -112,6 +112,12 @@ pub fn read(path: &str, bytes: &[u8]) -> Reading {
 fn examine(document: Document, is_exact: bool) -> Reading {
     let ((entries, strays), (front_line, body_line)) = (document.front.entries(), document.first_lines());
     let (mut reading, mut fields, mut links) = (Reading::default(), Map::new(), Vec::new());
+    // At any depth, since it may have been indented by mistake.
+    let says_secret = |line: &String| {
+        line.to_lowercase().replace(['"', '\'', ' '], "").replace('：', ":").contains("sensitivity:secret")
+    };
+    reading.is_secret =
+        document.front.lines().iter().any(|line| !line.trim_start().starts_with('#') && says_secret(line));
     for at in strays {
         // A slip of the pen must not give a secret away.
         reading.is_secret |= document.front.lines()[at].to_lowercase().contains("secret");
@@ -167,7 +173,7 @@ fn target_of(item: &str) -> &str {
     item.trim_matches(['[', ']'])
 }
 
-/// A source file as the index knows it: no line, `/` between its parts, and a pattern cut to its folder.
+/// A source file as the index knows it: no line, and `/` between its parts.
 pub fn source_path(written: &str) -> String {
     if written.contains("://") {
         return String::new();
@@ -180,7 +186,7 @@ pub fn source_path(written: &str) -> String {
         .trim()
         .split(['/', '\\'])
         .filter(|part| !["", "."].contains(part));
-    parts.take_while(|part| !part.contains('*')).collect::<Vec<_>>().join("/")
+    parts.collect::<Vec<_>>().join("/")
 }
 
 impl Card {

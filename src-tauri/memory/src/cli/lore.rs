@@ -139,7 +139,7 @@ pub fn run(memory: &Memory, command: &Lore) -> Result<u8> {
             show(output, &json!(calls), calls.iter().map(line), "没有和它有关的调用。内容的历史在 Git 里。");
         }
         Lore::Export { out } => {
-            let folder = out.as_deref().map_or_else(|| Ok(memory.root().join(".lore/export")), absolute)?;
+            let folder = out.as_deref().map_or_else(|| Ok(".lore/export".into()), absolute)?;
             say(format_args!("已把 {} 张卡片导出到 {}。", memory.export(&folder)?, folder.display()));
         }
         Lore::Reconcile { since, stale_days, output } => {

@@ -112,7 +112,7 @@ impl Memory {
             scanned += 1;
             let (reference, verified) = (&metadata["source_ref"], &metadata["last_verified_at"]);
             let (list, finding) = match (
-                self.root.join(path).exists(),
+                !self.is_missing(&path),
                 verified.as_str().and_then(clock::parse).map(clock::days_since),
             ) {
                 (false, _) if node["status"] == "draft" => {

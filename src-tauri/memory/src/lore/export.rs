@@ -5,13 +5,20 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::node;
-use crate::store::Store;
+use crate::store::{self, Store};
 use crate::{Error, Memory, Result};
 
 impl Memory {
     /// `folder` is from the project's root, unless it is absolute. Gives how many files it wrote.
     pub fn export(&self, folder: &Path) -> Result<usize> {
-        let out = Store { folder: self.root.join(folder) };
+        if folder.is_relative() && folder.iter().any(|part| part == "..") {
+            return Err(Error::invalid("相对路径不能离开项目。要导出到别处，请给出完整的路径。"));
+        }
+        // A project may hold a link where an export is expected to go.
+        let relative = folder.strip_prefix(".").unwrap_or(folder).to_string_lossy();
+        let out = Store {
+            folder: if folder.is_relative() { store::inside(&self.root, &relative)? } else { folder.into() },
+        };
         if out.folder.iter().any(|part| part == crate::FOLDER) {
             return Err(Error::invalid("不能导出到 .pmem 里，那会多出一批重复的卡片。请换一个文件夹。"));
         }

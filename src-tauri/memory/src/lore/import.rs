@@ -1,6 +1,6 @@
 //! Brings in a Lore database: nodes, edges, their times and metadata, the call log and `config.json`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
@@ -10,6 +10,9 @@ use serde_json::Value;
 use super::node::{self, Metadata, NewNode};
 use crate::journal::{self, Call};
 use crate::{Batch, Error, Memory, Result, clock, edit, sheet, store};
+
+/// Every node that has been imported, so that one that is then renamed or deleted does not come back.
+const SEEN: &str = "lore-imported.txt";
 
 #[derive(Default, Serialize)]
 pub struct Imported {
@@ -114,6 +117,9 @@ impl Batch<'_> {
     fn import(&mut self, nodes: &[Value], edges: &[Value]) -> Result<Imported> {
         // Each node's file, and its card's id.
         let (mut report, mut cards) = (Imported::default(), HashMap::new());
+        let seen = self.memory.store.text(SEEN)?;
+        let (mut seen, mut gone): (BTreeSet<_>, _) =
+            (seen.lines().map(str::to_owned).collect(), BTreeSet::new());
         for row in nodes {
             let (lore_id, title, kind) = (text(row, "id"), text(row, "title"), text(row, "type"));
             if let Some(path) = self.memory.index.holders(&lore_id)?.pop() {
@@ -131,6 +137,10 @@ impl Batch<'_> {
                 }
                 cards.extend(card.map(|card| (lore_id, (path, card.id))));
                 report.present += 1;
+                continue;
+            }
+            if !seen.insert(lore_id.clone()) {
+                gone.insert(lore_id);
                 continue;
             }
             let wanted = format!("{kind}.{lore_id}");
@@ -152,7 +162,11 @@ impl Batch<'_> {
             cards.insert(lore_id, (self.create(document, folder), id));
             report.nodes += 1;
         }
-        for row in edges {
+        report.notes.extend((!gone.is_empty()).then(|| format!("有 {} 个节点导入过，后来被改名或删除了，所以没有再导入。还想要它们，请删掉 .pmem/{SEEN} 后重试。", gone.len())));
+        self.put(SEEN, Some(seen.into_iter().map(|id| id + "\n").collect::<String>().into()));
+        for row in
+            edges.iter().filter(|row| ["from_id", "to_id"].iter().all(|end| !gone.contains(&text(row, end))))
+        {
             let (from, to, relation) = (text(row, "from_id"), text(row, "to_id"), text(row, "relation"));
             let Some((path, _)) =
                 cards.get(&from).filter(|_| crate::vocabulary::RELATIONS.contains(&&*relation))

@@ -16,6 +16,7 @@ use crate::{Error, ErrorKind, Result};
 pub const FOLDER: &str = ".pmem";
 /// What belongs to this computer, and not in Git.
 pub const LOCAL: &str = ".local";
+const IDENTITY: &str = ".local/identity";
 pub const LARGEST_CARD: u64 = 4 << 20;
 
 pub struct Store {
@@ -113,6 +114,28 @@ impl Store {
             self.put(&rules, Some(b"*\n"))?;
         }
         self.path(&format!("{LOCAL}/{name}"))
+    }
+
+    /// What tells this `.local` from a copy of it, and cannot be known in advance.
+    fn local_identity(&self) -> String {
+        let found = self.folder.join(LOCAL).symlink_metadata().ok();
+        #[cfg(unix)]
+        let inode = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
+        #[cfg(not(unix))]
+        let inode = None::<u64>;
+        let created =
+            found.and_then(|found| found.created().ok()?.duration_since(std::time::UNIX_EPOCH).ok());
+        format!("{} {}\n", inode.unwrap_or_default(), created.unwrap_or_default().as_nanos())
+    }
+
+    /// Whether `.local` was made here. One that came with a project could hold an index of cards that do not exist.
+    pub fn is_local_ours(&self) -> bool {
+        self.text(IDENTITY).is_ok_and(|known| known == self.local_identity())
+    }
+
+    pub fn adopt_local(&self) -> Result<()> {
+        undo::discard(self)?;
+        self.put(IDENTITY, Some(self.local_identity().as_bytes()))
     }
 
     pub fn check_present(&self) -> Result<()> {

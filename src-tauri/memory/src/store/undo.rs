@@ -40,13 +40,17 @@ pub fn apply(store: &Store, changes: &[Change]) -> Result<()> {
     let note = serde_json::json!(changes.iter().map(step).collect::<Vec<_>>());
     store.put(NOTE, Some(note.to_string().as_bytes()))?;
     match write_all() {
-        Ok(()) => store.put(NOTE, None),
+        Ok(()) => discard(store),
         Err(error) => {
             // If this fails too, the note stays for the next holder of the lock.
             let _ = roll_back(store);
             Err(error)
         }
     }
+}
+
+pub fn discard(store: &Store) -> Result<()> {
+    store.put(NOTE, None)
 }
 
 pub fn is_pending(store: &Store) -> bool {
@@ -62,7 +66,7 @@ pub fn roll_back(store: &Store) -> Result<()> {
             store.put(&step.path, before.as_deref())?;
         }
     }
-    store.put(NOTE, None)
+    discard(store)
 }
 
 #[cfg(test)]

@@ -152,10 +152,7 @@ impl Memory {
             }
             Ok(Distillation { suggestions: chosen, unlinked })
         })?;
-        // These say more now, but nobody has checked what they said before.
-        for (id, reason) in done.suggestions.iter().filter_map(|fold| stale.get_key_value(&fold.id)) {
-            self.journal()?.flag("card", id, reason, Some(self.get(id)?.gist))?;
-        }
+        self.keep_stale(stale)?;
         if !done.suggestions.is_empty() {
             self.journal()?.updated("distill", None, None)?;
         }

@@ -6,18 +6,41 @@ use std::process::{Command, Stdio};
 
 use crate::{Error, Result, clock};
 
-/// `None` where there is no Git, or it refuses.
-fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
-    // A repository's own settings could name a program to run.
-    let safe = ["-c", "core.fsmonitor=false", "--no-optional-locks"];
-    let output = Command::new("git")
-        .args(safe)
-        .args(arguments)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+/// A repository's own settings can name programs for Git to run, and it may have come from anyone.
+struct Git<'a> {
+    folder: &'a Path,
+    /// The settings that are taken to be empty, which is off.
+    blanked: Vec<String>,
+}
+
+impl<'a> Git<'a> {
+    fn new(folder: &'a Path) -> Self {
+        let mut git = Self { folder, blanked: vec!["core.fsmonitor".into(), "log.showSignature".into()] };
+        let filters =
+            git.run(&["config", "-z", "--name-only", "--get-regexp", r"^filter\."]).unwrap_or_default();
+        git.blanked.extend(filters.split_terminator('\0').map(Into::into));
+        git
+    }
+
+    /// `None` where there is no Git, or it refuses.
+    fn run(&self, arguments: &[&str]) -> Option<String> {
+        let mut command = Command::new("git");
+        for (at, key) in self.blanked.iter().enumerate() {
+            command.env(format!("GIT_CONFIG_KEY_{at}"), key).env(format!("GIT_CONFIG_VALUE_{at}"), "");
+        }
+        command
+            .env("GIT_CONFIG_COUNT", self.blanked.len().to_string())
+            .env("GIT_NO_LAZY_FETCH", "1")
+            .env("GIT_ALLOW_PROTOCOL", "none");
+        let output = command
+            .arg("--no-optional-locks")
+            .args(arguments)
+            .current_dir(self.folder)
+            .stdin(Stdio::null())
+            .output()
+            .ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+    }
 }
 
 fn repositories(root: &Path) -> Vec<PathBuf> {
@@ -43,7 +66,8 @@ pub fn changes(root: &Path, since: Option<&str>) -> Result<Option<BTreeMap<Strin
         None => format!("{since}..HEAD"),
     });
     for folder in repositories(root) {
-        let Some(prefix) = git(&folder, &["rev-parse", "--show-prefix"]) else { continue };
+        let git = Git::new(&folder);
+        let Some(prefix) = git.run(&["rev-parse", "--show-prefix"]) else { continue };
         let (changes, inside) =
             (changes.get_or_insert_with(BTreeMap::new), folder.strip_prefix(root).unwrap_or(&folder));
         let mut add = |letter: &str, path: &str| {
@@ -58,20 +82,34 @@ pub fn changes(root: &Path, since: Option<&str>) -> Result<Option<BTreeMap<Strin
             }
         };
         let log = commits.as_ref().and_then(|commits| {
-            git(
-                &folder,
-                &["log", commits, "--reverse", "--format=", "--name-status", "--no-renames", "-z", "--", "."],
-            )
+            git.run(&[
+                "log",
+                commits,
+                "--reverse",
+                "--format=",
+                "--name-status",
+                "--no-renames",
+                "-z",
+                "--",
+                ".",
+            ])
         });
         knows_since |= log.is_some() || since.and_then(clock::parse).is_some();
         let fields: Vec<_> =
             log.iter().flat_map(|log| log.split('\0')).filter(|field| !field.trim().is_empty()).collect();
         fields.chunks_exact(2).for_each(|pair| add(pair[0], pair[1]));
-        let status = git(
-            &folder,
-            &["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", "."],
-        )
-        .unwrap_or_default();
+        let status = git
+            .run(&[
+                "status",
+                "--porcelain",
+                "-z",
+                "--untracked-files=all",
+                "--ignore-submodules=all",
+                "--no-renames",
+                "--",
+                ".",
+            ])
+            .unwrap_or_default();
         status
             .split('\0')
             .filter_map(|entry| entry.split_at_checked(3))

@@ -100,7 +100,7 @@ impl Memory {
             None => ("mtime", self.changes_by_time(since)?),
         };
         files.retain(|path, _| !path.split('/').any(|part| NOT_CODE.contains(&part)));
-        let (sources, mut changes, mut affected_cards) = (self.index.sources()?, Vec::new(), Vec::new());
+        let (sources, mut changes, mut affected_cards) = (self.sources()?, Vec::new(), Vec::new());
         for (path, status) in files {
             let mut matches = BTreeMap::new();
             for (n, source) in sources.iter().filter(|(_, source)| {

@@ -84,19 +84,21 @@ impl Memory {
         }
         let rebuild = "运行 makelore-memory verify --fix。";
         match self.index.behind(&self.store, &scan(&self.store.folder)) {
-            Ok(paths) => issues.extend(paths.iter().map(|path| match self.store.has(path) {
-                true => Issue::warning(
-                    "stale_index",
-                    format!("{} 改过了，索引还没有跟上。", shown(path)),
-                    rebuild,
-                ),
-                false => Issue::warning(
-                    "missing_card_file",
-                    format!("{} 不在了，索引里还有它。", shown(path)),
-                    rebuild,
-                ),
-            })),
-            Err(_) => issues.push(Issue::warning("missing_database", "还没有索引，或者它已损坏。", rebuild)),
+            Ok(paths) if self.has_its_files() => {
+                issues.extend(paths.iter().map(|path| match self.store.has(path) {
+                    true => Issue::warning(
+                        "stale_index",
+                        format!("{} 改过了，索引还没有跟上。", shown(path)),
+                        rebuild,
+                    ),
+                    false => Issue::warning(
+                        "missing_card_file",
+                        format!("{} 不在了，索引里还有它。", shown(path)),
+                        rebuild,
+                    ),
+                }))
+            }
+            _ => issues.push(Issue::warning("missing_database", "还没有索引，或者它已损坏。", rebuild)),
         }
         // The cards are judged as they are now, and the index stays as it was found.
         issues.extend(if issues.is_empty() {
@@ -215,7 +217,7 @@ impl Memory {
             {
                 continue;
             }
-            if let Some(gone) = card.sources().iter().find(|path| !self.root.join(path).exists()) {
+            if let Some(gone) = card.sources().iter().find(|path| self.is_missing(path)) {
                 warn(
                     "missing_source_file",
                     format!("提到的文件 {gone} 不存在"),

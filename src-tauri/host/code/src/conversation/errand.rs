@@ -121,7 +121,13 @@ async fn call(project: &Arc<Project>, errand: &Errand, name: String, arguments: 
     Ok(outcome)
 }
 
-/// Memory's files may be secret, which its own tools know and `read` does not.
+/// Nobody watches it read, so it gets no keys. Memory's files may be secret, which its own tools know and `read` does not.
 fn is_readable(file: &Location) -> bool {
-    file.zone == Zone::Project && !file.shown.split('/').any(|name| name.eq_ignore_ascii_case(".pmem"))
+    let is_private = |name: &str| {
+        [".pmem", ".lore", ".dt"].contains(&name)
+            || name.starts_with(".env")
+            || name.ends_with(".pem")
+            || name.ends_with(".key")
+    };
+    file.zone == Zone::Project && !file.shown.to_lowercase().split('/').any(is_private)
 }
