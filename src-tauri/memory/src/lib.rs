@@ -155,7 +155,8 @@ impl Memory {
     /// `work` on the latest state. An index that proves damaged on the way is made again.
     pub fn read<T>(&mut self, mut work: impl FnMut(&Self) -> Result<T>) -> Result<T> {
         self.refresh()?;
-        match work(self) {
+        let outcome = self.index.snapshot().and_then(|_snapshot| work(self));
+        match outcome {
             Err(error) if error.kind == ErrorKind::Damaged => self.rebuild(true).and_then(|_| work(self)),
             outcome => outcome,
         }

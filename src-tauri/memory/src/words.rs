@@ -127,7 +127,7 @@ pub fn for_query(question: &str, unfinished: bool) -> String {
 
 /// The longest pieces of `question` that occur in `text`, to say why it matched.
 pub fn shared(question: &str, text: &str) -> Vec<String> {
-    let (text, mut pieces) = (fold(text), Vec::<String>::new());
+    let (text, mut pieces) = (lower(&normalized(text)), Vec::<String>::new());
     for run in runs(&normalized(question)).take(MOST_TERMS) {
         match run {
             Run::Cjk(run) if text.contains(run) => pieces.push(run.into()),
@@ -156,13 +156,15 @@ pub fn shared(question: &str, text: &str) -> Vec<String> {
 
 /// An estimate. A Chinese character is a whole token, where four English letters make one.
 pub fn tokens(text: &str) -> usize {
-    let quarters = |sign: char| match sign.len_utf8() {
-        1 if sign.is_ascii_alphabetic() || sign == ' ' => 1,
-        1 | 2 => 2,
-        3 => 4,
-        _ => 8,
+    // By each character's first byte, which tells its length.
+    let quarters = |byte: u8| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b' ' => 1,
+        0x80..=0xbf => 0,
+        0xe0..=0xef => 4,
+        0xf0.. => 8,
+        _ => 2,
     };
-    text.chars().map(quarters).sum::<usize>().div_ceil(4)
+    text.bytes().map(quarters).sum::<usize>().div_ceil(4)
 }
 
 /// The Latin words of a title, for an id. It may be empty.

@@ -64,7 +64,15 @@ pub fn connect(path: Option<&Path>) -> rusqlite::Result<Connection> {
 impl Index {
     /// In memory, without a path.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        Ok(Self { connection: connect(path)? })
+        let connection = connect(path)?;
+        // A damaged file refuses, and is dealt with at the first refresh.
+        let _ = connection.execute_batch("PRAGMA cache_size = -32768");
+        Ok(Self { connection })
+    }
+
+    /// Until it is dropped, every query sees the same state, and none takes a lock of its own.
+    pub fn snapshot(&self) -> Result<Transaction<'_>> {
+        Ok(self.connection.unchecked_transaction()?)
     }
 
     /// An error if it has not been built, or cannot be read.
@@ -107,9 +115,7 @@ impl Index {
 
     /// Brings it in line with `found` in one transaction, from nothing if `anew`. Under the lock.
     pub fn update(&mut self, store: &Store, found: &[Found], anew: bool) -> Result<Synced> {
-        self.connection.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32768",
-        )?;
+        self.connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")?;
         let anew = anew || self.fingerprint().is_err();
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if anew {

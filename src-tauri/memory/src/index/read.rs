@@ -1,5 +1,6 @@
 //! What the index is asked. No answer holds anything of a secret card but its file's name.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 use rusqlite::{Params, Row};
@@ -144,21 +145,26 @@ impl Index {
         )
     }
 
-    /// In the card's own order.
+    /// In the card's own order. Here and below, `GROUP BY` or `IN` would cost a temporary table for each card of a walk.
     pub fn outgoing(&self, card: &Brief) -> Result<Vec<Neighbour>> {
         let select =
             "SELECT cards.*, relation, origin FROM links CROSS JOIN cards ON id = target OR lore_id = target
-            WHERE links.n = ?1 AND origin < 3 GROUP BY cards.n, relation ORDER BY min(position)";
-        self.rows(select, [card.n], |row| neighbour(row, false))
+            WHERE links.n = ?1 AND origin < 3 ORDER BY position";
+        let (mut found, mut seen) =
+            (self.rows(select, [card.n], |row| neighbour(row, false))?, HashSet::new());
+        found.retain(|by| seen.insert((by.card.n, by.relation.clone())));
+        Ok(found)
     }
 
     /// By their ids. With `most`, any so many of them.
     pub fn incoming(&self, card: &Brief, most: Option<u32>) -> Result<Vec<Neighbour>> {
+        // With a bare parameter as its limit, SQLite would compile the query again at each use.
         let select = "SELECT cards.*, relation, origin FROM links CROSS JOIN cards USING (n)
-            WHERE target IN (?1, ?2) AND origin < 3 LIMIT ?3";
-        let [id, lore_id] = card.names();
-        let mut found =
-            self.rows(select, (id, lore_id, most.map_or(-1, i64::from)), |row| neighbour(row, true))?;
+            WHERE target = ?1 AND origin < 3 LIMIT +?2";
+        let mut found = Vec::new();
+        for name in [&card.id].into_iter().chain(&card.lore_id) {
+            found.extend(self.rows(select, (name, most.map_or(-1, i64::from)), |row| neighbour(row, true))?);
+        }
         found.sort_by(|one, other| (&one.card.id, &one.relation).cmp(&(&other.card.id, &other.relation)));
         found.dedup_by(|one, other| (one.card.n, &one.relation) == (other.card.n, &other.relation));
         Ok(found)

@@ -52,7 +52,7 @@ pub fn logged(tool: &str, arguments: &Value, outcome: &Result<Value>, started: I
         node_id: named("id").or_else(|| named("from_id")),
         node_type: named("type"),
         input_bytes: arguments.to_string().len() as i64,
-        output_bytes: result.to_string().len() as i64,
+        output_bytes: serde_json::to_vec(result).map_or(0, |bytes| bytes.len() as i64),
         latency_ms: started.elapsed().as_millis().try_into().ok(),
         warnings_count: items
             .iter()

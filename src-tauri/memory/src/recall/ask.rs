@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use makelore_files::text::shortened;
 use serde::Serialize;
 
-use super::{Format, Item, Reply, halve, note_of_omitted};
+use super::{Format, Item, Reply, drop_last, halve, note_of_omitted};
 use crate::card::markdown;
 use crate::index::Name;
 use crate::{Brief, Error, Memory, Result, graph, words};
@@ -85,12 +85,14 @@ impl Memory {
 
     /// The best `limit` of the cards that are `wanted`.
     pub fn search(&self, question: &str, limit: usize, wanted: impl Fn(&Brief) -> bool) -> Result<Vec<Hit>> {
-        let mut found = Vec::new();
+        let (mut found, mut current) = (Vec::new(), 0);
         for (n, name, share) in self.ranked(question)? {
-            if found.len() >= limit.saturating_mul(2) {
+            // A retired card may yet lose its place to a later one.
+            if current >= limit || found.len() >= limit.saturating_mul(2) {
                 break;
             }
             let card = self.index.numbered(n)?.filter(&wanted);
+            current += usize::from(card.as_ref().is_some_and(|card| !card.is_retired()));
             found.extend(card.map(|card| (name, if card.is_retired() { share / 2.0 } else { share }, card)));
         }
         found.sort_by(|one, other| {
@@ -243,10 +245,12 @@ impl Reply for Answer {
         }
     }
 
-    fn shrink(&mut self, _: Format) -> bool {
-        if self.matched.len() < 2
-            && (self.matched.iter_mut().any(|found| found.item.shrink()) | halve(&mut self.query, 10))
-        {
+    fn shrink(&mut self, format: Format, excess: usize) -> bool {
+        if self.matched.len() > 1 {
+            self.omitted += drop_last(&mut self.matched, 1, format, excess);
+            return true;
+        }
+        if self.matched.iter_mut().any(|found| found.item.shrink()) | halve(&mut self.query, 10) {
             return true;
         }
         self.matched.pop().inspect(|_| self.omitted += 1).is_some()

@@ -28,8 +28,8 @@ pub enum Format {
 pub trait Reply: Sized {
     fn render(&self, format: Format) -> String;
 
-    /// Gives up what matters least. False when nothing more can go.
-    fn shrink(&mut self, format: Format) -> bool;
+    /// Gives up what matters least. `excess` is in tokens. False when nothing more can go.
+    fn shrink(&mut self, format: Format, excess: usize) -> bool;
 
     fn within(mut self, budget: usize, format: Format) -> Result<String> {
         if budget < LEAST_BUDGET {
@@ -37,7 +37,9 @@ pub trait Reply: Sized {
         }
         loop {
             let text = self.render(format);
-            if words::tokens(&text) < budget || !self.shrink(format) {
+            // One is kept for the line's end.
+            let excess = (words::tokens(&text) + 1).saturating_sub(budget);
+            if excess == 0 || !self.shrink(format, excess) {
                 return Ok(text);
             }
         }
@@ -103,6 +105,18 @@ fn halve(text: &mut String, least: usize) -> bool {
         *text = shortened(text, length / 2);
     }
     length > least.max(2)
+}
+
+/// Takes as many from the end as save `excess` tokens, but leaves `least`. Gives how many.
+fn drop_last<T: Serialize>(items: &mut Vec<T>, least: usize, format: Format, excess: usize) -> usize {
+    let (before, mut saved) = (items.len(), 0);
+    while items.len() > least && saved < excess {
+        // Text is quick to render again, and so goes one at a time.
+        let json =
+            items.pop().filter(|_| format == Format::Json).and_then(|item| serde_json::to_string(&item).ok());
+        saved += json.map_or(excess, |json| words::tokens(&json));
+    }
+    before - items.len()
 }
 
 fn note_of_omitted(omitted: usize) -> Option<String> {

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use makelore_files::text::shortened;
 use serde_json::json;
 
-use super::{Format, Item, Reply, halve, note_of_omitted};
+use super::{Format, Item, Reply, drop_last, halve, note_of_omitted};
 use crate::card::markdown;
 use crate::journal::Update;
 use crate::sheet::lines_of;
@@ -179,12 +179,11 @@ impl Reply for Overview {
         }
     }
 
-    fn shrink(&mut self, format: Format) -> bool {
+    fn shrink(&mut self, format: Format, excess: usize) -> bool {
         // The cards that bind the most outlast the news.
         let kept = if self.state.len() + self.recent_updates.len() > 6 { 8 } else { 0 };
         if self.cards.len() > kept {
-            self.cards.pop();
-            self.omitted += 1;
+            self.omitted += drop_last(&mut self.cards, kept, format, excess);
             return true;
         }
         let has_lists = matches!(format, Format::Json | Format::Paths) && kept == 0;

@@ -85,11 +85,10 @@ impl Watcher {
     fn catch_up(&mut self) -> bool {
         self.probes_made += 1;
         let probe = self.probe.with_extension(self.probes_made.to_string());
-        if std::fs::File::create_new(&probe).is_err() {
-            return false;
-        }
-        let is_heard =
-            std::iter::from_fn(|| self.probes_seen.recv_timeout(PATIENCE).ok()).any(|seen| seen == probe);
-        std::fs::remove_file(&probe).is_ok() && is_heard
+        // Removed at once, while the other thread is still waking.
+        let is_made =
+            std::fs::File::create_new(&probe).map(drop).and_then(|()| std::fs::remove_file(&probe)).is_ok();
+        is_made
+            && std::iter::from_fn(|| self.probes_seen.recv_timeout(PATIENCE).ok()).any(|seen| seen == probe)
     }
 }
