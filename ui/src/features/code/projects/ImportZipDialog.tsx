@@ -143,6 +143,7 @@ export function ImportZipDialog(props: ImportZipDialogProps): ReactNode {
         <div className="flex flex-col gap-4">
           <Summary {...contents.data} />
           <ProjectFields
+            autoFocus
             {...typed}
             onChange={(change) => setEdits((now) => ({ ...now, ...change }))}
           />

@@ -12,10 +12,19 @@ export function trimmed({ name, parent }: NewFolder): NewFolder {
   return { name: name.trim(), parent: parent?.trim() || null };
 }
 
-type ProjectFieldsProps = NewFolder & { onChange: (change: Partial<NewFolder>) => void };
+type ProjectFieldsProps = NewFolder & {
+  onChange: (change: Partial<NewFolder>) => void;
+  /** Not as a dialog opens: the palette, still closing, would then take the focus back. */
+  autoFocus?: boolean;
+};
 
 /** The name and the place of a project that is yet to be made. */
-export function ProjectFields({ name, parent, onChange }: ProjectFieldsProps): ReactNode {
+export function ProjectFields({
+  autoFocus,
+  name,
+  parent,
+  onChange,
+}: ProjectFieldsProps): ReactNode {
   const native = useAppInfo().data?.dialogs;
   const defaultFolder = useQuery({
     queryKey: ["projects.defaultFolder"],
@@ -31,7 +40,7 @@ export function ProjectFields({ name, parent, onChange }: ProjectFieldsProps): R
     <>
       <Field label="项目名称">
         <TextInput
-          autoFocus
+          autoFocus={autoFocus}
           value={name}
           onValueChange={(name) => onChange({ name })}
           placeholder="例如：我的小游戏"
