@@ -9,6 +9,7 @@ import {
   type ModelDoubleOptions,
   startModelDouble,
 } from "../../doubles/model/index.ts";
+import { type NpmDouble, startNpmDouble } from "../../doubles/npm/index.ts";
 import { type ProxyDouble, type ProxyLogin, startProxyDouble } from "../../doubles/proxy/index.ts";
 import { type Relay, startRelay } from "../../doubles/relay/index.ts";
 import { type Pages, type Site, startSite } from "../../doubles/site/index.ts";
@@ -59,6 +60,13 @@ export class User {
     const hotspot = this.#own(await startHotspotDouble());
     this.computer.setEnv({ MAKELORE_HOTSPOT_URL: hotspot.url });
     return hotspot;
+  }
+
+  /** The only registry of a host that starts afterwards. */
+  async startNpm(): Promise<NpmDouble> {
+    const registry = this.#own(await startNpmDouble());
+    this.computer.setEnv({ npm_config_registry: registry.url });
+    return registry;
   }
 
   async startSchool(config?: SchoolConfig): Promise<School> {
