@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import type { ReleaseRecord } from "../../../ui/src/console/contract.ts";
 import { isFromSubagent, type Step, systemPromptOf } from "../../doubles/model/index.ts";
 import type { Account } from "../../e2e/support/account.ts";
+import { type App, PUPIL } from "./app.ts";
 import type { Bridge, Plugin, PluginBoard, Request } from "./bridge.ts";
 import { attempt, beginSteps, type Call, callsIn } from "./calls.ts";
 import type { Chat, Choice } from "./chat.ts";
@@ -76,6 +77,19 @@ export async function publishRelease(admin: Account, bytes: Buffer): Promise<Rel
   return setPublished(admin, await uploadRelease(admin, bytes), true);
 }
 
+/** Starts the host, and a school with `PUPIL` in it behind a relay. Nobody is signed in yet. */
+export async function schoolBehindRelay(app: App) {
+  const limits = { requests_per_minute: 100_000 };
+  const [school] = await Promise.all([app.startSchool({ limits }), app.serve()]);
+  const [admin, relay] = [await school.admin(), await app.startRelay(school.address)];
+  await school.addUser(PUPIL);
+  const enter = async (pupil = PUPIL) => {
+    await app.signIn(pupil, relay.address);
+    await app.bridge.call("app.setPresence", { module: "code", visible: true });
+  };
+  return { school, admin, relay, enter };
+}
+
 /** Does the four acts for the chat's agent. `pluginId` is the full identity. */
 export async function equip({ bridge }: Host, chat: Chat, pluginId: string): Promise<void> {
   const at = { pluginId, projectId: chat.at.projectId };
@@ -105,6 +119,15 @@ export async function pluginsFrom<Source extends Plugin["source"]>(
 ): Promise<(Plugin & { source: Source })[]> {
   const { plugins } = await boardOf(host, projectId);
   return plugins.filter((it): it is Plugin & { source: Source } => it.source === source);
+}
+
+export async function pluginOf<Source extends Plugin["source"]>(
+  host: Host,
+  id: `${Source}:${string}`,
+  projectId: string | null = null,
+): Promise<Plugin & { source: Source }> {
+  const all = await pluginsFrom(host, id.split(":")[0] as Source, projectId);
+  return all.find((it) => it.id === id) ?? assert.fail(`${id} is not listed`);
 }
 
 /** The skills that the agent is told of in a new turn, by name. */
@@ -168,4 +191,10 @@ export async function install(
   const last = asked.at(-1);
   assert.ok(last?.kind === "confirmation", "it was installed with no confirmation");
   return last;
+}
+
+/** Takes every device package off the computer. */
+export async function removePackages(host: Host): Promise<void> {
+  for (const { id: pluginId } of await pluginsFrom(host, "local"))
+    await host.bridge.call("plugins.remove", { pluginId });
 }
