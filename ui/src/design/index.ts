@@ -41,6 +41,7 @@ export { iconSlotStyle, NavRow, rowStyle } from "./NavRow";
 export { NewPassword, newPasswordProblems, noNewPassword } from "./NewPassword";
 export { Notice } from "./Notice";
 export { OutsideLink } from "./OutsideLink";
+export { PackageContents } from "./PackageContents";
 export { Page } from "./Page";
 export { Progress } from "./Progress";
 export { type Palette, palettes, pickByTitle } from "./palettes";

@@ -17,6 +17,7 @@ export const client = new Client({
 export type Scope = { departmentId?: string; userId?: string };
 export type PeopleQuery = Scope & { search?: string; role?: Wire.Role };
 export type Cursor = string | null;
+export type Sending = Pick<Request, "signal" | "onProgress">;
 
 const get = <Reply>(path: string, query = {}) => client.json<Reply>(path, { query });
 const post = <Reply = void>(path: string, body: unknown) =>
@@ -24,6 +25,12 @@ const post = <Reply = void>(path: string, body: unknown) =>
 const put = <Reply>(path: string, body: unknown) =>
   client.json<Reply>(path, { method: "PUT", body });
 const remove = <Reply = void>(path: string) => client.json<Reply>(path, { method: "DELETE" });
+
+async function sendFile<Reply>(path: string, request: Request): Promise<Reply> {
+  // Renews a stale token first: a browser may report a refusal in mid-upload as a lost connection.
+  await api.me();
+  return client.json<Reply>(path, request);
+}
 
 export const api = {
   me: () => get<Wire.Me>("auth/me"),
@@ -116,16 +123,13 @@ export const learningApi = {
   list: () => get<Wire.LessonListing[]>(LESSONS),
   read: (id: string) => get<Wire.LessonRecord>(`${LESSONS}/${id}`),
   /** A new id creates a draft. */
-  async upload(id: string, file: File, how: Pick<Request, "signal" | "onProgress">) {
-    // Renews a stale token first: a browser may report a refusal in mid-upload as a lost connection.
-    await api.me();
-    return client.json<Wire.LessonRecord>(`${LESSONS}/${id}/archive`, {
+  upload: (id: string, file: File, how: Sending) =>
+    sendFile<Wire.LessonRecord>(`${LESSONS}/${id}/archive`, {
       method: "PUT",
       query: { name: file.name },
       body: file,
       ...how,
-    });
-  },
+    }),
   save: (id: string, change: Wire.LessonChange) =>
     put<Wire.LessonRecord>(`${LESSONS}/${id}`, change),
   release: (id: string, publish: boolean) =>
@@ -137,6 +141,19 @@ export const learningApi = {
   picture: (id: string, pictureId: string) => client.blob(`${LESSONS}/${id}/pictures/${pictureId}`),
   setCover: (id: string, cover: Blob) => put<Wire.LessonRecord>(`${LESSONS}/${id}/cover`, cover),
   removeCover: (id: string) => remove<Wire.LessonRecord>(`${LESSONS}/${id}/cover`),
+};
+
+const RELEASES = "admin/plugins/releases";
+
+export const pluginsApi = {
+  shelf: () => get<Wire.PluginShelf>("admin/plugins"),
+  /** The same content again gives the release that it made. */
+  upload: (file: File, how: Sending) =>
+    sendFile<Wire.ReleaseRecord>(RELEASES, { method: "POST", body: file, ...how }),
+  contents: (id: string) => get<Wire.ReleaseContents>(`${RELEASES}/${id}`),
+  setPublished: (id: string, published: boolean) =>
+    put<Wire.ReleaseRecord>(`${RELEASES}/${id}`, { published }),
+  discard: (id: string) => remove(`${RELEASES}/${id}`),
 };
 
 export const servicesApi: ServicesApi = {

@@ -6,13 +6,13 @@ import { learningApi } from "../client";
 import type { LessonRecord } from "../contract";
 import { PictureField } from "../parts/PictureField";
 import { usePicture } from "../parts/Thumbnail";
+import { useStayWarning } from "../parts/useStayWarning";
 import { coverOf } from "./cover";
 import { DetailFields } from "./DetailFields";
 import { ReadmeField } from "./ReadmeField";
 import { Remarks } from "./Remarks";
 import { UploadDialog } from "./UploadDialog";
 import { useDraft } from "./useDraft";
-import { useStayWarning } from "./useStayWarning";
 import { LABELS, lacking, problemsOf, type Words } from "./words";
 
 function standing({ status }: LessonRecord, words: Words): string {

@@ -9,6 +9,7 @@ import {
   type LucideIcon,
   MessagesSquare,
   Plug,
+  Puzzle,
   School,
   ScrollText,
   Users,
@@ -19,6 +20,7 @@ import { LearningPage } from "../learning/LearningPage";
 import { MuseumPage } from "../museum/MuseumPage";
 import { OverviewPage } from "../overview/OverviewPage";
 import { PeoplePage } from "../people/PeoplePage";
+import { PluginsPage } from "../plugins/PluginsPage";
 import { AuditPage } from "../records/AuditPage";
 import { ProjectsPage } from "../records/ProjectsPage";
 import { QuestionsPage } from "../records/QuestionsPage";
@@ -52,6 +54,7 @@ export const pages: ConsolePage[] = [
   { path: "/projects", title: "保存的项目", icon: FolderArchive, component: ProjectsPage },
   { path: "/museum", title: "提示词博物馆", icon: Landmark, component: MuseumPage },
   { path: "/learning", title: "学习项目", icon: BookOpen, component: LearningPage },
+  { path: "/plugins", title: "插件", icon: Puzzle, component: PluginsPage, adminOnly: true },
   { path: "/services", title: "模型与服务", icon: Plug, component: ServicesPage, adminOnly: true },
   { path: "/audit", title: "操作日志", icon: ScrollText, component: AuditPage, adminOnly: true },
   { path: "/tenants", title: "组织", icon: Building2, component: TenantsPage, adminOnly: true },
