@@ -1,6 +1,6 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { Redirect, Route, Router, Switch, useRoute } from "wouter";
+import { Redirect, Route, Router, Switch, useRoute, useSearch } from "wouter";
 import { Toaster } from "../design";
 import { LoginPage, SessionProvider, useAccountKey, useSignedIn } from "../features/account";
 import { LauncherPage } from "../features/launcher";
@@ -22,6 +22,21 @@ const Code = lazy(() => import("../features/code"));
 const Learning = lazy(() => import("../features/learning"));
 const Robot = lazy(() => import("../features/robot"));
 const Settings = lazy(() => import("../features/settings"));
+
+/** Short and older addresses of Code's pages. */
+const codeAliases = {
+  "/deliverables": "/deliverables",
+  "/plugins": "/plugins",
+  "/plugin-marketplace": "/plugins?filter=official",
+  "/my-plugins": "/plugins?filter=mine",
+  "/project-plugins": "/plugins?filter=project",
+};
+
+function IntoCode({ path }: { path: string }): ReactNode {
+  const search = useSearch();
+  const kept = search && `${path.includes("?") ? "&" : "?"}${search}`;
+  return <Redirect to={modulePath("code") + path + kept} replace />;
+}
 
 function Routes(): ReactNode {
   return (
@@ -57,9 +72,11 @@ function Routes(): ReactNode {
           <Learning />
         </Workspace>
       </Route>
-      <Route path="/deliverables">
-        <Redirect to={`${modulePath("code")}/deliverables`} replace />
-      </Route>
+      {Object.entries(codeAliases).map(([alias, path]) => (
+        <Route key={alias} path={alias}>
+          <IntoCode path={path} />
+        </Route>
+      ))}
       <Redirect to="/" replace />
     </Switch>
   );

@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useRoute } from "wouter";
-import { Logo } from "../../design";
+import { Loading, Logo } from "../../design";
 import type { Project } from "../../host";
 import { ModelAccountsPage } from "../models";
 import { BrowserPanel } from "./browser/BrowserPanel";
@@ -15,12 +15,15 @@ import type { ProjectSwitcherProps } from "./sidebar/ProjectSwitcher";
 import { Sidebar } from "./sidebar/Sidebar";
 import { usePanels } from "./usePanels";
 
+const PluginsPage = lazy(() => import("./plugins/PluginsPage"));
+
 type FrameProps = ProjectSwitcherProps & { project?: Project; children: ReactNode };
 
-/** A page, and what surrounds every page. Model accounts can be reached without a project. */
+/** A page, and what surrounds every page. Model accounts and plugins need no project. */
 export function Frame({ children, ...place }: FrameProps): ReactNode {
   const { project, current, add } = place;
   const [atModels] = useRoute(paths.models);
+  const [atPlugins] = useRoute(paths.plugins);
   const [, params] = useRoute<{ id: string }>(paths.conversation(":projectId", ":id"));
   const conversation = project?.conversations.find(({ id }) => id === params?.id);
   const at = project && conversation && { projectId: project.id, conversationId: conversation.id };
@@ -32,18 +35,31 @@ export function Frame({ children, ...place }: FrameProps): ReactNode {
   useShortcut(shortcuts.files, toggles.onToggleFiles);
   useShortcut(shortcuts.browser, toggles.onToggleBrowser);
 
+  function page(): ReactNode {
+    if (atModels) return <ModelAccountsPage onCreateProject={current ? undefined : add.create} />;
+    if (atPlugins) {
+      const projectId = current && !current.missing ? current.id : null;
+      return (
+        <Suspense fallback={<Loading />}>
+          <PluginsPage projectId={projectId} project={project} onCreateProject={add.create} />
+        </Suspense>
+      );
+    }
+    return (
+      <>
+        {!conversation && <MissingModel />}
+        {children}
+      </>
+    );
+  }
+
   return (
     <PanelContext value={browser}>
       <div className="relative flex h-full overflow-hidden">
         <Sidebar {...place} {...toggles} onSearch={() => setSearching(true)} />
         <div className="relative isolate flex min-w-0 flex-1">
           <main inert={expanded} className="isolate flex min-w-0 flex-1 flex-col">
-            {!conversation && !atModels && <MissingModel />}
-            {atModels ? (
-              <ModelAccountsPage onCreateProject={current ? undefined : add.create} />
-            ) : (
-              children
-            )}
+            {page()}
           </main>
           {project && browserOpen && (
             <BrowserPanel

@@ -157,6 +157,7 @@ export function AgentDialog({
             />
           </Field>
           <SkillPicker
+            projectId={projectId}
             value={form.skillIds}
             kept={agent?.skillIds ?? []}
             onValueChange={(skillIds) => edit({ skillIds })}

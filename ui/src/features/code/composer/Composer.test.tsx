@@ -94,6 +94,24 @@ test("the second half of a double click does not allow what has just appeared", 
   expect(answers(host)).toEqual([{ type: "deny" }]);
 });
 
+test("a confirmation that appears while typing is not accepted by Enter", async () => {
+  const host = await open(running);
+  await userEvent.type(await composer(), "好");
+  const facts = [{ label: "扩展", values: ["index.js"] }];
+  const request = { id: "r", title: "安装？", facts, warning: "能读到密钥", accept: "安装" };
+  host.emit(
+    "conversations.watch",
+    snapshot([node("user1")], { ...running, request: { ...request, kind: "confirmation" } }),
+  );
+  await userEvent.keyboard("{Enter}{Enter}");
+  expect(screen.getByLabelText("等待确认").textContent).toBe(
+    "安装？能读到密钥扩展index.js拒绝安装",
+  );
+  expect(answers(host)).toEqual([]);
+  await press("安装");
+  expect(answers(host)).toEqual([{ type: "allow" }]);
+});
+
 test("during a run Enter queues and Ctrl + Enter steers", async () => {
   const host = await open(running);
   await userEvent.type(await composer(), "一{Enter}二{Control>}{Enter}{/Control}");

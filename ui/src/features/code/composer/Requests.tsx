@@ -4,6 +4,7 @@ import { Button, ErrorNotice } from "../../../design";
 import { type Answer, call } from "../../../host";
 import { useConversation, useView } from "../conversation/context";
 import { Approval } from "./Approval";
+import { Confirmation } from "./Confirmation";
 import { focusComposer } from "./focus";
 import { insertIntoDraft } from "./insert";
 import { Question } from "./Question";
@@ -32,6 +33,9 @@ export function Requests(): ReactNode {
     const onAnswer = (answer: Answer) => mutate({ requestId: request.id, answer });
     if (request.kind === "approval") {
       return <Approval key={request.id} request={request} onAnswer={onAnswer} />;
+    }
+    if (request.kind === "confirmation") {
+      return <Confirmation key={request.id} request={request} onAnswer={onAnswer} />;
     }
     return <Question key={request.id} request={request} onAnswer={onAnswer} />;
   }

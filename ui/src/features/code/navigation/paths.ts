@@ -1,6 +1,7 @@
 /** Addresses inside the Code workspace. Given `:names`, they are also its route patterns. */
 export const paths = {
   models: "/models",
+  plugins: "/plugins",
   /** Leads to those of the current project. */
   currentDeliverables: "/deliverables",
   project: (projectId: string) => `/projects/${projectId}`,

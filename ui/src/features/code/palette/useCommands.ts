@@ -10,6 +10,7 @@ import {
   LayoutGrid,
   MessageSquarePlus,
   MonitorPlay,
+  Puzzle,
   Settings2,
   Shapes,
 } from "lucide-react";
@@ -113,6 +114,7 @@ export function useCommands(situation: Situation, showChanges: () => void): Comm
           },
         ]
       : []),
+    { label: "插件", icon: Puzzle, run: go(paths.plugins), aliases: "市场 扩展 开发数据 plugins" },
     { label: "模型账号", icon: Cpu, run: go(paths.models), aliases: "API 密钥 key model" },
     ...projects
       .filter(({ id }) => id !== current?.id)

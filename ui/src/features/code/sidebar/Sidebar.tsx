@@ -4,6 +4,7 @@ import {
   Cpu,
   FolderTree,
   MonitorPlay,
+  Puzzle,
   Search,
   Settings2,
   Shapes,
@@ -121,6 +122,12 @@ export function Sidebar({
         {project && <Agents project={project} />}
       </div>
       <div className="border-t p-2">
+        <NavRow href={paths.plugins}>
+          <span className={iconSlotStyle}>
+            <Puzzle />
+          </span>
+          插件
+        </NavRow>
         <NavRow href={paths.models}>
           <span className={iconSlotStyle}>
             <Cpu />

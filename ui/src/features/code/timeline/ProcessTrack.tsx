@@ -62,8 +62,10 @@ function Steps({ ids }: { ids: string[] }): ReactNode {
 /** Everything between a message and its conclusion: open while it happens, then folded. */
 export function ProcessTrack({ turn, live }: { turn: Turn; live: boolean }): ReactNode {
   // A choice made during the run does not outlast it.
-  const [choice, setChoice] = useState({ live, open: live });
-  const open = choice.live === live ? choice.open : live;
+  const [choice, setChoice] = useState<{ live: boolean; open: boolean }>();
+  // An extension's command has no answer but its notices.
+  const isAllThereIs = !turn.produced && turn.outcome === "done";
+  const open = choice?.live === live ? choice.open : live || isAllThereIs;
   const hasSteps = turn.process.length > 0;
   if (!live && !hasSteps && !turn.produced && turn.outcome !== "aborted") return null;
 

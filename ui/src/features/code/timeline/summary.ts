@@ -3,6 +3,7 @@ import {
   BookmarkPlus,
   BookOpenText,
   Brain,
+  Database,
   FilePen,
   FilePlus,
   FileText,
@@ -14,6 +15,7 @@ import {
   type LucideIcon,
   MessageCircleQuestionMark,
   MessageSquare,
+  PackagePlus,
   Plug,
   RotateCw,
   Search,
@@ -54,6 +56,9 @@ const toolIcons = new Map([
   ["web_search", Globe],
   ["memory_ask", BookOpenText],
   ["memory_record", BookmarkPlus],
+  ["install_package", PackagePlus],
+  ["data_inspect", Database],
+  ["data_configure", Database],
 ]);
 
 /** Their subjects are words, where those of other tools are code. */
