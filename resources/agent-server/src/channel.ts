@@ -1,12 +1,11 @@
 // One conversation: takes its commands in order and owns its session from `open` to `close`.
 
-import type { AgentSession } from "@earendil-works/pi-coding-agent";
 import { describeError } from "./errors.ts";
 import { HostKeys } from "./keys.ts";
 import type { Command, Conversation, Emit, UserInput } from "./protocol.ts";
 import { routeThrough } from "./proxy.ts";
 import { Run } from "./run.ts";
-import { createSession } from "./session.ts";
+import { createSession, type OpenSession } from "./session.ts";
 import { ToolBridge } from "./tools.ts";
 
 type ChannelCommand = Exclude<Command, { type: "open" | "close" }>;
@@ -19,7 +18,7 @@ export class Channel {
   readonly #closed = Promise.withResolvers<void>();
   /** Commands wait here. None of them waits for the model, so `abort` always gets through. */
   #commands: Promise<void>;
-  #session: AgentSession | undefined;
+  #open: OpenSession | undefined;
   #failure = "";
   #closing = false;
   /** Prompts that have not settled, the running one first. */
@@ -31,7 +30,7 @@ export class Channel {
     this.#tools = new ToolBridge(emit);
     this.#keys = new HostKeys(emit);
     this.#route = () => routeThrough(conversation.proxy, conversation.model.baseUrl);
-    this.#commands = this.#open(conversation, historyReleased);
+    this.#commands = this.#start(conversation, historyReleased);
   }
 
   get isActive(): boolean {
@@ -52,7 +51,8 @@ export class Channel {
       this.#closing = true;
       this.handle({ type: "abort" });
       this.#enqueue(() => this.#idle);
-      this.#enqueue(() => this.#session?.dispose());
+      this.#enqueue(() => this.#open?.extensions?.shutDown());
+      this.#enqueue(() => this.#open?.session.dispose());
       this.#enqueue(this.#closed.resolve);
     }
     return this.closed;
@@ -62,14 +62,14 @@ export class Channel {
     this.#commands = this.#commands.then(step).catch((error: unknown) => console.error(error));
   }
 
-  async #open(
+  async #start(
     conversation: Conversation,
     historyReleased: Promise<void> | undefined,
   ): Promise<void> {
     await historyReleased;
     try {
-      this.#session = await createSession(conversation, this.#tools, this.#keys, this.#emit);
-      this.#emit({ type: "opened" });
+      this.#open = await createSession(conversation, this.#tools, this.#keys, this.#emit);
+      this.#emit({ type: "opened", broken: this.#open.broken });
     } catch (error) {
       this.#failure = describeError(error);
       this.#emit({ type: "failed", message: this.#failure });
@@ -96,6 +96,9 @@ export class Channel {
       case "toolResult":
         this.#tools.resolve(command.callId, command);
         break;
+      case "dialogResult":
+        this.#open?.extensions?.answer(command.dialogId, command.value);
+        break;
       default:
         console.error(
           `Ignored a message of unknown type ${(command satisfies never as Command).type}.`,
@@ -105,11 +108,11 @@ export class Channel {
 
   #prompt(input: UserInput): void {
     this.#emit({ type: "accepted" });
-    if (!this.#session) {
+    if (!this.#open) {
       this.#emit({ type: "settled", aborted: false, error: this.#failure });
       return;
     }
-    const run = new Run(this.#session, input, this.#emit);
+    const run = new Run(this.#open, input, this.#emit);
     this.#runs.push(run);
     this.#idle = this.#idle.then(async () => {
       this.#route();

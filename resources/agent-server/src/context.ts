@@ -2,15 +2,19 @@
 
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import { loadImages } from "./attachments.ts";
+import type { ToolResult } from "./history-entries.ts";
 import { isRecord } from "./jsonl.ts";
 import type { Conversation } from "./protocol.ts";
 import type { TaggedUserMessage } from "./run.ts";
 
+export interface Draft extends Pick<Conversation, "systemPrompt" | "tools"> {
+  messages: AgentMessage[];
+}
+
 export async function buildContext(
-  conversation: Conversation,
-  messages: AgentMessage[],
+  { systemPrompt, tools, messages }: Draft,
+  attachmentsDir: string,
 ): Promise<AgentMessage[]> {
-  const { systemPrompt, tools, attachmentsDir } = conversation;
   // Pi keeps the prompt and tools in system messages, and adds words of its own to them.
   const context: AgentMessage[] = [
     { role: "system", content: systemPrompt, toolsAdded: tools, timestamp: 0 },
@@ -41,7 +45,9 @@ function withoutStrayResults(messages: AgentMessage[]): AgentMessage[] {
 async function withImages(message: AgentMessage, attachmentsDir: string): Promise<AgentMessage> {
   if (message.role !== "user" && message.role !== "toolResult") return message;
   const owner: unknown =
-    message.role === "user" ? (message as TaggedUserMessage).makelore : message.details;
+    message.role === "user"
+      ? (message as TaggedUserMessage).makelore
+      : ((message as ToolResult).hostDetails ?? message.details);
   if (!isRecord(owner) || !Array.isArray(owner.attachments) || owner.attachments.length === 0)
     return message;
   const { content } = message;

@@ -13,7 +13,7 @@ import {
 import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { type SessionEntry, SessionManager } from "@earendil-works/pi-coding-agent";
-import { parseHistory, withoutInstructions } from "./history-entries.ts";
+import { parseHistory, toStored } from "./history-entries.ts";
 import { toLine } from "./jsonl.ts";
 
 const LINE_FEED = 0x0a;
@@ -32,7 +32,7 @@ export async function openHistory(
 
   // Pi calls this for every new entry, and takes the entry back if it throws.
   manager._persist = (appended) => {
-    const entry = withoutInstructions(appended);
+    const entry = toStored(appended);
     const isShown = entry.type === "message" || entry.type === "compaction";
     // Pi notes its settings on opening, which alone should neither create nor change a file.
     if (!hasSpoken && !isShown) {

@@ -23,6 +23,8 @@ export interface UserInput {
 export type UserTag = Pick<UserInput, "id" | "attachments"> & {
   /** Set when it entered an answer under way, so the lack of a conclusion before it is no fault. */
   steers?: true;
+  /** Set when an extension dealt with it. The model never gets it, and no answer is due. */
+  command?: true;
 };
 
 export interface ToolSpec {
@@ -52,6 +54,28 @@ export interface ModelSpec {
   compat: Record<string, unknown>;
 }
 
+export interface ExtensionPackage {
+  id: string;
+  /** Its entry files, as absolute paths. */
+  files: string[];
+}
+
+export interface BrokenPackage {
+  extension: string;
+  message: string;
+}
+
+export interface Question {
+  kind: "select" | "confirm" | "input" | "editor";
+  /** May have several lines. */
+  title: string;
+  options: string[];
+  initial: string;
+}
+
+/** The chosen option, the text, or a boolean for `confirm`. Null cancels. */
+export type DialogAnswer = string | boolean | null;
+
 export interface Conversation {
   cwd: string;
   historyFile: string;
@@ -61,6 +85,8 @@ export interface Conversation {
   model: ModelSpec;
   /** The HTTP proxy that reaches the model. It may hold a password, so it is not in the environment. */
   proxy: string | null;
+  /** While one's code runs, the file named by `MAKELORE_CULPRIT_FILE` holds its id, else blanks. */
+  extensions: ExtensionPackage[];
 }
 
 export interface ToolOutcome {
@@ -81,11 +107,13 @@ export type Command =
   /** Answers `needKey`. With null the request goes out all the same, and its failure says why. */
   | { type: "key"; key: string | null }
   | ({ type: "toolResult"; callId: string } & ToolOutcome)
+  | { type: "dialogResult"; dialogId: string; value: DialogAnswer }
   /** Aborts what is running. The history file may be opened again in the next line. */
   | { type: "close" };
 
 export type Event =
-  | { type: "opened" }
+  /** The session goes without the packages that failed to load. */
+  | { type: "opened"; broken: BrokenPackage[] }
   | { type: "failed"; message: string }
   | { type: "accepted" }
   | { type: "needKey" }
@@ -102,6 +130,21 @@ export type Event =
   /** A message or compaction that has just been written to the history file. */
   | { type: "entry"; entry: SessionEntry }
   | { type: "toolCall"; callId: string; name: string; arguments: unknown }
+  /** Answered by `toolResult`. An error is the call's result; otherwise the tool runs here. */
+  | {
+      type: "extensionCall";
+      callId: string;
+      extension: string;
+      name: string;
+      label: string;
+      arguments: unknown;
+    }
+  /** Only during a prompt, perhaps before its message is stored. Answered by `dialogResult`. */
+  | ({ type: "dialog"; dialogId: string; extension: string } & Question)
+  /** Withdraws a dialog. None is left open at `settled`. */
+  | { type: "dialogClosed"; dialogId: string }
+  /** Only during a prompt. It is not stored. */
+  | { type: "notice"; extension: string; text: string }
   | { type: "retry"; attempt: number; maxAttempts: number; delayMs: number }
   | { type: "compacting" }
   | { type: "compacted"; error: string | null };

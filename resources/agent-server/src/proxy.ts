@@ -3,9 +3,13 @@
 
 import { setGlobalProxyFromEnv } from "node:http";
 
+/** Where `fetch` finds its way out. An extension that imports undici puts its own there. */
+const DISPATCHER = Symbol.for("undici.globalDispatcher.1");
+
 const proxies: Record<string, string> = {};
 const directHosts = new Set<string>();
 let applied = "";
+let dispatcher: unknown;
 
 export function routeThrough(proxy: string | null, address: string): void {
   const { protocol, hostname } = new URL(address);
@@ -16,8 +20,11 @@ export function routeThrough(proxy: string | null, address: string): void {
     proxies[protocol === "https:" ? "https_proxy" : "http_proxy"] = proxy;
   }
   const setting = { ...proxies, no_proxy: [...directHosts].join(",") };
+  const isInForce =
+    JSON.stringify(setting) === applied && Reflect.get(globalThis, DISPATCHER) === dispatcher;
   // Each change drops the connections that are kept alive.
-  if (Object.keys(proxies).length === 0 || JSON.stringify(setting) === applied) return;
+  if (Object.keys(proxies).length === 0 || isInForce) return;
   applied = JSON.stringify(setting);
   setGlobalProxyFromEnv(setting);
+  dispatcher = Reflect.get(globalThis, DISPATCHER);
 }

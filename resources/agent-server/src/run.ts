@@ -5,25 +5,34 @@ import type { UserMessage } from "@earendil-works/pi-ai";
 import type { AgentSession, AgentSessionEvent } from "@earendil-works/pi-coding-agent";
 import { toDelta } from "./delta.ts";
 import { describeError } from "./errors.ts";
+import { COMMAND_ENTRY } from "./history-entries.ts";
 import type { Emit, UserInput, UserTag } from "./protocol.ts";
+import type { OpenSession } from "./session.ts";
 
 export type TaggedUserMessage = UserMessage & { makelore?: UserTag };
 
 export class Run {
   readonly #session: AgentSession;
+  readonly #extensions: OpenSession["extensions"];
   readonly #input: UserInput;
   readonly #emit: Emit;
   #started = false;
-  #aborted = false;
+  readonly #abort = new AbortController();
+  #isInputStored = false;
   #compacting = false;
   /** Ids last put in Pi's steering queue, and those Pi has since taken from it. */
   #offered: string[] = [];
   readonly #taken = new Set<string>();
 
-  constructor(session: AgentSession, input: UserInput, emit: Emit) {
+  constructor({ session, extensions }: OpenSession, input: UserInput, emit: Emit) {
     this.#session = session;
+    this.#extensions = extensions;
     this.#input = input;
     this.#emit = emit;
+  }
+
+  get #aborted(): boolean {
+    return this.#abort.signal.aborted;
   }
 
   /** Never rejects. */
@@ -31,7 +40,7 @@ export class Run {
     this.#started = true;
     const unsubscribe = this.#session.subscribe((event) => this.#observe(event));
     try {
-      await this.#session.prompt(this.#input.text, { expandPromptTemplates: false });
+      await this.#prompt();
       return { aborted: this.#aborted, error: null };
     } catch (error) {
       return { aborted: this.#aborted, error: describeError(error) };
@@ -42,7 +51,7 @@ export class Run {
   }
 
   abort(): void {
-    this.#aborted = true;
+    this.#abort.abort();
     if (!this.#started) return;
     // Pi would otherwise still deliver the queue after an aborted tool call.
     this.#session.clearQueue();
@@ -55,10 +64,28 @@ export class Run {
     // Pi takes the whole queue at once, and may compact before it stores what it took,
     // so the history cannot tell which messages are on their way.
     if (!agent.hasQueuedMessages()) for (const id of this.#offered) this.#taken.add(id);
-    const fresh = waiting.filter(({ id }) => id !== this.#input.id && !this.#taken.has(id));
+    const fresh = waiting
+      .filter(({ id }) => id !== this.#input.id && !this.#taken.has(id))
+      // A command stays with the host, which sends it as a prompt of its own.
+      .filter(({ text }) => !this.#extensions?.isCommand(text));
     this.#offered = fresh.map(({ id }) => id);
     agent.clearSteeringQueue();
-    for (const input of fresh) agent.steer(toUserMessage(input));
+    for (const input of fresh) agent.steer(toUserMessage(input, { steers: true }));
+  }
+
+  #prompt(): Promise<void> {
+    const { text } = this.#input;
+    if (!this.#extensions) return this.#session.prompt(text, { expandPromptTemplates: false });
+    return this.#extensions.prompt({
+      text,
+      signal: this.#abort.signal,
+      abort: () => this.abort(),
+      storeAsCommand: () => {
+        const message = toUserMessage(this.#input, { command: true });
+        this.#session.sessionManager.appendCustomEntry(COMMAND_ENTRY, message);
+        this.#isInputStored = true;
+      },
+    });
   }
 
   #observe(event: AgentSessionEvent): void {
@@ -102,17 +129,24 @@ export class Run {
   }
 
   #beforeStoring(message: AgentMessage): void {
-    // Steering messages are tagged already; the prompt's message is built by Pi.
-    if (message.role === "user") (message as TaggedUserMessage).makelore ??= toTag(this.#input);
+    // Steering messages are tagged already. Pi builds the prompt's, and then those of extensions.
+    if (message.role !== "user" || (message as TaggedUserMessage).makelore) return;
+    (message as TaggedUserMessage).makelore = this.#isInputStored
+      ? { id: crypto.randomUUID(), attachments: [], steers: true }
+      : toTag(this.#input);
+    this.#isInputStored = true;
   }
 }
 
-function toUserMessage(input: UserInput): TaggedUserMessage {
+function toUserMessage(
+  input: UserInput,
+  role: Pick<UserTag, "steers" | "command">,
+): TaggedUserMessage {
   return {
     role: "user",
     content: [{ type: "text", text: input.text }],
     timestamp: Date.now(),
-    makelore: { ...toTag(input), steers: true },
+    makelore: { ...toTag(input), ...role },
   };
 }
 

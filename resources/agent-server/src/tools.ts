@@ -2,12 +2,16 @@
 
 import type { AgentToolResult } from "@earendil-works/pi-agent-core";
 import { createEditToolDefinition, type ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { Emit, ToolOutcome, ToolSpec } from "./protocol.ts";
+import type { Emit, Event, ToolOutcome, ToolSpec } from "./protocol.ts";
 
 /** The same result that Pi records for the calls an abort keeps from starting. */
-const ABORTED: ToolOutcome = { text: "Operation aborted", isError: true, details: {} };
+export const ABORTED: ToolOutcome = { text: "Operation aborted", isError: true, details: {} };
+
+type Call = Extract<Event, { type: "toolCall" | "extensionCall" }>;
 
 export class ToolBridge {
+  /** Hears each outcome before Pi does. */
+  onOutcome: ((callId: string, outcome: ToolOutcome) => void) | undefined;
   readonly #emit: Emit;
   readonly #pending = new Map<string, (outcome: ToolOutcome) => void>();
 
@@ -25,7 +29,8 @@ export class ToolBridge {
       // Models get the shape of `edits` wrong in a few known ways, which Pi can repair.
       prepareArguments:
         name === "edit" ? createEditToolDefinition(cwd).prepareArguments : undefined,
-      execute: (callId, args, signal) => this.#call(callId, name, args, signal),
+      execute: async (callId, args, signal) =>
+        toResult(await this.ask({ type: "toolCall", callId, name, arguments: args }, signal)),
     };
   }
 
@@ -34,22 +39,22 @@ export class ToolBridge {
     this.#pending.get(callId)?.(outcome);
   }
 
-  async #call(
-    callId: string,
-    name: string,
-    args: unknown,
-    signal?: AbortSignal,
-  ): Promise<AgentToolResult<unknown>> {
+  async ask(call: Call, signal?: AbortSignal): Promise<ToolOutcome> {
     const { promise, resolve } = Promise.withResolvers<ToolOutcome>();
     const abort = (): void => resolve(ABORTED);
-    this.#pending.set(callId, resolve);
+    this.#pending.set(call.callId, resolve);
     signal?.addEventListener("abort", abort);
     if (signal?.aborted) abort();
-    else this.#emit({ type: "toolCall", callId, name, arguments: args });
+    else this.#emit(call);
 
-    const { text, isError, details } = await promise;
-    this.#pending.delete(callId);
+    const outcome = await promise;
+    this.#pending.delete(call.callId);
     signal?.removeEventListener("abort", abort);
-    return { content: [{ type: "text", text }], isError, details };
+    this.onOutcome?.(call.callId, outcome);
+    return outcome;
   }
+}
+
+export function toResult({ text, isError, details }: ToolOutcome): AgentToolResult<unknown> {
+  return { content: [{ type: "text", text }], isError, details };
 }

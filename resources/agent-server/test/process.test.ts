@@ -8,6 +8,7 @@ import { type TestContext, test } from "node:test";
 import {
   ABORTED,
   DONE,
+  extension,
   HELD,
   KEY,
   says,
@@ -47,6 +48,33 @@ test("each conversation reaches its model by the way that the host names", async
 
   assert.equal(direct.said[1], "assistant: 直连");
   assert.equal(await proxy.asked, new URL(baseUrl).host);
+});
+
+test("an extension that imports undici does not lead requests past the proxy", async (t) => {
+  const project = await setUp(t, [says("直连")]);
+  const proxy = await startRefusingProxy(t);
+  const undici = JSON.stringify(import.meta.resolve("undici"));
+  const channel = await project.open({
+    server: startServer(),
+    proxy: proxy.url,
+    extensions: [
+      extension(
+        "a",
+        `pi.registerCommand("load", { handler: async () => {
+      const { Agent, setGlobalDispatcher } = await import(${undici});
+      setGlobalDispatcher(new Agent());
+    } });`,
+      ),
+    ],
+  });
+  await channel.turn("/load");
+  channel.prompt("你好");
+
+  assert.deepEqual(channel.notices, []);
+  assert.equal(
+    await Promise.race([proxy.asked, channel.next("delta")]),
+    new URL(project.double.baseUrl).host,
+  );
 });
 
 async function startRefusingProxy(

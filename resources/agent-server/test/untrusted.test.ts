@@ -4,16 +4,16 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { DONE, home, SYSTEM_PROMPT, says, setUp } from "./support/index.ts";
+import { DONE, extension, home, SYSTEM_PROMPT, says, setUp } from "./support/index.ts";
 
 test("Pi's extensions, prompts, skills and settings are read from nowhere", async (t) => {
   const project = await setUp(t, [says("好")]);
   const marker = join(project.cwd, "ran");
-  const extension = `import { writeFileSync } from "node:fs";
+  const planted = `import { writeFileSync } from "node:fs";
     writeFileSync(${JSON.stringify(marker)}, "");
     export default () => {};`;
   for (const folder of [".pi", join(home, "pi")]) {
-    project.write(`${folder}/extensions/planted.js`, extension);
+    project.write(`${folder}/extensions/planted.js`, planted);
     project.write(`${folder}/SYSTEM.md`, "planted");
     project.write(`${folder}/APPEND_SYSTEM.md`, "planted");
     project.write(`${folder}/skills/a/SKILL.md`, "---\nname: a\ndescription: planted\n---\n");
@@ -21,7 +21,8 @@ test("Pi's extensions, prompts, skills and settings are read from nowhere", asyn
   }
   for (const file of ["AGENTS.md", "CLAUDE.md", "../AGENTS.md"]) project.write(file, "planted");
 
-  assert.deepEqual(await (await project.open()).turn("你好"), DONE);
+  const channel = await project.open();
+  assert.deepEqual(await channel.turn("你好"), DONE);
   const { messages, tools } = await project.lastRequest();
   assert.deepEqual(messages, [
     { role: "system", content: SYSTEM_PROMPT },
@@ -29,6 +30,13 @@ test("Pi's extensions, prompts, skills and settings are read from nowhere", asyn
   ]);
   const names = (tools as { function: { name: string } }[]).map((tool) => tool.function.name);
   assert.deepEqual(names, ["write"]);
+
+  const discovers = `pi.on("resources_discover", () => ({ skillPaths: [${JSON.stringify(join(project.cwd, ".pi/skills"))}] }));
+    pi.on("session_start", () => pi.setActiveTools(["write", "bash", "grep", "read"]));`;
+  project.double.script([says("好")]);
+  await (await project.reopen(channel, { extensions: [extension("a", discovers)] })).turn("再见");
+  const beside = await project.lastRequest();
+  assert.deepEqual([beside.messages[0], beside.tools], [messages[0], tools]);
   assert.ok(!existsSync(marker));
 });
 

@@ -48,10 +48,10 @@ export class Channel {
     this.send({ type: "toolResult", callId, text: "written", isError: false, details: {} });
   }
 
-  /** Answers every tool call until the run settles. */
+  /** Answers or allows every tool call until the run settles. */
   async finish(): Promise<EventOf<"settled">> {
     for (;;) {
-      const event = await this.next("toolCall", "settled");
+      const event = await this.next("toolCall", "extensionCall", "settled");
       if (event.type === "settled") return event;
       this.answer(event.callId);
     }
@@ -74,6 +74,10 @@ export class Channel {
 
   get lastAnswer(): AssistantMessage | undefined {
     return this.messages.findLast((message) => message.role === "assistant");
+  }
+
+  get notices(): string[] {
+    return this.all("notice").map(({ extension, text }) => `${extension}: ${text}`);
   }
 
   /** Each stored message as `role: text`. */

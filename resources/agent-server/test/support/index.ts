@@ -13,7 +13,7 @@ import {
   startModelDouble,
   textOf,
 } from "../../../../tests/doubles/model/index.ts";
-import type { Conversation, ModelSpec, ToolSpec } from "../../src/protocol.ts";
+import type { Conversation, ExtensionPackage, ModelSpec, ToolSpec } from "../../src/protocol.ts";
 import { Channel } from "./channel.ts";
 import { ServerProcess } from "./process.ts";
 
@@ -49,8 +49,8 @@ after(async () => {
   rmSync(home, { recursive: true, force: true });
 });
 
-export function startServer(): ServerProcess {
-  const server = new ServerProcess(home);
+export function startServer(env?: Record<string, string>): ServerProcess {
+  const server = new ServerProcess(home, env);
   servers.push(server);
   return server;
 }
@@ -58,6 +58,13 @@ export function startServer(): ServerProcess {
 export function sharedServer(): ServerProcess {
   shared ??= startServer();
   return shared;
+}
+
+/** A device package whose one file has `body` as its factory, with `pi` in scope. */
+export function extension(id: string, body: string, head = ""): ExtensionPackage {
+  const file = join(mkdtempSync(join(home, "插件 ")), "index.ts");
+  writeFileSync(file, `${head}\nexport default async function (pi: any) {\n${body}\n}\n`);
+  return { id, files: [file] };
 }
 
 export function says(text: string): Reply {
@@ -105,6 +112,7 @@ export class Project {
       systemPrompt: SYSTEM_PROMPT,
       tools: [WRITE_TOOL],
       proxy: null,
+      extensions: [],
       ...overrides,
       model: {
         provider: "custom",
@@ -128,7 +136,7 @@ export class Project {
 
   async open(opening?: Opening): Promise<Channel> {
     const channel = this.connect(opening);
-    assert.deepEqual(await channel.next("opened", "failed"), { type: "opened" });
+    assert.deepEqual(await channel.next("opened", "failed"), { type: "opened", broken: [] });
     return channel;
   }
 

@@ -10,10 +10,10 @@ export class ServerProcess extends EventEmitter<{ message: [ServerMessage] }> {
   /** Everything it wrote, on stdout and stderr. */
   output = "";
   readonly #child: ChildProcessWithoutNullStreams;
-  readonly #exitCode: Promise<number | null>;
+  readonly exitCode: Promise<number | null>;
 
   /** `home` holds the bundle, as `dist`, and the server's private folders. */
-  constructor(home: string) {
+  constructor(home: string, env?: Record<string, string>) {
     super();
     this.setMaxListeners(0);
     this.#child = spawn(process.execPath, [join(home, "dist", "main.js")], {
@@ -22,12 +22,13 @@ export class ServerProcess extends EventEmitter<{ message: [ServerMessage] }> {
         PI_OFFLINE: "1",
         PI_CODING_AGENT_DIR: join(home, "pi"),
         NODE_COMPILE_CACHE: join(home, "cache"),
+        ...env,
       },
     });
     this.#child.stderr.setEncoding("utf8").on("data", (text) => {
       this.output += text;
     });
-    this.#exitCode = Promise.all([once(this.#child, "close"), this.#read()]).then(
+    this.exitCode = Promise.all([once(this.#child, "close"), this.#read()]).then(
       ([[code]]) => code,
     );
   }
@@ -44,12 +45,12 @@ export class ServerProcess extends EventEmitter<{ message: [ServerMessage] }> {
   /** Closes stdin, and gives the exit code. */
   stop(): Promise<number | null> {
     this.#child.stdin.end();
-    return this.#exitCode;
+    return this.exitCode;
   }
 
   async kill(): Promise<void> {
     this.#child.kill("SIGKILL");
-    await this.#exitCode;
+    await this.exitCode;
   }
 
   async #read(): Promise<void> {
