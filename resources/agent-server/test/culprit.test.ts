@@ -63,3 +63,12 @@ test("stray failures end nothing, and nobody is named for a kill from outside", 
   assert.match(server.output, /stray rejection.*stray exception/s);
   assert.equal(culprit(), "");
 });
+
+test("without extensions nothing is tracked, since their bundle is never loaded", async (t) => {
+  const project = await setUp(t, [says("好")]);
+  const file = join(project.cwd, "culprit");
+  const channel = await project.open({ server: startServer({ MAKELORE_CULPRIT_FILE: file }) });
+
+  assert.deepEqual(await channel.turn("你好"), DONE);
+  assert.ok(!existsSync(file));
+});

@@ -221,7 +221,7 @@ test("a command is stored and kept from the model, and its turns end before it s
     extension(
       "a",
       `${command("review", `pi.sendUserMessage("请审阅" + args); await ctx.waitForIdle(); ctx.ui.notify("完成");`)}
-      ${command("fail", 'throw new Error("坏了");')}
+      ${command("fail", 'await ctx.ui.custom(() => {}); throw new Error("坏了");')}
       pi.on("input", ({ text }) => ({ action: text === "ping" ? "handled" : "continue" }));`,
     ),
   ];
@@ -244,7 +244,7 @@ test("a command is stored and kept from the model, and its turns end before it s
   const [first, added] = channel.messages.map((stored) => Reflect.get(stored, "makelore"));
   assert.deepEqual(first, { id: message.id, attachments: [], command: true });
   assert.notEqual(added.id, message.id);
-  assert.match(channel.notices.join("\n"), /^a: 完成\na: 插件运行出错.*坏了$/);
+  assert.match(channel.notices.join("\n"), /^a: 完成\na: .*终端界面.*\na: 插件运行出错.*坏了$/);
   const sent = ["user: 请审阅首页", "assistant: 审完了", "user: /unknown"];
   assert.deepEqual(await project.lastSent(), sent);
   await (await project.reopen(channel)).turn("再见");

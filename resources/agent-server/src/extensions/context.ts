@@ -18,13 +18,20 @@ export function contextFor<Context extends ExtensionContext>(
     link.reportUnsupported(id, "新建或切换对话");
     return { cancelled: true };
   };
+  // A command that only opens a terminal screen would otherwise seem to have done nothing.
+  const custom = async <T>(): Promise<T> => {
+    link.reportUnsupported(id, "显示终端界面");
+    return undefined as T;
+  };
+  const isCommand = "waitForIdle" in context;
   const ours: Partial<ExtensionCommandContext> = {
     // What only a terminal can show stays as Pi has it without one: it does nothing.
-    ui: { ...context.ui, ...dialogs(id, link) },
+    ui: { ...context.ui, ...dialogs(id, link), ...(isCommand && { custom }) },
     hasUI: true,
     abort: () => runAsOurs(() => link.exchange?.prompt.abort()),
+    shutdown: () => link.reportUnsupported(id, "退出应用"),
     compact: (options) => link.compact(options),
-    ...("waitForIdle" in context && {
+    ...(isCommand && {
       waitForIdle: async () => link.exchange?.idle(),
       newSession: refuse,
       fork: refuse,
