@@ -1,6 +1,7 @@
 //! People's files: their encodings, and writing them whole. The host and `makelore-memory` share it. All of it blocks.
 
 pub mod atomic;
+pub mod names;
 pub mod text;
 
 use std::io::{self, ErrorKind};

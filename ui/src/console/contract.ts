@@ -85,6 +85,13 @@ export type Gender = "male" | "female" | "other";
 /** A work that a curator may promote. */
 export type GeneratedWork = { workspaceId: string, assetId: string, at: number, name: string, medium: Medium, hasThumbnail: boolean, maker: string, };
 
+/** A tool that the server runs. The server defines it; a package only names it. */
+export type HostedTool = { name: string, 
+/** What it does, in Chinese. */
+label: string, description: string, 
+/** JSON Schema. */
+parameters: unknown, effect: ToolEffect, };
+
 export type ImportProblem = { 
 /** A file, and perhaps a row of it. */
 place: string, message: string, };
@@ -184,6 +191,10 @@ text: string, };
 /** What the server can do for a user now. */
 export type Offer = { abilities: Array<AbilityStatus>, models: Array<GatewayModel>, };
 
+export type PackagedSkill = { name: string, description: string, 
+/** Of its `SKILL.md` in the package, with `/` between the parts. */
+path: string, };
+
 /** Part of a list. */
 export type Page<T> = { items: Array<T>, 
 /** The `cursor` that gives the next part, if there is one. */
@@ -233,6 +244,15 @@ inputPrice: number | null, images: boolean | null, contextWindow: number | null,
 /** Speech. */
 voice: string | null, };
 
+export type PluginRecord = { id: string, 
+/** Newest first. */
+releases: Array<ReleaseRecord>, 
+/** How many have it in their library. */
+acquiredBy: number, };
+
+/** All of a tenant's plugins, for its administrators. */
+export type PluginShelf = { publicKey: string, plugins: Array<PluginRecord>, };
+
 /** The body of every failed request. */
 export type Problem = { code: ProblemCode, 
 /** In Chinese: what happened, and what to do next. */
@@ -255,6 +275,24 @@ export type Refresh = { refreshToken: string,
 operationId: string, 
 /** How long ago the user last touched the app. The session slides from then, not from now. */
 idleSeconds: number, };
+
+export type Release = { id: string, 
+/** Of the archive. */
+sha256: string, bytes: number, 
+/** Ed25519, in hex. */
+signature: string, 
+/** Seconds since the Unix epoch. */
+createdAt: number, pluginId: string, version: string, name: string, summary: string, skills: Array<PackagedSkill>, 
+/** Empty for a `skill_only` package. */
+tools: Array<HostedTool>, };
+
+export type ReleaseChange = { published: boolean, };
+
+export type ReleaseContents = { files: Array<string>, skills: Array<SkillText>, };
+
+export type ReleaseRecord = { release: Release, status: ReleaseStatus, uploadedBy: string, };
+
+export type ReleaseStatus = "draft" | "published" | "withdrawn";
 
 export type Role = "admin" | "teacher" | "student";
 
@@ -298,6 +336,8 @@ export type Services = { vendors: Array<Vendor>,
 /** One for each ability. */
 slots: Array<Slot>, presets: Array<VendorPreset>, };
 
+export type SkillText = { name: string, text: string, };
+
 export type Slot = { status: AbilityStatus, 
 /** Users choose among the chat models. Of another slot's, the first is used. */
 models: Array<SlotModel>, 
@@ -335,6 +375,8 @@ accessToken: string,
 expiresIn: number, 
 /** Works once. A second use ends the session, since one of the two users is a thief. */
 refreshToken: string, };
+
+export type ToolEffect = "read" | "confirm";
 
 export type Usage = { 
 /** Every day that was asked for, oldest first. */

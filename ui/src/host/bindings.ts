@@ -115,6 +115,8 @@ at: number, files: number, added: number, removed: number, };
 
 export type ChangedFile = { turnId: Id, path: string, projectId: Id, conversationId: Id, };
 
+export type ChangedKey = { pinned: string, offered: string, };
+
 export type CodeLogin = { phone: string, code: string, };
 
 export type CodeRequest = { phone: string, };
@@ -122,6 +124,12 @@ export type CodeRequest = { phone: string, };
 export type CodeSent = { 
 /** Seconds until another code may be asked for. */
 resendIn: number, };
+
+export type Confirmation = { title: string, facts: Array<ConfirmationFact>, warning: string | null, 
+/** The label of the button that says yes. */
+accept: string, };
+
+export type ConfirmationFact = { label: string, values: Array<string>, };
 
 export type Connection = { 
 /** Made by the interface, so that saving twice saves one account. */
@@ -171,6 +179,23 @@ title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, 
 export type Credentials = { username: string, 
 /** `null` for the remembered one. */
 password: Secret | null, remember?: boolean, };
+
+export type CurrentProject = { projectId: Id | null, };
+
+export type DataClearing = { collection: string | null, key: string, };
+
+export type DataCollection = { name: string, description: string, documents: number, bytes: number, };
+
+export type DataDocument = { id: string, value: unknown, 
+/** Seconds since the Unix epoch. */
+updatedAt: number, };
+
+export type DataOverview = { currentKey: Id | null, projects: Array<DataProject>, quota: DataQuota, };
+
+export type DataProject = { key: string, name: string, collections: Array<DataCollection>, };
+
+/** `projects` is for an account, and the rest for each project. */
+export type DataQuota = { projects: number, collections: number, documents: number, documentBytes: number, projectBytes: number, };
 
 export type DayUsage = { 
 /** `YYYY-MM-DD`, by the server's time zone. */
@@ -239,9 +264,15 @@ export type DeviceChange = { "type": "rename", alias: string, } | { "type": "mov
 
 export type DeviceChoice = { device: BrowserDevice, projectId: Id, };
 
+export type DeviceSwitch = { enabled: boolean, 
+/** With its source, as on the board. */
+pluginId: string, };
+
 export type DialogAnswer = { accept: boolean, text: string, projectId: Id, };
 
 export type DiffLine = { kind: LineKind, text: string, };
+
+export type DocumentsQuery = { collection: string, cursor: string, key: string, };
 
 export type Download = { id: Id, lessonId: Id, title: string, state: DownloadState, };
 
@@ -427,6 +458,10 @@ export type LessonReadme = { markdown: string,
 images: Array<string>, media: Array<LessonMedia>, };
 
 export type LessonRef = { lessonId: Id, };
+
+export type LibraryChange = { inLibrary: boolean, 
+/** With its source, as on the board. */
+pluginId: string, };
 
 export type LineKind = "same" | "added" | "removed";
 
@@ -620,6 +655,8 @@ text: string, };
 /** What the server can do for a user now. */
 export type Offer = { abilities: Array<AbilityStatus>, models: Array<GatewayModel>, };
 
+export type OfferedKey = { key: string, };
+
 export type OpenFolders = { folders: Array<string>, projectId: Id, };
 
 export type Outbox = { 
@@ -631,6 +668,15 @@ problem: HostError | null, retryAt: number | null, };
 export type OutboxEntry = { conversationId: string, projectName: string, title: string, updatedAt: number, state: OutboxState, sentAt: number | null, refusal: string | null, };
 
 export type OutboxState = "waiting" | "sent" | "refused";
+
+export type PackagedSkill = { name: string, description: string, 
+/** Of its `SKILL.md` in the package, with `/` between the parts. */
+path: string, };
+
+/** Part of a list. */
+export type Page<T> = { items: Array<T>, 
+/** The `cursor` that gives the next part, if there is one. */
+next: string | null, };
 
 export type PageDialog = { kind: PageDialogKind, message: string, initial: string, };
 
@@ -690,6 +736,30 @@ inputPrice: number | null, images: boolean | null, contextWindow: number | null,
 /** Speech. */
 voice: string | null, };
 
+export type Plugin = { id: string, name: string, summary: string, skills: Array<PackagedSkill>, } & ({ "source": "official", 
+/** Their labels. */
+tools: Array<string>, hasData: boolean, inLibrary: boolean, latest: PluginVersion | null, installed: PluginVersion | null, 
+/** What a rollback gives. */
+previous: PluginVersion | null, enabled: boolean, agentIds: Array<Id>, missing: PluginAct | null, } | { "source": "local", version: string | null, origin: string, digest: string, installedAt: number, extensions: Array<string>, enabled: boolean, setAside: HostError | null, } | { "source": "retained", enabled: boolean, agentIds: Array<Id>, });
+
+export type PluginAct = "library" | "delivery" | "project" | "assignment";
+
+export type PluginAssignment = { projectId: Id, agentId: Id, assigned: boolean, 
+/** With its source, as on the board. */
+pluginId: string, };
+
+export type PluginBoard = { plugins: Array<Plugin>, 
+/** The server has not answered yet, and what it said last time is shown. */
+loading: boolean, problems: Array<SourceProblem>, changedKey: ChangedKey | null, };
+
+export type PluginRef = { 
+/** With its source, as on the board. */
+pluginId: string, };
+
+export type PluginSource = "catalog" | "library" | "store" | "device" | "project";
+
+export type PluginVersion = { version: string, sha256: string, bytes: number, withdrawn: boolean, };
+
 /** Where the user is. */
 export type Presence = { module: Module | null, visible: boolean, };
 
@@ -736,6 +806,10 @@ export type ProjectFile = { path: string, projectId: Id, };
 export type ProjectRef = { projectId: Id, };
 
 export type ProjectSummary = { id: Id, name: string, path: string, missing: boolean, };
+
+export type ProjectSwitch = { projectId: Id, enabled: boolean, 
+/** With its source, as on the board. */
+pluginId: string, };
 
 export type Provider = "deepseek" | "dashscope" | "zhipu" | "kimi" | "ark" | "siliconflow" | "openrouter" | "openai" | "anthropic" | "ollama" | "lmstudio" | "school" | "custom";
 
@@ -784,6 +858,8 @@ export type Redirection = {
 /** Empty for the vendor's. */
 otaUrl: string, };
 
+export type ReleaseContents = { files: Array<string>, skills: Array<SkillText>, };
+
 export type Relocation = { path: string, projectId: Id, };
 
 /** What "always allow" would hold for. */
@@ -802,7 +878,9 @@ saved: SafeMode | null, };
 export type RenderingMode = "hardware" | "software" | "browser";
 
 /** Something that the run waits for the user to answer. */
-export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, remembers: Remembered, } | { "kind": "select", title: string, options: Array<string>, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, });
+export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, remembers: Remembered, } | { "kind": "select", title: string, options: Array<string>, 
+/** Whether the user may write an answer of their own. */
+freeText: boolean, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, } | { "kind": "confirmation" } & Confirmation);
 
 export type Restore = { path: string, 
 /** `null` restores without the keys. */
@@ -965,6 +1043,8 @@ text: string, };
 
 export type SkillRef = { skillId: string, };
 
+export type SkillText = { name: string, text: string, };
+
 export type Slot = { status: AbilityStatus, 
 /** Users choose among the chat models. Of another slot's, the first is used. */
 models: Array<SlotModel>, 
@@ -982,6 +1062,8 @@ problem: string | null,
 capabilities: ModelCapabilities | null, };
 
 export type SoundRef = { soundId: Id, };
+
+export type SourceProblem = { source: PluginSource, error: HostError, };
 
 export type Stall = { ms: number, };
 
@@ -1284,6 +1366,19 @@ export type Commands = {
   "memory.rebuild": { params: MemoryRef; result: null };
   "memory.scan": { params: MemoryScanOrder; result: null };
   "memory.cancelScan": { params: MemoryRef; result: null };
+  "plugins.refresh": { params: null; result: null };
+  "plugins.trustKey": { params: OfferedKey; result: null };
+  "plugins.setInLibrary": { params: LibraryChange; result: null };
+  "plugins.deliver": { params: PluginRef; result: null };
+  "plugins.rollBack": { params: PluginRef; result: null };
+  "plugins.remove": { params: PluginRef; result: null };
+  "plugins.enableInProject": { params: ProjectSwitch; result: null };
+  "plugins.assign": { params: PluginAssignment; result: null };
+  "plugins.enableOnDevice": { params: DeviceSwitch; result: null };
+  "plugins.contents": { params: PluginRef; result: ReleaseContents };
+  "data.usage": { params: CurrentProject; result: DataOverview };
+  "data.documents": { params: DocumentsQuery; result: Page<DataDocument> };
+  "data.clear": { params: DataClearing; result: null };
   "canvas.list": { params: null; result: Array<WorkspaceSummary> };
   "canvas.name": { params: WorkspaceNaming; result: WorkspaceSummary };
   "canvas.delete": { params: WorkspaceNaming; result: null };
@@ -1351,6 +1446,7 @@ export type Streams = {
   "browser.network": { params: BrowserRef; event: Array<NetworkEntry> };
   "mcp.servers": { params: null; event: Array<McpServer> };
   "memory.watch": { params: MemoryRef; event: MemoryState };
+  "plugins.board": { params: CurrentProject; event: PluginBoard };
   "canvas.watch": { params: WorkspaceRef; event: CanvasEvent };
   "robot.trial": { params: TrialTurn; event: TrialEvent };
   "robot.visit": { params: HotspotChoice; event: VisitEvent };

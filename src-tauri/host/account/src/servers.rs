@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use makelore_kernel::http::{self, Http};
+use makelore_kernel::pins::Pins;
 use makelore_kernel::settings::{SETTINGS_FOLDER, SettingsFile};
 use makelore_kernel::works::explain;
 use makelore_kernel::{Error, ErrorCode, Id, Result, blocking};
@@ -45,11 +46,17 @@ pub struct Servers {
     pub local: Arc<dyn LocalServer>,
     http: Http,
     choice: SettingsFile<Choice>,
+    pins: Pins,
 }
 
 impl Servers {
     pub fn new(local: Arc<dyn LocalServer>, http: Http, data: &Path) -> Self {
-        Self { local, http, choice: SettingsFile::new(data.join(SETTINGS_FOLDER).join("server.json")) }
+        Self {
+            local,
+            http,
+            pins: Pins::of(data),
+            choice: SettingsFile::new(data.join(SETTINGS_FOLDER).join("server.json")),
+        }
     }
 
     pub async fn choice(&self) -> Result<Choice> {
@@ -63,6 +70,11 @@ impl Servers {
             Some(typed) => Some(self.find(typed).await?),
             None => None,
         };
+        if let Some(address) = &address
+            && let Err(error) = self.pin(address).await
+        {
+            tracing::warn!(%error, "the server's key will be pinned at its first use");
+        }
         let (file, change) = (self.choice.clone(), |choice: &mut Choice| {
             choice.recent.retain(|known| Some(known) != address.as_ref());
             choice.recent.splice(..0, address.clone());
@@ -70,6 +82,12 @@ impl Servers {
             choice.address = address;
         });
         blocking(move || file.update(change)).await.map(drop)
+    }
+
+    /// Adding a server again keeps the key from before.
+    async fn pin(&self, address: &Url) -> Result<()> {
+        let key = self.client(Some(address)).await?.plugin_key().await.map_err(explain)?;
+        self.pins.meet(address, &key.public_key).await.map(drop)
     }
 
     async fn find(&self, typed: &str) -> Result<Url> {

@@ -29,6 +29,7 @@ use makelore_kernel::{Error, ErrorCode, Kernel, Result};
 use makelore_learning::Learning;
 use makelore_mcp::McpServers;
 use makelore_memory_host::Memories;
+use makelore_plugins::Plugins;
 use makelore_robot::{Listener, Robots};
 use makelore_services::Services;
 use tokio::runtime::Handle;
@@ -79,11 +80,16 @@ impl Host {
             projects: projects.clone(),
             explorers: projects.clone(),
         });
-        let browsers = Gate::<Browsers>::new(makelore_browser::Setup { kernel: kernel.clone(), projects });
+        let plugins =
+            Gate::<Plugins>::new(makelore_plugins::Setup::new(kernel.clone(), projects.clone(), &paths.data));
+        let data = Arc::new(makelore_plugins::DataOf(plugins.clone()));
+        let browsers =
+            Gate::<Browsers>::new(makelore_browser::Setup { kernel: kernel.clone(), projects, data });
         let mcp = Gate::<McpServers>::new(kernel.clone());
         engine.add_toolbox(browsers.clone());
         engine.add_toolbox(mcp.clone());
         engine.add_toolbox(memories.clone());
+        engine.add_toolbox(plugins.clone());
         let server = Arc::new(EmbeddedServer::new(
             paths.data.join(SERVER_FOLDER),
             kernel.clone(),
@@ -117,6 +123,7 @@ impl Host {
                 browsers.clone(),
                 mcp.clone(),
                 memories.clone(),
+                plugins.clone(),
                 canvas.clone(),
                 robots.clone(),
                 learning.clone(),
@@ -144,6 +151,7 @@ impl Host {
             .mount(Browsers::api(), gated(browsers))
             .mount(McpServers::api(), gated(mcp))
             .mount(Memories::api(), gated(memories))
+            .mount(Plugins::api(), gated(plugins))
             .mount(Canvas::api(), gated(canvas))
             .mount(Robots::api(), gated(robots))
             .mount(Learning::api(), gated(learning));
@@ -216,6 +224,7 @@ pub fn bindings() -> String {
         .with(&Browsers::api())
         .with(&McpServers::api())
         .with(&Memories::api())
+        .with(&Plugins::api())
         .with(&Canvas::api())
         .with(&Robots::api())
         .with(&Learning::api())
@@ -225,7 +234,7 @@ pub fn bindings() -> String {
 /// The content of `ui/src/console/contract.ts`.
 pub fn console_contract() -> String {
     use works_wire::{
-        Page, Problem, ServerInfo, auth, learning, museum, people, points, profile, saved, services,
+        Page, Problem, ServerInfo, auth, learning, museum, people, plugins, points, profile, saved, services,
     };
     type Signing = (
         Problem,
@@ -270,7 +279,8 @@ pub fn console_contract() -> String {
         learning::LessonRelease,
         learning::LessonMove,
     );
-    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum, Lessons)>()
+    type Releases = (plugins::PluginShelf, plugins::ReleaseChange, plugins::ReleaseContents);
+    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum, Lessons, Releases)>()
 }
 
 #[cfg(test)]

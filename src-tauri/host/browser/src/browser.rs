@@ -103,7 +103,7 @@ pub struct DevBrowser {
 
 impl DevBrowser {
     pub async fn new(
-        kernel: Kernel,
+        setup: &crate::Setup,
         store: Store,
         project: OpenProject,
         profile: PathBuf,
@@ -115,7 +115,8 @@ impl DevBrowser {
             ..BrowserState::default()
         };
         let browser = Self {
-            kernel,
+            kernel: setup.kernel.clone(),
+            preview: Preview::new(setup.data.clone(), project.id.clone()),
             project,
             state: watch::Sender::new(state),
             frame: watch::Sender::default(),
@@ -127,7 +128,6 @@ impl DevBrowser {
             panel_size: Mutex::default(),
             user_actions: Mutex::default(),
             shown_origins: Mutex::default(),
-            preview: Preview::default(),
 
             page: watch::Sender::default(),
             chromium: None.into(),

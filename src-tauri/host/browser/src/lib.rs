@@ -26,6 +26,7 @@ use futures::future::BoxFuture;
 use makelore_kernel::account::{AccountScope, BROWSER_FOLDER};
 use makelore_kernel::agent::{Offer, OpenProject, OpenProjects, Toolbox, Worker};
 use makelore_kernel::gate::Feature;
+use makelore_kernel::plugins::PreviewData;
 use makelore_kernel::{Id, Kernel, Module, Result};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -40,6 +41,7 @@ const SKILL: &str = "agent-browser";
 pub struct Setup {
     pub kernel: Kernel,
     pub projects: Arc<dyn OpenProjects>,
+    pub data: Arc<dyn PreviewData>,
 }
 
 /// One user's browsers. Each costs next to nothing until someone holds it.
@@ -81,8 +83,7 @@ impl Browsers {
             None => {}
         }
         let (id, profile) = (project.id.clone(), self.profiles.join(project.id.as_str()));
-        let browser =
-            DevBrowser::new(self.setup.kernel.clone(), self.store.clone(), project, profile).await?;
+        let browser = DevBrowser::new(&self.setup, self.store.clone(), project, profile).await?;
         all.insert(id, browser.clone());
         Ok(browser)
     }

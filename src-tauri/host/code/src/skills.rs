@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use makelore_kernel::agent::OfferedSkill;
 use makelore_kernel::{Error, ErrorCode, Result, fs, text};
-use serde::{Deserialize, Serialize};
+use makelore_package::skill::{FrontMatter, SKILL_FILE};
+use serde::Serialize;
 use ts_rs::TS;
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]
@@ -26,19 +28,6 @@ pub struct SkillContents {
     text: String,
 }
 
-#[derive(Deserialize)]
-struct FrontMatter {
-    description: String,
-    #[serde(default)]
-    metadata: Metadata,
-}
-
-#[derive(Default, Deserialize)]
-struct Metadata {
-    title: Option<String>,
-    default: Option<String>,
-}
-
 pub fn all(root: &Path) -> Vec<Skill> {
     let folders = dunce::canonicalize(root).and_then(|root| root.read_dir()).into_iter().flatten().flatten();
     let read = |folder: PathBuf| {
@@ -54,22 +43,24 @@ pub fn contents(root: &Path, id: &str) -> Result<SkillContents> {
     let gone = || Error::new(ErrorCode::NotFound, "这个版本里没有这项技能。请返回技能列表。");
     let Skill { folder, .. } = all(root).into_iter().find(|skill| skill.id == id).ok_or_else(gone)?;
     let mut files: Vec<_> = crate::files::walk(&folder).map(|(path, _)| path).collect();
-    files.sort_by_key(|path| (path != "SKILL.md", path.clone()));
+    files.sort_by_key(|path| (path != SKILL_FILE, path.clone()));
     Ok(SkillContents { files, text: main_text(&folder)? })
 }
 
 fn main_text(folder: &Path) -> Result<String> {
-    let decoded = fs::read(&folder.join("SKILL.md"))?.and_then(|bytes| text::decode(&bytes));
+    let decoded = fs::read(&folder.join(SKILL_FILE))?.and_then(|bytes| text::decode(&bytes));
     Ok(decoded.ok_or_else(|| Error::internal(format!("no SKILL.md in {}", folder.display())))?.text)
 }
 
 impl Skill {
+    pub fn offered(self) -> OfferedSkill {
+        OfferedSkill { name: self.id, description: self.description, file: self.folder.join(SKILL_FILE) }
+    }
+
     fn read(folder: PathBuf) -> Result<Self> {
         let text = main_text(&folder)?;
-        let yaml: Vec<_> =
-            text.trim_start().lines().skip(1).take_while(|line| line.trim_end() != "---").collect();
-        let FrontMatter { description, metadata } =
-            serde_saphyr::from_str(&yaml.join("\n")).map_err(Error::internal)?;
+        let FrontMatter { description, metadata, .. } =
+            FrontMatter::read(SKILL_FILE, text.as_bytes()).map_err(Error::internal)?;
         let id = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let by_default = metadata.default.is_some_and(|value| value == "true");
         Ok(Self { name: metadata.title.unwrap_or_else(|| id.clone()), id, description, by_default, folder })

@@ -7,6 +7,7 @@ use futures::future::BoxFuture;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
 
 use crate::{Error, Id, Result};
 
@@ -53,12 +54,45 @@ pub struct Offer {
     pub tools: Vec<Arc<dyn Tool>>,
     /// Why a tool that the user expects is missing.
     pub problems: Vec<Error>,
+    /// Like `problems`, but offered only once.
+    pub news: Vec<Error>,
     pub briefing: Option<Briefing>,
+    pub skills: Vec<OfferedSkill>,
+    pub extensions: Vec<Extension>,
 }
 
 impl Offer {
     pub fn failed(problem: Error) -> Self {
         Self { problems: vec![problem], ..Self::default() }
+    }
+}
+
+pub struct OfferedSkill {
+    pub name: String,
+    pub description: String,
+    /// With every link followed. The agent may read its folder without asking.
+    pub file: PathBuf,
+}
+
+/// One package's Pi extensions, which run inside the agent server.
+#[derive(Clone, Serialize)]
+pub struct Extension {
+    /// Other bytes have another.
+    pub id: Id,
+    pub files: Vec<PathBuf>,
+    #[serde(skip)]
+    pub name: String,
+    /// An idle session that has it loaded ends with this, and its code with the session.
+    #[serde(skip)]
+    pub outdated: CancellationToken,
+    /// Keeps it out of later offers, given how it failed. It blocks.
+    #[serde(skip)]
+    pub set_aside: Arc<dyn Fn(String) + Send + Sync>,
+}
+
+impl PartialEq for Extension {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
     }
 }
 
@@ -135,6 +169,24 @@ pub enum Need {
         /// Whether one "allow" holds for the rest of the turn.
         lasts: bool,
     },
+    /// The user's own yes, each time. No mode gives it, and none remembers it.
+    Confirmation(Confirmation),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Confirmation {
+    pub title: String,
+    pub facts: Vec<Fact>,
+    pub warning: Option<&'static str>,
+    /// The label of the button that says yes.
+    pub accept: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[ts(rename = "ConfirmationFact")]
+pub struct Fact {
+    pub label: &'static str,
+    pub values: Vec<String>,
 }
 
 #[derive(Default)]
@@ -142,10 +194,12 @@ pub struct Output {
     pub text: String,
     /// Each with a name.
     pub pictures: Vec<(String, Vec<u8>)>,
+    /// A further step of the same call, which is judged in its turn and gives the result instead.
+    pub next: Option<Prepared>,
 }
 
 impl From<String> for Output {
     fn from(text: String) -> Self {
-        Self { text, pictures: Vec::new() }
+        Self { text, ..Self::default() }
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use makelore_files::atomic;
 pub use makelore_files::atomic::{TEMPORARY_PREFIX, beside};
+pub use makelore_files::names::{is_device_name, is_forbidden_in_names};
 
 use crate::{Error, Result};
 
@@ -60,18 +61,6 @@ pub fn remove(path: &Path) -> Result<()> {
     let Ok(found) = path.symlink_metadata() else { return Ok(()) };
     let removed = if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
     removed.map_err(|cause| Error::io("删除", path, &cause))
-}
-
-/// Whether some system refuses `letter` in a file's name.
-pub fn is_forbidden_in_names(letter: char) -> bool {
-    letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
-}
-
-/// Whether Windows takes `name` for a device, as it does `aux.c`.
-pub fn is_device_name(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
-    ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str())
-        || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
 }
 
 /// Where `~` or `~/…` leads. `None` for any other path.

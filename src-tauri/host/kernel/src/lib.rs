@@ -18,6 +18,8 @@ pub mod lease;
 pub mod log;
 pub mod microphone;
 pub mod picture;
+pub mod pins;
+pub mod plugins;
 pub mod process;
 pub mod secret;
 pub mod settings;

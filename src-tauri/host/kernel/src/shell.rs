@@ -54,6 +54,22 @@ impl Kernel {
         Ok(self.command(environment, found, folder))
     }
 
+    /// The npm that ships with the app, whose flags we know, with the user's own configuration.
+    pub async fn shipped_npm(&self, folder: &Path) -> Command {
+        let node = &self.shell.bundled_node;
+        let packages =
+            node.with_file_name(if cfg!(windows) { "node_modules" } else { "../lib/node_modules" });
+        let mut command = self.command(self.environment().await, node.clone(), folder);
+        command.arg(packages.join("npm/bin/npm-cli.js"));
+        command
+    }
+
+    /// Those of the user's variables that `names` lists.
+    pub async fn user_variables(&self, names: &[&str]) -> Vec<(OsString, OsString)> {
+        let all = self.environment().await.variables.clone().into_iter();
+        all.filter(|(name, _)| names.iter().any(|wanted| name.eq_ignore_ascii_case(wanted))).collect()
+    }
+
     async fn environment(&self) -> &Environment {
         self.shell.found.get_or_init(|| Environment::discover(self, &self.shell.bundled_node)).await
     }

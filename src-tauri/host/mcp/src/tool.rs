@@ -216,7 +216,7 @@ fn output_of(result: &Value) -> Result<Output> {
     if result["isError"] == true {
         Err(Error::invalid(format!("MCP 工具报告了错误：{text}")))
     } else {
-        Ok(Output { text, pictures })
+        Ok(Output { text, pictures, next: None })
     }
 }
 

@@ -116,7 +116,7 @@ impl Memories {
         };
         self.briefings.lock().insert(worker.conversation_id.clone(), from_the_folder.clone());
         let briefing = Some(Briefing { heading: "项目记忆", rules: RULES, from_the_folder });
-        Ok(Offer { tools: tools::for_agent(worker), problems: Vec::new(), briefing })
+        Ok(Offer { tools: tools::for_agent(worker), briefing, ..Offer::default() })
     }
 }
 

@@ -23,7 +23,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "works-square-backup.json";
 const ROWS: &str = "rows.jsonl";
 /// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 24] = [
+pub const TABLES: [&str; 28] = [
     "server",
     "tenants",
     "departments",
@@ -48,6 +48,10 @@ pub const TABLES: [&str; 24] = [
     "robot_devices",
     "robot_turns",
     "lessons",
+    "plugin_releases",
+    "plugin_library",
+    "data_collections",
+    "data_documents",
 ];
 const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A file may be replaced between reading the rows and reading it. The rows are then read again.

@@ -8,6 +8,7 @@ mod backup;
 mod canvas;
 mod config;
 mod console;
+mod data;
 mod database;
 mod error;
 mod files;
@@ -17,6 +18,7 @@ mod metrics;
 mod museum;
 mod paging;
 mod pictures;
+mod plugins;
 mod points;
 mod profile;
 mod ranges;
@@ -32,6 +34,7 @@ mod sheets;
 mod text;
 mod users;
 
+use std::collections::HashSet;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -77,6 +80,8 @@ pub struct Server {
     robot_changes: broadcast::Sender<String>,
     /// Held while a tenant is given its starter projects.
     furnishing: Arc<tokio::sync::Mutex<()>>,
+    /// The tenants that this node has seen to have the starter plugins.
+    with_starter_plugins: Arc<tokio::sync::Mutex<HashSet<String>>>,
     /// Cancelled when it is told to stop.
     closing: CancellationToken,
     /// Cancelled when the grace is over.
@@ -100,6 +105,7 @@ impl Server {
             canvas_work: canvas::Underway::default(),
             robot_changes: broadcast::Sender::new(256),
             furnishing: Arc::default(),
+            with_starter_plugins: Arc::default(),
             closing: CancellationToken::new(),
             stopping: CancellationToken::new(),
         })

@@ -12,8 +12,8 @@ use utoipa_axum::routes;
 use works_wire::{Problem, ProblemCode, ServerInfo};
 
 use crate::{
-    Error, Result, Server, admin, auth, canvas, console, database, gateway, learning, metrics, museum,
-    points, profile, robot, roster, saved_projects, services,
+    Error, Result, Server, admin, auth, canvas, console, data, database, gateway, learning, metrics, museum,
+    plugins, points, profile, robot, roster, saved_projects, services,
 };
 
 /// Unless a route says otherwise.
@@ -39,6 +39,8 @@ pub fn router(server: Server) -> Router {
         .merge(museum::routes())
         .merge(robot::routes())
         .merge(learning::routes())
+        .merge(plugins::routes())
+        .merge(data::routes())
         .routes(routes!(metrics::read_metrics))
         .split_for_parts();
     for name in ["accessToken", "gatewayToken", "metricsToken"] {

@@ -43,12 +43,12 @@ pub fn key_from_file(path: PathBuf) -> MasterKeys {
     Arc::new(move || std::future::ready(read()).boxed())
 }
 
-fn parse(text: &str) -> Option<[u8; 32]> {
+pub fn parse(text: &str) -> Option<[u8; 32]> {
     (text.trim().len() >= 32).then(|| Sha256::digest(text.trim()).into())
 }
 
 impl Server {
-    async fn ciphers(&self) -> Result<impl Iterator<Item = XChaCha20Poly1305>> {
+    pub(crate) async fn master_keys(&self) -> Result<&[[u8; 32]]> {
         let keys =
             self.master_keys.get_or_try_init(|| (self.config.master_keys)()).await.map_err(|cause| {
                 tracing::error!("cannot read the master key: {cause:#}");
@@ -57,7 +57,11 @@ impl Server {
                     "服务器读不出主密钥。请管理员查看日志，并检查 master.key 文件。",
                 )
             })?;
-        Ok(keys.iter().map(|key| XChaCha20Poly1305::new(key.into())))
+        Ok(keys)
+    }
+
+    async fn ciphers(&self) -> Result<impl Iterator<Item = XChaCha20Poly1305>> {
+        Ok(self.master_keys().await?.iter().map(|key| XChaCha20Poly1305::new(key.into())))
     }
 
     /// In hex: a nonce, then the ciphertext. `label` names the record, so that a copy opens in no other.

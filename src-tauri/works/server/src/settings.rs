@@ -20,7 +20,8 @@ const NOT_TEXT: [&str; 6] = [
     "trusted_proxies",
     "utc_offset_hours",
 ];
-const TEXT: [&str; 6] = ["data_dir", "listen", "database_url", "master_key", "metrics_token", "public_url"];
+const TEXT: [&str; 7] =
+    ["data_dir", "listen", "database_url", "master_key", "metrics_token", "plugin_signing_key", "public_url"];
 
 /// A misspelt key is refused, since it would otherwise silently do nothing.
 #[derive(Clone, Deserialize)]
@@ -33,6 +34,8 @@ pub struct Settings {
     pub master_key: Option<String>,
 
     pub metrics_token: Option<String>,
+    /// Without it, plugins are signed by a key that is derived from the master key.
+    pub plugin_signing_key: Option<String>,
     /// What robots are told to connect to, where a proxy hides that.
     pub public_url: Option<String>,
     /// The silence that ends a robot's conversation.
@@ -56,6 +59,7 @@ impl Default for Settings {
             database_url: None,
             master_key: None,
             metrics_token: None,
+            plugin_signing_key: None,
             public_url: None,
             robot_silence_seconds: 60,
             trusted_proxies: Vec::new(),
@@ -143,6 +147,9 @@ impl Settings {
                 _ => anyhow!(cause.message().to_owned())
                     .context("以 WORKS_ 开头的环境变量有误或不全。请对照文档检查它们的名称和值。"),
             })?;
+        if settings.plugin_signing_key.as_deref().is_some_and(|text| crate::sealing::parse(text).is_none()) {
+            anyhow::bail!("plugin_signing_key 至少需要 32 个字符。可以用 openssl rand -hex 32 生成一个。");
+        }
         // A service starts in some other folder.
         settings.data_dir =
             settings.data_dir.map(|folder| file.and_then(Path::parent).unwrap_or(Path::new("")).join(folder));

@@ -8,6 +8,7 @@ mod client;
 pub mod learning;
 pub mod museum;
 pub mod people;
+pub mod plugins;
 pub mod points;
 pub mod profile;
 pub mod robot;

@@ -81,7 +81,12 @@ impl Page {
                 ));
             }),
             "Fetch.requestPaused" => {
-                origin.send("Fetch.continueRequest", json!({ "requestId": params["requestId"] }))
+                let mut request = json!({ "requestId": params["requestId"] });
+                if let Some(url) = params["request"]["url"].as_str().and_then(|url| browser.data_address(url))
+                {
+                    request["url"] = url.into();
+                }
+                origin.send("Fetch.continueRequest", request)
             }
             "Fetch.authRequired" => {
                 let answer = match self

@@ -119,9 +119,13 @@ impl Page {
 
     pub fn set_up(&self, browser: &DevBrowser) {
         self.cdp.send("Inspector.enable", json!({}));
-        if self.options.proxy.login().is_some() {
-            self.cdp.send("Fetch.enable", json!({ "handleAuthRequests": true }));
-        }
+        // A proxy may ask any request for its password.
+        let logs_in = self.options.proxy.login().is_some();
+        let pattern = if logs_in { "*".into() } else { format!("*{}*", crate::preview::DATA_ROUTE) };
+        self.cdp.send(
+            "Fetch.enable",
+            json!({ "handleAuthRequests": logs_in, "patterns": [{ "urlPattern": pattern }] }),
+        );
         if !self.options.is_windowed {
             // Nobody could see a second page, a file picker or where a download went.
             self.browser_cdp.send("Target.setDiscoverTargets", json!({ "discover": true }));

@@ -16,6 +16,7 @@ use percent_encoding::percent_decode_str;
 use tower_http::services::ServeFile;
 use url::Url;
 
+use super::data::{self, DataProxy};
 use super::pages;
 use super::reload::{self, Changes};
 
@@ -41,7 +42,12 @@ pub fn origin(port: u16) -> String {
 }
 
 impl FileServer {
-    pub fn start(leases: &Leases, root: PathBuf, wanted_port: Option<u16>) -> Result<Arc<Self>> {
+    pub fn start(
+        leases: &Leases,
+        root: PathBuf,
+        wanted_port: Option<u16>,
+        data: Arc<DataProxy>,
+    ) -> Result<Arc<Self>> {
         let listen = || {
             let bind = |port| std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port));
             let listener = bind(wanted_port.unwrap_or(0)).or_else(|_| bind(0))?;
@@ -56,6 +62,7 @@ impl FileServer {
         let site = Arc::new(Site { root, port, changes: changes.clone() });
         let router = Router::new()
             .merge(reload::routes(changes.clone()))
+            .merge(data::routes(data))
             .fallback(get(serve).with_state(site.clone()))
             .layer(middleware::from_fn_with_state(site, guard));
         let lease = leases.acquire(Module::Code, Kind::Service, "项目预览");

@@ -1,5 +1,6 @@
 //! 预览: the project on loopback, as its files are or through its dev script.
 
+mod data;
 mod files;
 mod pages;
 mod reload;
@@ -8,7 +9,8 @@ mod script;
 use std::sync::Arc;
 
 use makelore_kernel::lease::Lease;
-use makelore_kernel::{Error, ErrorCode, Result, blocking};
+use makelore_kernel::plugins::PreviewData;
+use makelore_kernel::{Error, ErrorCode, Id, Result, blocking};
 use parking_lot::Mutex;
 use serde::Serialize;
 use ts_rs::TS;
@@ -17,6 +19,8 @@ use url::Url;
 use crate::address::origin_of;
 use crate::browser::DevBrowser;
 use crate::state::ScriptState;
+use data::DataProxy;
+pub use data::ROUTE as DATA_ROUTE;
 use files::FileServer;
 pub use script::Script;
 
@@ -27,11 +31,18 @@ pub enum Asker {
     Agent,
 }
 
-#[derive(Default)]
 pub struct Preview {
+    data: Arc<DataProxy>,
     files: Mutex<Option<Arc<FileServer>>>,
     /// Dropping it ends the dev script.
     script: Mutex<Option<Lease>>,
+}
+
+impl Preview {
+    pub fn new(service: Arc<dyn PreviewData>, project: Id) -> Self {
+        let data = Arc::new(DataProxy { service, project, other_origin: Mutex::default() });
+        Self { data, files: Mutex::default(), script: Mutex::default() }
+    }
 }
 
 #[derive(Serialize, TS)]
@@ -121,24 +132,37 @@ impl DevBrowser {
     }
 
     async fn file_server(&self) -> Result<Arc<FileServer>> {
-        let server = {
-            let mut files = self.preview.files.lock();
-            let mut saved = self.saved.lock();
-            let server = match &*files {
-                Some(server) => server,
-                None => files.insert(FileServer::start(
-                    &self.kernel.leases,
-                    self.project.root.clone(),
-                    saved.preview_port,
-                )?),
-            };
-            if let Some(earlier) = saved.preview_port.replace(server.port) {
-                saved.trail.move_origin(&files::origin(earlier), &files::origin(server.port));
-            }
-            server.clone()
-        };
+        let server = self.start_file_server()?;
         self.save().await;
         Ok(server)
+    }
+
+    /// Unless it runs.
+    fn start_file_server(&self) -> Result<Arc<FileServer>> {
+        let mut files = self.preview.files.lock();
+        let mut saved = self.saved.lock();
+        let server = match &*files {
+            Some(server) => server,
+            None => files.insert(FileServer::start(
+                &self.kernel.leases,
+                self.project.root.clone(),
+                saved.preview_port,
+                self.preview.data.clone(),
+            )?),
+        };
+        if let Some(earlier) = saved.preview_port.replace(server.port) {
+            saved.trail.move_origin(&files::origin(earlier), &files::origin(server.port));
+        }
+        Ok(server.clone())
+    }
+
+    /// A dev script knows nothing of the data service, so its page's requests for that go to our listener.
+    pub fn data_address(&self, requested: &str) -> Option<String> {
+        let origin =
+            origin_of(requested).filter(|_| self.is_script_address(requested) && self.is_script_running())?;
+        let rest = requested.strip_prefix(&origin).filter(|rest| rest.starts_with(DATA_ROUTE))?;
+        *self.preview.data.other_origin.lock() = Some(origin);
+        Some(files::origin(self.start_file_server().ok()?.port) + rest)
     }
 
     pub fn is_script_running(&self) -> bool {
@@ -208,6 +232,7 @@ impl DevBrowser {
     fn stop_script(&self) {
         let mut script = self.preview.script.lock();
         *script = None;
+        self.preview.data.other_origin.lock().take();
         self.edit(|state| state.preview = ScriptState::Off);
     }
 

@@ -119,7 +119,7 @@ pub async fn screenshot(page: &Page, is_whole: bool) -> Result<Output> {
     let bytes = base64::prelude::BASE64_STANDARD
         .decode(taken["data"].as_str().unwrap_or_default())
         .map_err(Error::internal)?;
-    Ok(Output { text: "已截图。".into(), pictures: vec![("页面截图.jpg".into(), bytes)] })
+    Ok(Output { text: "已截图。".into(), pictures: vec![("页面截图.jpg".into(), bytes)], next: None })
 }
 
 pub async fn console(browser: &DevBrowser, page: &Page) -> String {

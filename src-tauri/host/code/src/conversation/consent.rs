@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use makelore_kernel::agent::{Description, Need};
+use makelore_kernel::agent::{Confirmation, Description, Need};
 use makelore_kernel::text::shortened;
 use makelore_kernel::{Error, ErrorCode, Id, Result};
 use parking_lot::Mutex;
@@ -33,23 +33,6 @@ impl Wish {
         let grant = matches!(access, Access::Command).then(|| Grant::Command(subject.to_owned()));
         Self { access, shown: Description { label, subject: subject.to_owned(), input }, reason: None, grant }
     }
-
-    pub fn of_guest(need: Need, shown: Description) -> Option<Self> {
-        Some(match need {
-            Need::Nothing => return None,
-            Need::Change => Self { access: Access::Write(Zone::Project), shown, reason: None, grant: None },
-            Need::Command { script, reason } => Self {
-                reason: Some(reason),
-                ..Self::of_own(Access::Command, "运行命令".into(), &script, String::new())
-            },
-            Need::Outside { grant, identity, only_reads, lasts } => Self {
-                access: if only_reads { Access::Read(Zone::Outside) } else { Access::Command },
-                shown,
-                reason: lasts.then(|| format!("允许后，智能体在这一轮里可以继续{grant}。")),
-                grant: Some(Grant::Tool { tool: AllowedTool { grant, identity }, lasts }),
-            },
-        })
-    }
 }
 
 pub struct Consent {
@@ -65,6 +48,41 @@ impl Consent {
         Self { conversation, granted: Mutex::default(), line: ().into() }
     }
 
+    /// For another feature's tool.
+    pub async fn meet(&self, node: &str, need: Need, shown: Description) -> Result<()> {
+        let wish = match need {
+            Need::Nothing => return Ok(()),
+            Need::Confirmation(confirmation) => return self.confirm(node, confirmation).await,
+            Need::Change => Wish { access: Access::Write(Zone::Project), shown, reason: None, grant: None },
+            Need::Command { script, reason } => Wish {
+                reason: Some(reason),
+                ..Wish::of_own(Access::Command, "运行命令".into(), &script, String::new())
+            },
+            Need::Outside { grant, identity, only_reads, lasts } => Wish {
+                access: if only_reads { Access::Read(Zone::Outside) } else { Access::Command },
+                shown,
+                reason: lasts.then(|| format!("允许后，智能体在这一轮里可以继续{grant}。")),
+                grant: Some(Grant::Tool { tool: AllowedTool { grant, identity }, lasts }),
+            },
+        };
+        self.obtain(node, wish, None).await
+    }
+
+    async fn confirm(&self, node: &str, confirmation: Confirmation) -> Result<()> {
+        if self.conversation.project.trust().mode.judge(Access::Command) == Verdict::Refuse {
+            return Err(only_planning());
+        }
+        match self.ask_in_line(node, Question::Confirmation(confirmation)).await {
+            Answer::Allow | Answer::AllowAlways => Ok(()),
+            Answer::Deny | Answer::Text { .. } | Answer::Cancel => Err(denied()),
+        }
+    }
+
+    pub async fn ask_in_line(&self, node: &str, question: Question) -> Answer {
+        let _first_in_line = self.line.lock().await;
+        self.ask(node, question).await
+    }
+
     /// `subtask` is the title of the sub-agent that asks.
     pub async fn obtain(&self, node: &str, wish: Wish, subtask: Option<&str>) -> Result<()> {
         if self.judge(&wish) == Verdict::Allow {
@@ -74,10 +92,7 @@ impl Consent {
         // Again, since the answer before may have settled this too.
         let reason = match self.judge(&wish) {
             Verdict::Allow => return Ok(()),
-            Verdict::Refuse => {
-                let message = "现在是“仅规划”模式，只能读取，不能写文件、运行命令或进行其他操作。";
-                return Err(Error::new(ErrorCode::Forbidden, message));
-            }
+            Verdict::Refuse => return Err(only_planning()),
             Verdict::Ask(reason) => wish.reason.or(reason.map(Into::into)),
         };
         let reason: String =
@@ -108,9 +123,7 @@ impl Consent {
                 Ok(())
             }
             (Answer::Allow | Answer::AllowAlways, _) => Ok(()),
-            (Answer::Deny | Answer::Text { .. } | Answer::Cancel, _) => {
-                Err(Error::new(ErrorCode::Forbidden, "用户没有允许这个操作，它没有执行。"))
-            }
+            (Answer::Deny | Answer::Text { .. } | Answer::Cancel, _) => Err(denied()),
         }
     }
 
@@ -129,7 +142,7 @@ impl Consent {
         }
     }
 
-    pub async fn ask(&self, node: &str, question: Question) -> Answer {
+    async fn ask(&self, node: &str, question: Question) -> Answer {
         let (conversation, (sender, answer)) = (&self.conversation, oneshot::channel());
         let news = format!("等你回答：{}", shortened(question.title(), 60));
         let open = OpenRequest { conversation, id: Id::random() };
@@ -146,7 +159,15 @@ impl Consent {
     }
 }
 
-/// Withdraws the question of a sub-agent that has died while it waited.
+fn only_planning() -> Error {
+    Error::new(ErrorCode::Forbidden, "现在是“仅规划”模式，只能读取，不能写文件、运行命令或进行其他操作。")
+}
+
+fn denied() -> Error {
+    Error::new(ErrorCode::Forbidden, "用户没有允许这个操作，它没有执行。")
+}
+
+/// Withdraws the question of a sub-agent that has died while it waited, or of an extension that has given up.
 struct OpenRequest<'a> {
     conversation: &'a Conversation,
     id: Id,

@@ -50,6 +50,7 @@ async fn run(project: Arc<Project>, errand: &Errand) -> Result<String> {
                 &Reach::Read.rules(),
             ),
             tools,
+            extensions: Vec::new(),
             model,
             proxy,
         };
@@ -57,7 +58,7 @@ async fn run(project: Arc<Project>, errand: &Errand) -> Result<String> {
     });
     let (_scratch, spec) = prepare.await?;
 
-    let mut channel = engine.server.for_subagent(1).connect()?;
+    let mut channel = engine.server.for_subagent(1).connect(&[]).await?;
     channel.open(&spec).await?;
     channel.send(Command::Prompt {
         message: &Message { id: Id::random(), text: errand.task.clone(), attachments: Vec::new() },
@@ -87,7 +88,11 @@ async fn run(project: Arc<Project>, errand: &Errand) -> Result<String> {
                     .end_turn(&mut timeline, error, now_ms())
                     .map_or_else(|| Ok(conclusion(&timeline)), Err);
             }
-            Event::Opened
+            Event::Opened { .. }
+            | Event::ExtensionCall(_)
+            | Event::Dialog(_)
+            | Event::DialogClosed { .. }
+            | Event::Notice { .. }
             | Event::Failed { .. }
             | Event::Accepted
             | Event::Delta { .. }

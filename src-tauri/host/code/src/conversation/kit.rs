@@ -10,7 +10,8 @@ use serde_json::Value;
 use super::{Conversation, prompt};
 use crate::project::Agent;
 use crate::runtime::SessionSpec;
-use crate::{skills, tools};
+use crate::skills::{self, Skill};
+use crate::tools;
 
 pub struct Kit {
     pub spec: SessionSpec,
@@ -27,10 +28,11 @@ impl Kit {
         self.guests.iter().find(|(definition, _)| definition["name"] == name).map(|(_, tool)| tool.clone())
     }
 
-    /// For a sub-agent: the same model, the named tools of our own, and no skill.
+    /// For a sub-agent: the same model, the named tools of our own, and no skill or extension.
     pub fn for_child(&self, history_file: PathBuf, system_prompt: String, names: &[&str]) -> Self {
         let tools = tools::definitions(|name| names.contains(&name));
-        let spec = SessionSpec { history_file, system_prompt, tools, ..self.spec.clone() };
+        let spec =
+            SessionSpec { history_file, system_prompt, tools, extensions: Vec::new(), ..self.spec.clone() };
         Self { spec, skill_folders: Vec::new(), guests: Vec::new(), problems: Vec::new() }
     }
 
@@ -43,6 +45,7 @@ impl Conversation {
     pub(super) async fn kit(&self) -> Result<Kit> {
         let (agent, model) = self.project.cast(self.id.clone()).await?;
         let (mut guests, mut problems, mut briefings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut offered_skills, mut extensions) = (Vec::new(), Vec::new());
         if let Some((Agent { id, name, skill_ids, .. }, project)) = agent.clone().zip(self.project.as_open())
         {
             let (conversation_id, has_begun) =
@@ -54,6 +57,9 @@ impl Conversation {
                 guests.extend(offer.tools.into_iter().map(|tool| (tool.definition(), tool)));
                 problems.extend(offer.problems);
                 briefings.extend(offer.briefing);
+                offered_skills.extend(offer.skills);
+                extensions.extend(offer.extensions);
+                self.live.lock().news.extend(offer.news);
             }
         }
         let mut tools = tools::definitions(|name| match name {
@@ -68,6 +74,7 @@ impl Conversation {
         let on_disk = self.project.on_disk(move |folder| {
             let mut skills = skills::all(&project.engine.paths.skills);
             skills.retain(|skill| agent.as_ref().is_some_and(|agent| agent.skill_ids.contains(&skill.id)));
+            let skills: Vec<_> = skills.into_iter().map(Skill::offered).chain(offered_skills).collect();
             let spec = SessionSpec {
                 cwd: folder.root().to_owned(),
                 history_file: folder.history_path(&id)?,
@@ -79,10 +86,12 @@ impl Conversation {
                     project.trust().mode,
                 ) + &prompt::briefings(&briefings),
                 tools,
+                extensions,
                 proxy: project.engine.kernel.http.proxy_for(&model.base_url),
                 model,
             };
-            let skill_folders = skills.into_iter().map(|skill| skill.folder).collect();
+            let skill_folders =
+                skills.iter().filter_map(|skill| Some(skill.file.parent()?.to_owned())).collect();
             Ok(Kit { spec, skill_folders, guests, problems })
         });
         on_disk.await

@@ -4,6 +4,7 @@
 mod consent;
 mod errand;
 pub mod export;
+mod extensions;
 mod kit;
 mod prompt;
 mod queue;
@@ -65,6 +66,8 @@ struct Live {
     run: Option<Run>,
     /// Whether the last session ended with its server.
     has_lost_server: bool,
+    /// What other features have said once, until a turn shows it.
+    news: Vec<Error>,
     /// Stops the session that `prepare` is opening, which a run may be waiting for.
     preparing: CancellationToken,
     /// While it is being closed or deleted, nothing new starts.

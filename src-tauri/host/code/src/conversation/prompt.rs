@@ -3,12 +3,11 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use makelore_kernel::agent::Briefing;
+use makelore_kernel::agent::{Briefing, OfferedSkill};
 use makelore_kernel::text::shortened;
 
 use crate::files::{self, FilePreview};
 use crate::project::Agent;
-use crate::skills::Skill;
 use crate::tools::PermissionMode;
 
 const PLATFORM: &str = include_str!("prompt.md");
@@ -18,11 +17,22 @@ const SUBTASK: &str = "你是子智能体，只负责交给你的这一件事。
 const LONGEST_GUIDE: usize = 20_000;
 
 /// Blocks.
-pub fn system_prompt(root: &Path, agent: Option<&Agent>, skills: &[Skill], mode: PermissionMode) -> String {
+pub fn system_prompt(
+    root: &Path,
+    agent: Option<&Agent>,
+    skills: &[OfferedSkill],
+    mode: PermissionMode,
+) -> String {
     compose(root, "", agent, skills, mode)
 }
 
-fn compose(root: &Path, duty: &str, agent: Option<&Agent>, skills: &[Skill], mode: PermissionMode) -> String {
+fn compose(
+    root: &Path,
+    duty: &str,
+    agent: Option<&Agent>,
+    skills: &[OfferedSkill],
+    mode: PermissionMode,
+) -> String {
     let mut prompt = format!(
         "{PLATFORM}{duty}\n# 环境\n\n- 项目文件夹：{}\n- 操作系统：{}\n",
         root.display(),
@@ -34,8 +44,8 @@ fn compose(root: &Path, duty: &str, agent: Option<&Agent>, skills: &[Skill], mod
     if !skills.is_empty() {
         prompt += "\n# 技能\n\n任务符合某项技能的说明时，先用 read 读它的 SKILL.md，再照着做。其中的相对路径相对于技能自己的文件夹。\n\n";
     }
-    for Skill { id, description, folder, .. } in skills {
-        let _ = writeln!(prompt, "- {id}：{}（{}）", description.trim(), folder.join("SKILL.md").display());
+    for OfferedSkill { name, description, file } in skills {
+        let _ = writeln!(prompt, "- {name}：{description}（{}）", file.display());
     }
     if let Some(Agent { name, role, instructions, .. }) = agent {
         let _ = writeln!(

@@ -34,34 +34,45 @@ impl Parked {
 impl Conversation {
     /// The parked session if it is still right, or else a new one, and what it was opened with.
     pub(super) async fn session(&self, parked: Option<Parked>) -> Result<(Session, Kit)> {
-        let (kit, history_bytes) = (self.kit().await?, self.history_bytes().await);
+        let (mut kit, history_bytes) = (self.kit().await?, self.history_bytes().await);
         let warm = match parked {
             Some(parked) => parked.take().await,
             None => None,
         };
-        match warm {
+        let mut stale = match warm {
             Some(warm)
                 if warm.spec == kit.spec
                     && warm.history_bytes == history_bytes
                     && warm.channel.is_alive() =>
             {
-                Ok((warm, kit))
+                return Ok((warm, kit));
             }
-            stale => {
-                // In this order, so that the server neither stops in between nor sees two writers.
-                let mut channel = self.project.engine.server.connect()?;
-                let was_lost = stale.is_some_and(|stale| !stale.channel.is_alive())
-                    | std::mem::take(&mut self.live.lock().has_lost_server);
-                self.live.lock().timeline.edit_state(|state| state.reconnecting = was_lost);
-                let opened = channel.open(&kit.spec).await;
-                self.live.lock().timeline.edit_state(|state| state.reconnecting = false);
-                opened?;
-                Ok((
-                    Session { channel, spec: kit.spec.clone(), history_bytes: self.history_bytes().await },
-                    kit,
-                ))
+            stale => stale,
+        };
+        loop {
+            let opened = self.open(&kit.spec, stale.take()).await;
+            if opened.is_err() && !kit.spec.extensions.is_empty() {
+                // Each time, at least one has been set aside.
+                let fewer = self.kit().await?;
+                if fewer.spec.extensions.len() < kit.spec.extensions.len() {
+                    kit = fewer;
+                    continue;
+                }
             }
+            let (channel, history_bytes) = (opened?, self.history_bytes().await);
+            return Ok((Session { channel, spec: kit.spec.clone(), history_bytes }, kit));
         }
+    }
+
+    async fn open(&self, spec: &SessionSpec, stale: Option<Session>) -> Result<Channel> {
+        // In this order, so that the server neither stops in between nor sees two writers.
+        let mut channel = self.project.engine.server.connect(&spec.extensions).await?;
+        let was_lost = stale.is_some_and(|stale| !stale.channel.is_alive())
+            | std::mem::take(&mut self.live.lock().has_lost_server);
+        self.live.lock().timeline.edit_state(|state| state.reconnecting = was_lost);
+        let opened = channel.open(spec).await;
+        self.live.lock().timeline.edit_state(|state| state.reconnecting = false);
+        opened.map(|()| channel)
     }
 
     pub(super) async fn park(self: &Arc<Self>, session: Session) -> Parked {
@@ -69,7 +80,11 @@ impl Conversation {
         let (ask, asked) = oneshot::channel::<oneshot::Sender<Session>>();
         let conversation = self.clone();
         self.leases().acquire(Module::Code, Kind::Idle, "保持对话就绪").run(async move {
-            if let Ok(Ok(reply)) = tokio::time::timeout(KEPT_WARM, asked).await {
+            let outdated =
+                session.spec.extensions.first().map(|first| first.outdated.clone()).unwrap_or_default();
+            if let Some(Ok(Ok(reply))) =
+                outdated.run_until_cancelled(tokio::time::timeout(KEPT_WARM, asked)).await
+            {
                 let _ = reply.send(session);
             }
             drop(conversation);

@@ -142,7 +142,7 @@ impl Team<'_> {
         let tools = self.tools.for_child(kit, Child { title, reach, background_jobs: Mutex::default() });
         let text = previous.iter().fold(task, |task, result| format!("{task}\n\n上一步的结果：\n\n{result}"));
 
-        let mut channel = engine.server.for_subagent(index + 1).connect()?;
+        let mut channel = engine.server.for_subagent(index + 1).connect(&[]).await?;
         let work = async {
             channel.open(&tools.kit.spec).await?;
             channel.send(Command::Prompt {
@@ -201,7 +201,11 @@ impl Team<'_> {
                         .end_turn(&mut timeline, error, now_ms())
                         .map_or_else(|| Ok(conclusion(&timeline)), Err);
                 }
-                Event::Opened
+                Event::Opened { .. }
+                | Event::ExtensionCall(_)
+                | Event::Dialog(_)
+                | Event::DialogClosed { .. }
+                | Event::Notice { .. }
                 | Event::Failed { .. }
                 | Event::Accepted
                 | Event::Delta { .. }

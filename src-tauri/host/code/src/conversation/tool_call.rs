@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use makelore_kernel::agent::{Description, Output, Prepared, Tool};
+use makelore_kernel::agent::{Description, Need, Output, Tool};
 use makelore_kernel::{Error, ErrorCode, Result, blocking};
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -28,7 +28,9 @@ pub struct Tools {
     /// Set when the calls are a sub-agent's.
     pub child: Option<Arc<Child>>,
     tracker: Arc<Mutex<Tracker>>,
-    consent: Arc<Consent>,
+    pub(super) consent: Arc<Consent>,
+    /// Counts as a running command, for the tracker.
+    pub(super) extension_at_work: Arc<Mutex<Option<Arc<()>>>>,
 }
 
 impl Tools {
@@ -42,6 +44,7 @@ impl Tools {
             child: None,
             tracker: Arc::new(Mutex::new(tracker)),
             consent,
+            extension_at_work: Arc::default(),
         }
     }
 
@@ -65,12 +68,7 @@ impl Tools {
                 Some((tool, shown)) => self.call_guest(&node, tool, shown, arguments).await,
                 None => self.call_own(&node, name, arguments).await,
             };
-            let Outcome { text, is_error, details } = outcome.unwrap_or_else(|error| Outcome {
-                text: error.to_string(),
-                is_error: true,
-                details: Details { refused: error.code == ErrorCode::Forbidden, ..Details::default() },
-            });
-            Command::ToolResult { call_id, text, is_error, details: Box::new(Details { shown, ..details }) }
+            result_of(call_id, outcome, shown)
         }
         .boxed()
     }
@@ -103,7 +101,10 @@ impl Tools {
             child.check_write(file)?;
         }
         let wish = action.access().map(|(access, subject)| Wish::of_own(access, label, subject, input));
-        self.begin(node, wish).await?;
+        if let Some(wish) = wish {
+            self.consent.obtain(node, wish, self.child.as_ref().map(|child| child.title.as_str())).await?;
+        }
+        self.conversation.live.lock().timeline.set_tool_phase(node, ToolPhase::Running);
         match action {
             Action::Read { file, offset, limit } => {
                 blocking(move || tools::read::read(&project.folder, &file, offset, limit)).await
@@ -118,7 +119,9 @@ impl Tools {
             Action::Command { script, timeout } => {
                 self.command(node, &script, timeout).await.map(Outcome::from)
             }
-            Action::Ask(question) => Ok(tools::ask::reply(self.consent.ask(node, question).await).into()),
+            Action::Ask(question) => {
+                Ok(tools::ask::reply(self.consent.ask_in_line(node, question).await).into())
+            }
             Action::Delegate(plan) => Ok(self.delegate(node, plan).await),
             Action::Search(query) => self.search(&query).await,
         }
@@ -131,11 +134,15 @@ impl Tools {
         shown: Description,
         arguments: Value,
     ) -> Result<Outcome> {
-        self.conversation.live.lock().timeline.edit_tool(node, |_, tool| tool.describe(shown.clone()));
-        let Prepared { need, run } = tool.prepare(arguments).await?;
-        self.begin(node, Wish::of_guest(need, shown)).await?;
-        let Output { text, pictures } =
-            run.await.map_err(|error| Error { message: tools::bounded(error.message), ..error })?;
+        self.describe(node, &shown);
+        let mut step = tool.prepare(arguments).await?;
+        let (text, pictures) = loop {
+            self.begin_guest(node, step.need, shown.clone()).await?;
+            match step.run.await.map_err(|error| Error { message: tools::bounded(error.message), ..error })? {
+                Output { next: Some(next), .. } => step = next,
+                Output { text, pictures, next: None } => break (text, pictures),
+            }
+        };
         let store = move |folder: &_| {
             let mut outcome = Outcome::from(tools::bounded(text));
             for (name, bytes) in pictures.into_iter().take(attachments::MOST_PER_MESSAGE) {
@@ -149,10 +156,12 @@ impl Tools {
         self.conversation.project.on_disk(store).await
     }
 
-    async fn begin(&self, node: &str, wish: Option<Wish>) -> Result<()> {
-        if let Some(wish) = wish {
-            self.consent.obtain(node, wish, self.child.as_ref().map(|child| child.title.as_str())).await?;
-        }
+    pub(super) fn describe(&self, node: &str, shown: &Description) {
+        self.conversation.live.lock().timeline.edit_tool(node, |_, tool| tool.describe(shown.clone()));
+    }
+
+    pub(super) async fn begin_guest(&self, node: &str, need: Need, shown: Description) -> Result<()> {
+        self.consent.meet(node, need, shown).await?;
         self.conversation.live.lock().timeline.set_tool_phase(node, ToolPhase::Running);
         Ok(())
     }
@@ -191,7 +200,10 @@ impl Tools {
     }
 
     /// Runs `work` off the async threads, and shows the changes so far.
-    async fn track<T: Send + 'static>(&self, work: impl FnOnce(&mut Tracker) -> T + Send + 'static) -> T {
+    pub(super) async fn track<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Tracker) -> T + Send + 'static,
+    ) -> T {
         let (tracker, conversation) = (self.tracker.clone(), self.conversation.clone());
         blocking(move || {
             let mut tracker = tracker.lock();
@@ -202,4 +214,13 @@ impl Tools {
         })
         .await
     }
+}
+
+pub fn result_of(call_id: String, outcome: Result<Outcome>, shown: Option<Description>) -> Command<'static> {
+    let Outcome { text, is_error, details } = outcome.unwrap_or_else(|error| Outcome {
+        text: error.to_string(),
+        is_error: true,
+        details: Details { refused: error.code == ErrorCode::Forbidden, ..Details::default() },
+    });
+    Command::ToolResult { call_id, text, is_error, details: Box::new(Details { shown, ..details }) }
 }

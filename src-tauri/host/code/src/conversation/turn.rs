@@ -1,10 +1,12 @@
 //! A turn: one message, carried from the prompt until Pi settles.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use futures::StreamExt;
-use futures::stream::FuturesOrdered;
+use futures::future::{AbortHandle, abortable};
+use futures::stream::{FuturesOrdered, FuturesUnordered};
 use makelore_kernel::{Error, ErrorCode, Id, Result, now_ms};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
@@ -33,8 +35,8 @@ pub struct Turn<'a> {
     message: Message,
     abort: CancellationToken,
     projection: Projection,
-    /// Why a tool is missing. Shown once the user's message is.
-    problems: Vec<Error>,
+    /// Such as why a tool is missing. They wait until the user's message is shown.
+    notices: Vec<String>,
     is_stored: bool,
 }
 
@@ -45,7 +47,7 @@ impl<'a> Turn<'a> {
             message,
             abort,
             projection: Projection::new(Id::random().as_str()[..8].to_owned()),
-            problems: Vec::new(),
+            notices: Vec::new(),
             is_stored: false,
         }
     }
@@ -64,7 +66,7 @@ impl<'a> Turn<'a> {
         }
         let opening = self.abort.run_until_cancelled(conversation.session(parked.take()));
         let (mut session, mut kit) = opening.await.ok_or_else(Error::cancelled)??;
-        self.problems = std::mem::take(&mut kit.problems);
+        self.notices = kit.problems.drain(..).map(|problem| problem.message).collect();
         let tools = Tools::new(conversation.clone(), &self.message, kit);
 
         session.channel.send(Command::Prompt { message: &self.message });
@@ -85,7 +87,7 @@ impl<'a> Turn<'a> {
     async fn follow(&mut self, channel: &mut Channel, tools: &Tools) -> Result<()> {
         let conversation = self.conversation;
         let (mut calls, mut keys) = (FuturesOrdered::new(), FuturesOrdered::new());
-
+        let (mut dialogs, mut open_dialogs) = (FuturesUnordered::new(), HashMap::new());
         let (mut aborted_at, mut last_call) = (None, None::<String>);
         conversation.queue_signal.notify_one();
         loop {
@@ -93,7 +95,7 @@ impl<'a> Turn<'a> {
                 biased;
                 () = self.abort.cancelled(), if aborted_at.is_none() => {
                     // Dropping a call kills its command.
-                    calls = FuturesOrdered::new();
+                    (calls, dialogs) = (FuturesOrdered::new(), FuturesUnordered::new());
                     let team = last_call.take().and_then(|id| Some((self.projection.tool_node(&id)?, id)));
                     if let Some(result) = team.and_then(|(node, id)| tools.stopped_team(id, &node)) {
                         channel.send(result);
@@ -110,6 +112,7 @@ impl<'a> Turn<'a> {
                 }
                 Some(result) = calls.next() => channel.send(result),
                 Some(key) = keys.next() => channel.send(Command::Key { key }),
+                Some(answered) = dialogs.next() => std::result::Result::into_iter(answered).for_each(|result| channel.send(result)),
                 event = channel.next() => match event? {
                     Event::Accepted => conversation.confirm(),
                     Event::NeedKey => keys.push_back(conversation.project.owner.gateway_token()),
@@ -119,10 +122,34 @@ impl<'a> Turn<'a> {
                         last_call = Some(call_id.clone());
                         calls.push_back(tools.clone().call(call_id, node, name, arguments));
                     }
-                    Event::Entry { entry } => self.entry(entry).await,
+                    Event::ExtensionCall(call) if aborted_at.is_none() => {
+                        let node = self.projection.tool_node(&call.call_id).unwrap_or_default();
+                        calls.push_back(tools.clone().permit(call, node));
+                    }
+                    Event::Dialog(dialog) if aborted_at.is_none() => {
+                        let (id, (answer, handle)) = (dialog.dialog_id.clone(), abortable(tools.clone().dialog(dialog)));
+                        dialogs.push(answer);
+                        open_dialogs.insert(id, handle);
+                    }
+                    Event::DialogClosed { dialog_id } => open_dialogs.remove(&dialog_id).iter().for_each(AbortHandle::abort),
+                    Event::Notice { extension, text } => self.notify(tools.signed(&extension, &text)),
+                    Event::Entry { entry } => {
+                        if matches!(entry, Entry::Message { message: StoredMessage::ToolResult { .. }, .. }) {
+                            tools.extension_has_finished().await;
+                        }
+                        self.entry(entry).await
+                    }
                     event => self.show(event),
                 },
             }
+        }
+    }
+
+    fn notify(&mut self, text: String) {
+        if self.is_stored {
+            self.projection.notice(&mut self.conversation.live.lock().timeline, &text, now_ms());
+        } else {
+            self.notices.push(text);
         }
     }
 
@@ -149,7 +176,11 @@ impl<'a> Turn<'a> {
                 projection.end_interlude(timeline, NodeStatus::Failed, now)
             }
             Event::Compacted { error: None } => projection.end_interlude(timeline, NodeStatus::Stopped, now),
-            Event::Opened
+            Event::Opened { .. }
+            | Event::ExtensionCall(_)
+            | Event::Dialog(_)
+            | Event::DialogClosed { .. }
+            | Event::Notice { .. }
             | Event::Failed { .. }
             | Event::Accepted
             | Event::NeedKey
@@ -209,9 +240,8 @@ impl<'a> Turn<'a> {
                 state.run = RunPhase::Running;
             }
         });
-        for problem in &self.problems {
-            self.projection.notice(&mut conversation.live.lock().timeline, &problem.message, now_ms());
-        }
+        let news = std::mem::take(&mut conversation.live.lock().news).into_iter().map(|news| news.message);
+        news.chain(std::mem::take(&mut self.notices)).for_each(|notice| self.notify(notice));
         let title = catalog::title_of(&self.message);
         self.update_listing(|listing| {
             (listing.updated_at, listing.archived) = (now_ms(), false);

@@ -6,6 +6,7 @@ mod folder;
 pub mod from_zip;
 pub mod lifecycle;
 mod owner;
+mod plugins;
 mod records;
 pub mod registry;
 pub mod versioned;

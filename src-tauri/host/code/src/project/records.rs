@@ -111,6 +111,19 @@ impl<T: Record> Records<T> {
         self.list.iter().filter(|value| has_id(value, id)).find_map(|value| T::deserialize(value).ok())
     }
 
+    pub fn readable(&self) -> impl Iterator<Item = T> {
+        self.list.iter().filter_map(|value| T::deserialize(value).ok())
+    }
+
+    /// One of the file's own, beside the list.
+    pub fn field<V: DeserializeOwned>(&self, name: &str) -> Option<V> {
+        V::deserialize(self.fields.get(name)?).ok()
+    }
+
+    pub fn set_field(&mut self, name: &str, value: Value) {
+        self.fields.insert(name.into(), value);
+    }
+
     pub fn put(&mut self, record: &T) -> Result<()> {
         let value = serde_json::to_value(record).map_err(Error::internal)?;
         match (self.list.iter_mut().find(|stored| has_id(stored, record.id())), value) {

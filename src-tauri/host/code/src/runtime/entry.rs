@@ -60,6 +60,9 @@ pub struct UserTag {
     /// Whether it entered an answer under way.
     #[serde(default)]
     pub steers: bool,
+    /// Whether it ran an extension's command, which no model answers.
+    #[serde(default)]
+    pub command: bool,
 }
 
 /// As the provider counted them. `input` leaves out what was cached.

@@ -1,37 +1,47 @@
 //! The agent server: one Node process that hosts a Pi session for each open [`Channel`].
 //!
 //! It starts with the first channel and ends with the last. If it dies, every channel ends, and
-//! the next one to open starts exactly one new server.
+//! the next one to open starts exactly one new server. Extensions cannot be unloaded, so another set of
+//! them gets another process, and the old one ends with its last channel.
 
+mod culprit;
 mod entry;
 mod protocol;
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
+use makelore_kernel::agent::Extension;
 use makelore_kernel::lease::{Kind, Lease};
 use makelore_kernel::process::{LastWords, ProcessTree, lines_of};
 use makelore_kernel::text::parse_javascript_json;
-use makelore_kernel::{Error, ErrorCode, Id, Kernel, Module, Result};
+use makelore_kernel::{Error, ErrorCode, Id, Kernel, Module, Result, blocking};
 use parking_lot::Mutex;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
+use culprit::Suspects;
 pub use entry::{Block, Entry, StopReason, StoredMessage, Tokens};
-use protocol::Envelope;
-pub use protocol::{Command, DeltaKind, Event, ModelSpec, SessionSpec};
+use protocol::{Broken, Envelope};
+pub use protocol::{Command, DeltaKind, Dialog, Event, ExtensionCall, ModelSpec, SessionSpec};
 
 /// Generous, for a first start on a slow disk with a virus scanner.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(60);
 /// A server that has said nothing to anyone for this long, though it was asked, is frozen.
 const SILENCE: Duration = Duration::from_secs(9);
+/// How long extensions get to shut down, once their last channel has closed.
+const FAREWELL: Duration = Duration::from_secs(2);
 /// All that the server inherits. Provider keys and `NODE_OPTIONS` are not among them.
 const INHERITED: [&str; 7] =
     ["SystemRoot", "TEMP", "TMP", "TMPDIR", "NODE_EXTRA_CA_CERTS", "SSL_CERT_DIR", "SSL_CERT_FILE"];
+/// What extensions get besides, to find the user's programs and files.
+const FOR_EXTENSIONS: [&str; 10] =
+    ["PATH", "PATHEXT", "HOME", "USER", "LANG", "SHELL", "ComSpec", "USERPROFILE", "APPDATA", "LOCALAPPDATA"];
 
 /// Where the runtime that ships with the app is.
 #[derive(Clone)]
@@ -56,8 +66,17 @@ pub struct AgentServer {
 struct Process {
     lines: UnboundedSender<Vec<u8>>,
     routes: Arc<Mutex<Routes>>,
+    suspects: Arc<Suspects>,
     /// Dropping it kills the process.
     pipes: Mutex<Option<Lease>>,
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(pipes) = self.pipes.get_mut().take_if(|_| !self.suspects.extensions.is_empty()) {
+            pipes.run(async { tokio::time::sleep(FAREWELL).await });
+        }
+    }
 }
 
 #[derive(Default)]
@@ -65,12 +84,15 @@ struct Routes {
     channels: HashMap<Id, UnboundedSender<Event>>,
     /// How the process ended, once it has.
     ended: Option<String>,
+    /// The package whose extension ended it.
+    culprit: Option<String>,
     last_heard: Option<Instant>,
 }
 
 impl Routes {
-    fn end(&mut self, how: String) {
-        *self = Self { ended: Some(how), ..Self::default() };
+    /// The culprit is set aside first, so that whoever hears of the end starts a server without it.
+    fn end(&mut self, how: String, suspects: &Suspects) {
+        *self = Self { culprit: suspects.convict(&how), ended: Some(how), ..Self::default() };
     }
 }
 
@@ -88,11 +110,19 @@ impl AgentServer {
     }
 
     /// A channel with no session on it yet. It keeps the process alive.
-    pub fn connect(&self) -> Result<Channel> {
+    pub async fn connect(&self, extensions: &[Extension]) -> Result<Channel> {
+        let variables = if extensions.is_empty() {
+            Vec::new()
+        } else {
+            self.kernel.user_variables(&FOR_EXTENSIONS).await
+        };
         let mut running = self.running.lock();
-        let process = match running.upgrade().filter(|process| process.routes.lock().ended.is_none()) {
+        let fits = |process: &Arc<Process>| {
+            process.suspects.extensions == extensions && process.routes.lock().ended.is_none()
+        };
+        let process = match running.upgrade().filter(fits) {
             Some(process) => process,
-            None => Arc::new(self.start()?),
+            None => Arc::new(self.start(extensions, variables)?),
         };
         *running = Arc::downgrade(&process);
         let (id, (sender, events)) = (Id::random(), unbounded_channel());
@@ -104,7 +134,7 @@ impl AgentServer {
         Ok(Channel { id, process, events, opening_since: None })
     }
 
-    fn start(&self) -> Result<Process> {
+    fn start(&self, extensions: &[Extension], variables: Vec<(OsString, OsString)>) -> Result<Process> {
         let RuntimePaths { node, script, cache, .. } = &self.paths;
         if let Some(missing) = [node, script].into_iter().find(|path| !path.is_file()) {
             let message = "Makelore 的安装不完整，缺少智能体运行所需的文件。请重新安装。";
@@ -124,6 +154,8 @@ impl AgentServer {
             .envs(INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.envs([("PI_OFFLINE", "1"), ("NODE_USE_SYSTEM_CA", "1")]);
         command.envs([("PI_CODING_AGENT_DIR", cache.join("pi")), ("NODE_COMPILE_CACHE", cache.join("node"))]);
+        let suspects = Arc::new(Suspects::new(extensions, cache));
+        command.envs(variables).envs((!extensions.is_empty()).then_some((culprit::VARIABLE, &suspects.file)));
 
         let lease = |reason| self.kernel.leases.acquire(Module::Code, Kind::Service, reason);
         let tree = self.kernel.processes.spawn(command, lease("智能体服务")).map_err(|cause| {
@@ -132,13 +164,18 @@ impl AgentServer {
         })?;
         let (lines, outgoing) = unbounded_channel();
         let (pipes, routes) = (lease("与智能体服务通信"), Arc::<Mutex<Routes>>::default());
-        let shared_routes = routes.clone();
+        let (shared_routes, shared_suspects) = (routes.clone(), suspects.clone());
         pipes.spawn(async move {
             let Some(ended) = carry(tree, outgoing, &routes).await else { return };
             tracing::warn!(ended, "the agent server ended");
-            routes.lock().end(ended);
+            blocking(move || routes.lock().end(ended, &suspects)).await;
         });
-        Ok(Process { lines, routes: shared_routes, pipes: Mutex::new(Some(pipes)) })
+        Ok(Process {
+            lines,
+            routes: shared_routes,
+            suspects: shared_suspects,
+            pipes: Mutex::new(Some(pipes)),
+        })
     }
 }
 
@@ -149,7 +186,7 @@ async fn carry(
     routes: &Mutex<Routes>,
 ) -> Option<String> {
     let (mut stdin, stdout, stderr) = (tree.take_stdin()?, tree.take_stdout()?, tree.take_stderr()?);
-    let write = async {
+    let write = async move {
         while let Some(line) = outgoing.recv().await {
             // A broken pipe means that the process is ending, which `read` reports.
             let _ = stdin.write_all(&line).await;
@@ -178,9 +215,11 @@ async fn carry(
         }
         kept.text()
     };
+    let mut ending = std::pin::pin!(futures::future::join(read, last_words));
     let ((), last_words) = tokio::select! {
-        ended = futures::future::join(read, last_words) => ended,
-        () = write => return None,
+        ended = &mut ending => ended,
+        // The end of its input tells it to go, for as long as its lease lasts.
+        () = write => return ending.map(|_| None).await,
     };
     Some(
         format!(
@@ -206,14 +245,28 @@ impl Channel {
         self.send(Command::Open(spec));
         self.opening_since = Some(Instant::now());
         let detail = match tokio::time::timeout(OPEN_TIMEOUT, self.next()).await {
-            Ok(Ok(Event::Opened)) => {
+            Ok(Ok(Event::Opened { broken })) => {
                 self.opening_since = None;
-                return Ok(());
+                if broken.is_empty() {
+                    return Ok(());
+                }
+                let extensions = spec.extensions.clone();
+                let set_aside = move |Broken { extension: id, message }| {
+                    extensions
+                        .iter()
+                        .filter(|one| one.id == id)
+                        .for_each(|one| (one.set_aside)(message.clone()));
+                };
+                blocking(move || broken.into_iter().for_each(set_aside)).await;
+                "an extension did not load".into()
             }
             Ok(Err(ended)) => return Err(ended),
             Ok(Ok(Event::Failed { message })) => message,
             Ok(Ok(other)) => format!("unexpected {other:?}"),
-            Err(elapsed) => elapsed.to_string(),
+            Err(elapsed) => {
+                self.end_server_if_silent();
+                elapsed.to_string()
+            }
         };
         Err(Error::new(
             ErrorCode::AgentServer,
@@ -236,17 +289,24 @@ impl Channel {
     /// Fails once the server has died and all that it said has been read. Safe to cancel.
     pub async fn next(&mut self) -> Result<Event> {
         self.events.recv().await.ok_or_else(|| {
-            let message = "智能体服务意外退出了。已有的对话都还在，重新发送或继续即可，它会自动重启。";
-            Error::new(ErrorCode::AgentServer, message)
-                .detail(self.process.routes.lock().ended.as_deref().unwrap_or_default())
+            let Routes { ended, culprit, .. } = &*self.process.routes.lock();
+            let cause = match culprit {
+                Some(name) => format!("插件“{name}”的扩展让智能体服务崩溃了，它已被停用"),
+                None => "智能体服务意外退出了".into(),
+            };
+            Error::new(
+                ErrorCode::AgentServer,
+                format!("{cause}。已有的对话都还在，重新发送或继续即可，服务会自动重启。"),
+            )
+            .detail(ended.as_deref().unwrap_or_default())
         })
     }
 
     /// For a channel that gets no answer. A server that still serves others is left alone.
     pub fn end_server_if_silent(&self) {
         let mut routes = self.process.routes.lock();
-        if routes.last_heard.is_none_or(|heard| heard.elapsed() >= SILENCE) {
-            routes.end("it stopped answering".into());
+        if routes.ended.is_none() && routes.last_heard.is_none_or(|heard| heard.elapsed() >= SILENCE) {
+            routes.end("it stopped answering".into(), &self.process.suspects);
             self.process.pipes.lock().take();
         }
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use makelore_kernel::Id;
+use makelore_kernel::agent::Extension;
 use makelore_kernel::secret::Secret;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
@@ -12,6 +13,7 @@ use works_wire::catalog::Search;
 use super::Entry;
 use crate::models::{Provider, ThinkingLevel};
 use crate::timeline::{Details, Message};
+use crate::tools::ask::Ask;
 
 #[derive(Clone, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,6 +50,7 @@ pub struct SessionSpec {
     pub attachments_dir: PathBuf,
     pub system_prompt: String,
     pub tools: Vec<Value>,
+    pub extensions: Vec<Extension>,
     pub model: ModelSpec,
     #[serde(serialize_with = "expose")]
     pub proxy: Option<Secret>,
@@ -74,6 +77,10 @@ pub enum Command<'a> {
         is_error: bool,
         details: Box<Details>,
     },
+    DialogResult {
+        dialog_id: String,
+        value: Value,
+    },
     Close,
 }
 
@@ -88,17 +95,75 @@ pub enum DeltaKind {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Event {
-    Opened,
-    Failed { message: String },
+    Opened {
+        #[serde(default)]
+        broken: Vec<Broken>,
+    },
+    Failed {
+        message: String,
+    },
     Accepted,
-    Settled { error: Option<String> },
-    Delta { index: usize, kind: DeltaKind, text: String, name: Option<String> },
-    Entry { entry: Entry },
-    ToolCall { call_id: String, name: String, arguments: Value },
-    Retry { attempt: u32, max_attempts: u32, delay_ms: u64 },
+    Settled {
+        error: Option<String>,
+    },
+    Delta {
+        index: usize,
+        kind: DeltaKind,
+        text: String,
+        name: Option<String>,
+    },
+    Entry {
+        entry: Entry,
+    },
+    ToolCall {
+        call_id: String,
+        name: String,
+        arguments: Value,
+    },
+    Retry {
+        attempt: u32,
+        max_attempts: u32,
+        delay_ms: u64,
+    },
     NeedKey,
     Compacting,
-    Compacted { error: Option<String> },
+    Compacted {
+        error: Option<String>,
+    },
+    ExtensionCall(ExtensionCall),
+    Dialog(Dialog),
+    DialogClosed {
+        dialog_id: String,
+    },
+    Notice {
+        extension: Id,
+        text: String,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Broken {
+    pub extension: Id,
+    pub message: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ExtensionCall {
+    pub call_id: String,
+    pub extension: Id,
+    pub name: String,
+    pub label: String,
+    pub arguments: Value,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Dialog {
+    pub dialog_id: String,
+    pub extension: Id,
+    #[serde(flatten)]
+    pub ask: Ask,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -128,6 +128,7 @@ impl Projection {
         match message {
             StoredMessage::User { content, makelore } => {
                 let steers = makelore.as_ref().is_some_and(|tag| tag.steers);
+                let is_command = makelore.as_ref().is_some_and(|tag| tag.command);
                 self.end_turn(timeline, self.unfinished().filter(|_| !steers), self.at);
                 let (id, attachments) = makelore.map(|tag| (tag.id, tag.attachments)).unzip();
                 let attachments = attachments.unwrap_or_default();
@@ -139,7 +140,7 @@ impl Projection {
                     text: content.into_text(),
                     kind: NodeKind::User { attachments },
                 });
-                self.awaits_answer = true;
+                self.awaits_answer = !is_command;
             }
             StoredMessage::Assistant { content, stop_reason, error_message, .. } => {
                 self.answer_resumed(timeline, at);

@@ -1,6 +1,7 @@
 //! What the interface sees of a conversation besides its nodes, and what it sends back.
 
 use makelore_kernel::Id;
+use makelore_kernel::agent::Confirmation;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -83,6 +84,8 @@ pub enum Question {
     Select {
         title: String,
         options: Vec<String>,
+        /// Whether the user may write an answer of their own.
+        free_text: bool,
     },
     Confirm {
         title: String,
@@ -95,6 +98,7 @@ pub enum Question {
         title: String,
         initial: String,
     },
+    Confirmation(Confirmation),
 }
 
 /// What "always allow" would hold for.
@@ -140,7 +144,8 @@ impl Question {
         | Self::Select { title, .. }
         | Self::Confirm { title }
         | Self::Input { title, .. }
-        | Self::Editor { title, .. }) = self;
+        | Self::Editor { title, .. }
+        | Self::Confirmation(Confirmation { title, .. })) = self;
         title
     }
 }

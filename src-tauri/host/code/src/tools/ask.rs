@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::timeline::{Answer, Question};
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 pub struct Ask {
     kind: Kind,
     pub title: String,
@@ -15,7 +15,7 @@ pub struct Ask {
     initial: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Kind {
     Select,
@@ -25,13 +25,17 @@ enum Kind {
 }
 
 impl Ask {
+    pub fn titled(self, title: String) -> Self {
+        Self { title, ..self }
+    }
+
     pub fn into_question(self) -> Result<Question> {
         let Self { kind, title, options, initial } = self;
         Ok(match kind {
             Kind::Select if options.is_empty() => {
                 return Err(Error::invalid("select 需要 options。请给出选项，或改用 input。"));
             }
-            Kind::Select => Question::Select { title, options },
+            Kind::Select => Question::Select { title, options, free_text: true },
             Kind::Confirm => Question::Confirm { title },
             Kind::Input => Question::Input { title, initial },
             Kind::Editor => Question::Editor { title, initial },

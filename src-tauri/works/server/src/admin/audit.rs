@@ -21,7 +21,7 @@ pub fn routes() -> OpenApiRouter<Server> {
 /// Who acts, in which tenant, and when.
 pub struct Actor {
     pub tenant_id: String,
-    name: String,
+    pub name: String,
     pub now: i64,
 }
 

@@ -20,6 +20,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("005-museum.sql"),
     include_str!("006-robot.sql"),
     include_str!("007-learning.sql"),
+    include_str!("008-plugins.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 
@@ -80,6 +81,19 @@ pub async fn server_id(pool: &AnyPool) -> sqlx::Result<String> {
 /// Makes the other transactions that call this wait until the calling one ends.
 pub async fn take_turn(transaction: &mut AnyConnection) -> sqlx::Result<()> {
     sqlx::query("UPDATE server SET id = id").execute(transaction).await.map(drop)
+}
+
+/// A transaction that the tenant's others of this kind wait for, so that no two rows get one position.
+pub async fn lock_tenant(
+    pool: &AnyPool,
+    tenant_id: &str,
+) -> sqlx::Result<sqlx::Transaction<'static, sqlx::Any>> {
+    let mut transaction = pool.begin().await?;
+    sqlx::query("UPDATE tenants SET name = name WHERE id = $1")
+        .bind(tenant_id)
+        .execute(&mut *transaction)
+        .await?;
+    Ok(transaction)
 }
 
 pub fn to_json(value: &impl Serialize) -> String {

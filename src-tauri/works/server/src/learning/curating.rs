@@ -21,6 +21,7 @@ use super::store::{self, Readmes, Stored};
 use super::{LessonPath, PicturePath, readme, starter};
 use crate::admin::audit::Actor;
 use crate::auth::{Caller, Staff};
+use crate::database::lock_tenant;
 use crate::error::{Body, InPath, InQuery, Upload};
 use crate::files::StoredFile;
 use crate::{Error, Result, Server, pictures, text};
@@ -54,7 +55,7 @@ type Saved = (Json<LessonRecord>, Vec<String>);
 
 impl Editing {
     async fn begin(server: &Server, caller: &Caller, id: &str) -> Result<Self> {
-        let mut transaction = store::lock(server, &caller.me.tenant_id).await?;
+        let mut transaction = lock_tenant(&server.pool, &caller.me.tenant_id).await?;
         let found = store::get(&mut *transaction, &caller.me.tenant_id, id).await?.ok_or_else(store::gone)?;
         Ok(Self::of(server, caller, transaction, found))
     }
@@ -178,7 +179,7 @@ async fn upload_archive(
                     (intake::take(server, zip, &name, files).await?, &caller.me.tenant_id);
                 starter::furnish(server, tenant_id).await?;
                 let (Intake { package, readme, fields, cover_id }, mut transaction) =
-                    (taken, store::lock(server, tenant_id).await?);
+                    (taken, lock_tenant(&server.pool, tenant_id).await?);
                 if let Some(found) = store::get(&mut *transaction, tenant_id, &id).await? {
                     let mut editing = Editing::of(server, &caller, transaction, found);
                     (editing.stored.package, editing.readmes.offered) = (package, readme);

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 
 use super::intake::{self, Intake};
 use super::store::{self, Readmes, Stored};
-use crate::database::from_json;
+use crate::database::{from_json, lock_tenant};
 use crate::files::{StoredFile, unavailable};
 use crate::{Error, Result, Server};
 
@@ -61,7 +61,7 @@ async fn add_all(server: &Server, tenant_id: &str, files: &mut Vec<StoredFile>) 
         let stored = Stored { id, fields, status, revision: 1, cover_id, package, updated_by, updated_at };
         lessons.push((stored, Readmes { shown: readme.clone(), offered: readme }));
     }
-    let mut transaction = store::lock(server, tenant_id).await?;
+    let mut transaction = lock_tenant(&server.pool, tenant_id).await?;
     let mark = sqlx::query(
         "INSERT INTO starter_content (tenant_id, name) VALUES ($1, 'learning') ON CONFLICT DO NOTHING",
     );

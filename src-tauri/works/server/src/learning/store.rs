@@ -210,13 +210,3 @@ pub async fn all(executor: impl Executor<'_, Database = Any>, tenant_id: &str) -
     };
     Ok(rows.into_iter().filter_map(read).collect())
 }
-
-/// A transaction that has the tenant's catalog to itself, so that no two lessons get one position.
-pub async fn lock(server: &Server, tenant_id: &str) -> Result<sqlx::Transaction<'static, Any>> {
-    let mut transaction = server.pool.begin().await?;
-    sqlx::query("UPDATE tenants SET name = name WHERE id = $1")
-        .bind(tenant_id)
-        .execute(&mut *transaction)
-        .await?;
-    Ok(transaction)
-}

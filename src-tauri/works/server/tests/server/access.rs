@@ -22,6 +22,8 @@ const PUBLIC: Rule = [200; 4];
 const BY_CREDENTIALS: Rule = [401; 4];
 /// It reads or changes only the caller's own.
 const OWN: Rule = [401, 200, 200, 200];
+/// The same, with nothing to say.
+const OWN_EMPTY: Rule = [401, 204, 204, 204];
 const OWN_STAFF: Rule = [401, 403, 200, 200];
 const OWN_TENANT: Rule = [401, 403, 403, 200];
 /// It names something of the victim's.
@@ -34,6 +36,7 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
     let wrong_password = json!({ "current": "wrong", "password": "wrong password" });
     let person = json!({ "username": "新同学", "name": "新同学", "role": "admin" });
     let chat = json!({ "model": "机密模型", "messages": [] });
+    let call = json!({ "projectKey": "k", "projectName": "", "arguments": {} });
     vec![
         ("GET /healthz", Value::Null, PUBLIC),
         ("GET /api/server", Value::Null, PUBLIC),
@@ -143,6 +146,25 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
         ("GET /api/admin/learning/projects/{lessonId}/pictures/{pictureId}", Value::Null, HIDDEN_STAFF),
         ("POST /api/admin/learning/projects/{lessonId}/release", json!({ "publish": false }), HIDDEN_STAFF),
         ("POST /api/admin/learning/projects/{lessonId}/move", json!({ "before": null }), HIDDEN_STAFF),
+        ("GET /api/plugins/key", Value::Null, PUBLIC),
+        ("GET /api/plugins", Value::Null, OWN),
+        ("GET /api/plugins/library", Value::Null, OWN),
+        ("PUT /api/plugins/library/{pluginId}", Value::Null, HIDDEN),
+        ("DELETE /api/plugins/library/{pluginId}", Value::Null, OWN_EMPTY),
+        ("GET /api/plugins/releases/{releaseId}/archive", Value::Null, HIDDEN),
+        ("POST /api/plugins/releases/{releaseId}/tools/{tool}", call, HIDDEN),
+        ("GET /api/admin/plugins", Value::Null, OWN_TENANT),
+        ("POST /api/admin/plugins/releases", json!("no skill"), [401, 403, 403, 400]),
+        ("GET /api/admin/plugins/releases/{releaseId}", Value::Null, HIDDEN_TENANT),
+        ("PUT /api/admin/plugins/releases/{releaseId}", json!({ "published": false }), HIDDEN_TENANT),
+        ("DELETE /api/admin/plugins/releases/{releaseId}", Value::Null, HIDDEN_TENANT),
+        ("GET /api/data", Value::Null, OWN),
+        ("DELETE /api/data/{projectKey}", Value::Null, OWN_EMPTY),
+        ("GET /api/data/{projectKey}/{collection}", Value::Null, HIDDEN),
+        ("DELETE /api/data/{projectKey}/{collection}", Value::Null, HIDDEN),
+        ("GET /api/data/{projectKey}/{collection}/{documentId}", Value::Null, HIDDEN),
+        ("PUT /api/data/{projectKey}/{collection}/{documentId}", json!(1), HIDDEN),
+        ("DELETE /api/data/{projectKey}/{collection}/{documentId}", Value::Null, HIDDEN),
         ("POST /api/gateway/token", Value::Null, OWN),
         ("GET /api/gateway/v1/models", Value::Null, OWN),
         ("POST /api/gateway/v1/chat/completions", chat, HIDDEN),
@@ -232,6 +254,9 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
     let curator = Person::sign_in(&owner.origin, "一中校长", third["password"].as_str().unwrap()).await;
     crate::museum::publish(&curator, "e", json!({ "title": MARK }), Some(crate::canvas::png(8, 8))).await;
     let lesson = crate::learning::publish(&curator, "l", MARK).await;
+    let release = crate::plugins::publish(&curator, MARK).await;
+    crate::plugins::configure(&victim, "k", &["scores"], false).await.unwrap();
+    victim.ok("PUT /api/data/k/scores/d", json!(MARK)).await;
 
     let theirs =
         owner.ok("POST /api/admin/tenants", json!({ "name": "二中", "administrator": "二中校长" })).await;
@@ -256,6 +281,12 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         ("agentId", "a"),
         ("deviceId", "d"),
         ("lessonId", "l"),
+        ("pluginId", "led"),
+        ("releaseId", &release),
+        ("tool", "data_inspect"),
+        ("projectKey", "k"),
+        ("collection", "scores"),
+        ("documentId", "d"),
         ("pictureId", lesson["coverId"].as_str().unwrap()),
         ("sha256", lesson["archive"]["sha256"].as_str().unwrap()),
     ];
@@ -264,6 +295,8 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
             victim.get("/api/auth/me").await,
             victim.get("/api/locker").await,
             victim.get(WORKSPACE).await,
+            victim.get("/api/data/k/scores").await,
+            curator.get("/api/admin/plugins").await,
             victim.get("/api/robot").await,
             victim.get("/api/robot/agents/a/days").await,
             curator.get("/api/admin/museum/prompts/e").await,

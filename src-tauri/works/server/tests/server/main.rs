@@ -44,6 +44,7 @@ mod learning;
 mod museum;
 mod passwords;
 mod people;
+mod plugins;
 mod points;
 mod profile;
 mod program;

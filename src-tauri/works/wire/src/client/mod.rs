@@ -1,5 +1,6 @@
 mod canvas;
 mod learning;
+mod plugins;
 mod robot;
 
 use std::time::Duration;
