@@ -6,6 +6,11 @@ import type { PluginRecord, ReleaseRecord } from "../contract";
 import { afterPublishing, titleOf } from "./releases";
 import { useActs } from "./useActs";
 
+/** So that the keys scroll the text, and a stray Enter publishes nothing. */
+function takeFocus(element: HTMLElement | null): void {
+  element?.focus({ preventScroll: true });
+}
+
 type ReleaseDialogProps = { plugin: PluginRecord; record: ReleaseRecord; onClose: () => void };
 
 export function ReleaseDialog({ plugin, record, onClose }: ReleaseDialogProps): ReactNode {
@@ -43,7 +48,7 @@ export function ReleaseDialog({ plugin, record, onClose }: ReleaseDialogProps): 
           </Button>
         ))}
     >
-      <div className="flex flex-col gap-5">
+      <div ref={takeFocus} tabIndex={-1} className="flex flex-col gap-5 outline-none">
         <Notice>{standing}</Notice>
         {release.tools.length > 0 && (
           <Section

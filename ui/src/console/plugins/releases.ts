@@ -31,7 +31,7 @@ export function afterPublishing({ releases }: PluginRecord, { id }: Release): st
 export function afterWithdrawing({ releases }: PluginRecord, { id }: Release): string {
   const other = offered(releases.filter(({ release }) => release.id !== id));
   const instead = other
-    ? `他们可以在“插件”页换用 ${other.version}。`
+    ? `装了它的人可以在“插件”页改用 ${other.version}。`
     : "它没有别的已发布版本，其他人也不能再获取。";
-  return `装了这个版本的电脑一连上服务器，它就不再生效。${instead}项目里的设置和数据都会保留，重新发布即可恢复。`;
+  return `各台电脑连上服务器后，这个版本就不再生效。${instead}项目里的设置和数据都会保留，重新发布即可恢复。`;
 }
