@@ -27,13 +27,15 @@ export function Question({
 }: RequestProps<"select" | "confirm" | "input" | "editor">): ReactNode {
   const { kind, title } = request;
   const [text, setText] = useState("initial" in request ? (request.initial ?? "") : "");
+  // An extension takes only one of its own options.
+  const typed = request.kind === "select" ? request.freeText : kind !== "confirm";
   const empty = text.trim() === "";
   const submit = () => empty || onAnswer({ type: "text", text });
   const field = { "aria-label": "回答", value: text, onValueChange: setText };
 
   const footer = (
     <>
-      {(kind === "select" || kind === "input") && (
+      {typed && kind !== "editor" && (
         <TextInput
           {...field}
           size="sm"
@@ -45,7 +47,7 @@ export function Question({
       <Button size="sm" variant="ghost" onClick={() => onAnswer({ type: "cancel" })}>
         取消
       </Button>
-      {kind === "confirm" ? (
+      {kind === "confirm" && (
         <>
           <Button size="sm" className="min-w-12" onClick={() => onAnswer({ type: "deny" })}>
             否
@@ -59,7 +61,8 @@ export function Question({
             是
           </Button>
         </>
-      ) : (
+      )}
+      {typed && (
         <Button size="sm" variant="primary" disabled={empty} onClick={submit}>
           提交
         </Button>

@@ -19,7 +19,7 @@ export function ChangedKey({ pinned, offered }: { pinned: string; offered: strin
   const [compared, setCompared] = useState(false);
   const trust = useMutation({
     mutationFn: () => call("plugins.trustKey", { key: offered }),
-    onSuccess: () => toast.success("已信任新的公钥，可以继续下载插件了。"),
+    onSuccess: () => toast.success("已信任新公钥"),
   });
 
   function reset(): void {

@@ -14,6 +14,7 @@ export function PluginList({ plugins, place }: { plugins: Plugin[]; place: Place
         <li key={plugin.id}>
           <Link
             href={addressOf({ ...place, plugin: plugin.id })}
+            replace
             draggable={false}
             className="flex cursor-default items-center gap-3 rounded-xl p-3 -outline-offset-2 transition-colors not-focus-visible:rounded-none hover:bg-surface"
           >
@@ -27,7 +28,11 @@ export function PluginList({ plugins, place }: { plugins: Plugin[]; place: Place
                     <Badge tone="brand">可更新</Badge>
                   )}
                 </span>
-                <span className="block truncate text-ink-muted text-sm">{plugin.summary}</span>
+                <span className="block truncate text-ink-muted text-sm">
+                  {plugin.source === "retained"
+                    ? "项目里记着它，但在服务器上找不到。"
+                    : plugin.summary}
+                </span>
               </span>
               <StandingMark plugin={plugin} />
             </span>

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type MouseEvent, type ReactNode, useEffect, useState } from "react";
 import { Button, ConfirmDialog } from "../../../design";
 
 type RemovalProps = {
@@ -12,9 +12,23 @@ type RemovalProps = {
 /** A quiet button that asks before it takes something away. */
 export function Removal({ label, ...dialog }: RemovalProps): ReactNode {
   const [open, setOpen] = useState(false);
+  // Success takes this button away too, so the dialog that it was in gets the focus back.
+  const [around, setAround] = useState<HTMLElement | null>(null);
+  useEffect(() => {
+    if (!around) return undefined;
+    return () => {
+      requestAnimationFrame(() => around.contains(document.activeElement) || around.focus());
+    };
+  }, [around]);
+
+  function ask({ currentTarget }: MouseEvent): void {
+    setAround(currentTarget.closest<HTMLElement>("[role=dialog]"));
+    setOpen(true);
+  }
+
   return (
     <>
-      <Button size="sm" variant="ghost" className="font-normal" onClick={() => setOpen(true)}>
+      <Button size="sm" variant="ghost" className="font-normal" onClick={ask}>
         {label}
       </Button>
       <ConfirmDialog {...dialog} open={open} onOpenChange={setOpen} confirmLabel={label} danger />

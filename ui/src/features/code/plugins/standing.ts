@@ -32,7 +32,9 @@ export type Standing = { text: string; tone: "idle" | "pending" | "working" | "t
 
 function officialStanding({ missing, installed, latest }: Official): Standing {
   if (missing === null) return { text: "已生效", tone: "working" };
-  if (installed ? installed.withdrawn : latest === null) return { text: "已下架", tone: "trouble" };
+  if (installed?.withdrawn) return { text: "已下架", tone: "trouble" };
+  // It may be withdrawn, or the catalog may be out of reach.
+  if (!installed && !latest) return { text: "暂不能下载", tone: "trouble" };
   if (missing === "library") return { text: "未获取", tone: "idle" };
   return { text: `还需${actNames[missing]}`, tone: "pending" };
 }
@@ -42,7 +44,7 @@ export function standingOf(plugin: Plugin): Standing {
     case "official":
       return officialStanding(plugin);
     case "local":
-      if (plugin.setAside) return { text: "出错，已搁置", tone: "trouble" };
+      if (plugin.setAside) return { text: "出错，已停用", tone: "trouble" };
       return plugin.enabled
         ? { text: "对所有对话生效", tone: "working" }
         : { text: "已停用", tone: "idle" };
@@ -53,7 +55,7 @@ export function standingOf(plugin: Plugin): Standing {
 
 /** Why an agent that has it would get nothing from it. Null if it would work. */
 export function obstacleTo(plugin: Official | PluginFrom<"retained">): string | null {
-  if (plugin.source === "retained") return "服务器上没有这个插件";
+  if (plugin.source === "retained") return "在服务器上找不到这个插件";
   if (plugin.installed?.withdrawn) return "本机的版本已下架";
   const { missing } = plugin;
   return missing === null || missing === "assignment" ? null : `还没有${actNames[missing]}`;

@@ -46,7 +46,7 @@ test("an enabled plugin can be chosen, and one that cannot work says why and is 
     "已启用插件简介",
     "已停用插件不可用还没有在项目中启用",
     "旧的插件不可用本机的版本已下架",
-    "别处的插件不可用服务器上没有这个插件",
+    "别处的插件不可用在服务器上找不到这个插件",
   ]);
   await press("确定");
   await press("保存项目配置");

@@ -26,7 +26,7 @@ function Projects({ projectId }: { projectId: string | null }): ReactNode {
           <EmptyState
             icon={Database}
             title="还没有数据"
-            description="把“开发数据”插件分配给智能体，再对它说“把游戏的分数保存起来”，数据就会出现在这里。"
+            description="把“开发数据”插件分配给智能体，再对它说“把分数存到我的账号里”，数据就会出现在这里。"
           />
         ) : (
           <div className="flex flex-col gap-6">

@@ -20,7 +20,7 @@ function LibraryStep({ plugin }: { plugin: Official }): ReactNode {
       label="移出插件库"
       title={`把“${name}”移出插件库？`}
       description={`它在你的所有项目和电脑上都不再生效。下载的文件、项目的启用和分配都会保留。${
-        latest ? "重新获取就能恢复。" : "它已下架，移出后不能再获取。"
+        latest ? "重新获取就能恢复。" : "现在没有可用的版本，移出后不能再获取。"
       }`}
       onConfirm={() => call("plugins.setInLibrary", { pluginId, inLibrary: false })}
     />
@@ -87,9 +87,7 @@ function Verdict({ plugin: { missing, latest, installed } }: { plugin: Official 
   if (installed?.withdrawn || !(latest || installed)) {
     return (
       <Notice tone="warning">
-        {installed
-          ? `管理员下架了本机的 ${installed.version} 版，它已不再生效。`
-          : "管理员下架了这个插件。"}
+        {installed && `管理员下架了本机的 ${installed.version} 版，它已不再生效。`}
         {latest ? `可以改用 ${latest.version} 版。` : "现在没有可以下载的版本，可以问问管理员。"}
       </Notice>
     );

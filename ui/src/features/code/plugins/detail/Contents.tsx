@@ -40,7 +40,7 @@ export function Contents({ plugin }: { plugin: PluginFrom<"official" | "local"> 
 
   const read = (
     <Button size="sm" onClick={() => setReading(true)}>
-      查看原文
+      查看内容
     </Button>
   );
   return (
@@ -61,7 +61,7 @@ export function Contents({ plugin }: { plugin: PluginFrom<"official" | "local"> 
           />
         ))}
       </ul>
-      <Dialog size="lg" title={`${plugin.name}的原文`} open={reading} onOpenChange={setReading}>
+      <Dialog size="lg" title={`${plugin.name}的内容`} open={reading} onOpenChange={setReading}>
         <Installed pluginId={plugin.id} />
       </Dialog>
     </Section>

@@ -36,7 +36,7 @@ export function DeliveryStep({ plugin }: { plugin: Official }): ReactNode {
       label="从本机移除"
       title={`从本机移除“${name}”？`}
       description={`下载的各个版本都会删除，它在这台电脑上不再生效。插件库、项目的启用和分配都会保留。${
-        latest ? "" : "它已下架，移除后不能再下载。"
+        latest ? "" : "现在没有可用的版本，移除后不能再下载。"
       }`}
       onConfirm={() => call("plugins.remove", { pluginId })}
     />

@@ -31,7 +31,6 @@ export function LocalDetail({ plugin }: { plugin: PluginFrom<"local"> }): ReactN
     <div className="flex flex-col gap-3">
       {setAside && (
         <Notice tone="warning" action={tryAgain}>
-          <p className="font-medium">它出了错，已被搁置</p>
           <p className="whitespace-pre-line">{setAside.message}</p>
           {setAside.detail && <ErrorDetail detail={setAside.detail} />}
         </Notice>
@@ -46,7 +45,7 @@ export function LocalDetail({ plugin }: { plugin: PluginFrom<"local"> }): ReactN
           >
             <RowText
               label="在这台电脑上启用"
-              description="对所有项目、所有智能体的对话生效，不用分配。"
+              description="对所有账号、所有项目的对话生效，不用分配。"
             />
           </Switch>
         </li>

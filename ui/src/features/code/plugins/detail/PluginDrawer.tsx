@@ -1,4 +1,4 @@
-import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from "react";
+import { type ReactNode, type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
 import { Button, Drawer, Section } from "../../../../design";
 import type { Plugin, Project } from "../../../../host";
 import { Acts } from "./Acts";
@@ -27,18 +27,26 @@ export function PluginDrawer(props: PluginDrawerProps): ReactNode {
     if (gone) onGone();
   }, [gone]);
 
+  // Another dialog opens only once this one has closed, which would take the focus from it.
+  const afterwards = useRef<() => void>(null);
   function leaveFor(next: () => void): () => void {
     return () => {
+      afterwards.current = next;
       onClose();
-      next();
     };
+  }
+
+  function onClosed(): void {
+    setShown(undefined);
+    afterwards.current?.();
+    afterwards.current = null;
   }
 
   return (
     <Drawer
       open={plugin !== undefined}
       onOpenChange={onClose}
-      onClosed={() => setShown(undefined)}
+      onClosed={onClosed}
       fallbackFocus={fallbackFocus}
       title={shown?.name ?? ""}
       description={<span className="wrap-anywhere line-clamp-4">{shown?.summary}</span>}

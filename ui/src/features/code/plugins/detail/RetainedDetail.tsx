@@ -13,7 +13,7 @@ export function RetainedDetail({ plugin, project }: RetainedProps): ReactNode {
   return (
     <>
       <Notice tone="warning">
-        项目里记着这个插件，但现在的服务器上没有它：可能已经下架，也可能来自另一所学校。它不会生效。留着也没有妨碍，等它能用了，这些设置都还在。
+        项目里记着这个插件，但现在在服务器上找不到它：可能已经下架，也可能来自另一所学校。它不会生效。留着也没有妨碍，等它能用了，这些设置都还在。
       </Notice>
       {project && (
         <Section
