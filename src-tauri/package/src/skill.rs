@@ -39,7 +39,8 @@ pub fn text_of(path: &str, bytes: &[u8]) -> Result<String, Flaw> {
 impl FrontMatter {
     pub fn read(path: &str, bytes: &[u8]) -> Result<Self, Flaw> {
         let text = text_of(path, bytes)?.replace("\r\n", "\n").replace('\r', "\n");
-        let mut lines = text.trim_start().lines();
+        // One that was copied from a chat begins with its fence.
+        let mut lines = text.lines().skip_while(|line| line.trim().is_empty() || line.starts_with("```"));
         let is_edge = |line: &str| line.trim_end() == "---";
         let has_begun = lines.next().is_some_and(is_edge);
         let yaml: Vec<_> = lines.take_while(|line| has_begun && !is_edge(line)).collect();
@@ -58,11 +59,21 @@ impl FrontMatter {
 
     /// For what people write that is not YAML: a colon within the description, or a Chinese one after its key.
     fn loosely(lines: &[&str]) -> Self {
+        let indent = |line: &str| line.len() - line.trim_start().len();
         let value = |key: &str| {
-            let after_key = |line: &&str| {
-                Some(line.trim().strip_prefix(key)?.trim_start().strip_prefix([':', '：'])?.trim().to_owned())
+            let has_key = |(index, line): (usize, &&str)| {
+                let (found, first) = line.split_once([':', '：'])?;
+                found.trim().eq_ignore_ascii_case(key).then(|| (index, first.trim().to_owned()))
             };
-            lines.iter().find_map(after_key).filter(|value| !value.starts_with(['|', '>']))
+            let (index, first) = lines.iter().enumerate().find_map(has_key)?;
+            let more = lines[index + 1..]
+                .iter()
+                .take_while(|line| line.trim().is_empty() || indent(line) > indent(lines[index]));
+            let first =
+                if first.trim_matches(['|', '>', '-', '+']).is_empty() { String::new() } else { first };
+            let whole = more.fold(first, |text, line| text + " " + line.trim());
+            let unquoted = |quote| whole.trim().strip_prefix(quote)?.strip_suffix(quote);
+            Some(unquoted('"').or(unquoted('\'')).unwrap_or(whole.trim()).to_owned())
         };
         Self {
             name: value("name"),
@@ -105,6 +116,11 @@ mod tests {
         check("---\rdescription: |\r  一\r  二\r---\r", Some(("灯", "一 二")));
         check("---\nname: led\ndescription: Use when: asked\n---\n", Some(("led", "Use when: asked")));
         check("---\nname：led\ndescription：点亮\n---\n", Some(("led", "点亮")));
+        check(
+            "```md\n---\nName: \"led\"\nDescription: Use when: asked,\n  or later\n---\n```",
+            Some(("led", "Use when: asked, or later")),
+        );
+        check("---\ndescription: >\n  一\n  二\nmetadata:\n---\n", Some(("灯", "一 二")));
         for bytes in
             ["", "# 标题\ndescription: 正文里的", "---\nname: a\n---\ndescription: 正文里的", "\0\0\x01"]
         {

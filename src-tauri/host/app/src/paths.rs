@@ -53,6 +53,7 @@ impl Paths {
             node: resources.join(if cfg!(windows) { "node/node.exe" } else { "node/bin/node" }),
             script: resources.join("agent-server/main.js"),
             cache: self.data.join(makelore_device::CACHE_FOLDER),
+            data: self.data.clone(),
             skills: resources.join("coding-skills"),
         }
     }

@@ -73,7 +73,7 @@ impl Plugins {
 
     /// A page is no agent, and so needs no assignment.
     async fn check_data_is_open(&self, project: &Id) -> Result<()> {
-        self.market.freshen().await;
+        self.market.freshen(&self.kernel.leases).await;
         let (choices, store) = (self.projects.choices(project.clone()).await?, self.official.clone());
         let (delivered, known) = (blocking(move || store.read()).await?, self.market.known());
         let mut usable =

@@ -46,7 +46,7 @@ impl Hosted {
             title: format!("要{}吗？", self.tool.label),
             facts: vec![Fact { label: "内容", values: changes.lines().map(Into::into).collect() }],
             warning: (self.tool.name == DATA_CONFIGURE).then_some(WHERE_DATA_GOES),
-            accept: "确认",
+            accept: if self.tool.name == DATA_CONFIGURE { "创建" } else { "确认" },
         }))
     }
 }

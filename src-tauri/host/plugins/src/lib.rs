@@ -59,7 +59,7 @@ pub struct Plugins {
     kernel: Kernel,
     works: Works,
     projects: Arc<dyn ProjectPlugins>,
-    market: Market,
+    market: Arc<Market>,
     staging: Staging,
     official: Arc<Store<Delivered>>,
     device: Arc<DevicePackages>,
@@ -84,7 +84,7 @@ impl Feature for Plugins {
         Ok(Self {
             kernel: kernel.clone(),
             projects: projects.clone(),
-            market: Market::open(&scope, pins.clone(), changes.clone()).await?,
+            market: Arc::new(Market::open(&scope, pins.clone(), changes.clone(), closed.clone()).await?),
             works: scope.works,
             staging,
             official,

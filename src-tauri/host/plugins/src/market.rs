@@ -6,15 +6,17 @@ use std::time::Duration;
 
 use makelore_kernel::account::AccountScope;
 use makelore_kernel::database::{Database, Json};
+use makelore_kernel::lease::{Kind, Leases};
 use makelore_kernel::pins::Pins;
 use makelore_kernel::works::Works;
-use makelore_kernel::{Error, ErrorCode, Result};
+use makelore_kernel::{Error, ErrorCode, Module, Result};
 use parking_lot::Mutex;
 use rusqlite::OptionalExtension;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::sync::watch;
+use tokio::sync::{oneshot, watch};
 use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 use works_wire::plugins::{LibraryEntry, Release};
 
@@ -119,10 +121,16 @@ pub struct Market {
     changed_key: Mutex<Option<ChangedKey>>,
     asked_at: Mutex<Option<Instant>>,
     changes: watch::Sender<()>,
+    closed: CancellationToken,
 }
 
 impl Market {
-    pub async fn open(scope: &AccountScope, pins: Pins, changes: watch::Sender<()>) -> Result<Self> {
+    pub async fn open(
+        scope: &AccountScope,
+        pins: Pins,
+        changes: watch::Sender<()>,
+        closed: CancellationToken,
+    ) -> Result<Self> {
         let database = scope.database.clone();
         database.migrate("plugins", MIGRATIONS).await?;
         Ok(Self {
@@ -134,6 +142,7 @@ impl Market {
             changed_key: Mutex::default(),
             asked_at: Mutex::default(),
             changes,
+            closed,
         })
     }
 
@@ -151,11 +160,17 @@ impl Market {
         let _ = futures::join!(self.ask_catalog(), self.ask_library(), self.trusted_key());
     }
 
-    /// For a turn, which goes on with what is known if the server is slow.
-    pub async fn freshen(&self) {
-        if self.asked_at.lock().is_none_or(|asked| asked.elapsed() > FRESH) {
-            let _ = tokio::time::timeout(A_TURNS_PATIENCE, self.refresh()).await;
+    /// For a turn, which goes on with what is known if the server is slow. The next then has the answer.
+    pub async fn freshen(self: &Arc<Self>, leases: &Leases) {
+        if self.asked_at.lock().is_some_and(|asked| asked.elapsed() <= FRESH) {
+            return;
         }
+        let (market, (done, heard)) = (self.clone(), oneshot::channel::<()>());
+        leases.acquire(Module::Code, Kind::Service, "查看插件是否下架").run(async move {
+            market.closed.run_until_cancelled(market.refresh()).await;
+            drop(done);
+        });
+        let _ = tokio::time::timeout(A_TURNS_PATIENCE, heard).await;
     }
 
     pub async fn ask_catalog(&self) -> Result<Arc<Vec<Release>>> {

@@ -25,7 +25,11 @@ impl Toolbox for Plugins {
                 offer.problems.push(error);
                 None
             });
-            offer.tools.push(Arc::new(InstallTool::new(self, [device_hold, official_hold])));
+            offer.tools.push(Arc::new(InstallTool::new(
+                self,
+                worker.project.root.clone(),
+                [device_hold, official_hold],
+            )));
             offer
         }
         .boxed()
@@ -43,7 +47,7 @@ impl Plugins {
         if assigned.is_empty() {
             return Ok(None);
         }
-        self.market.freshen().await;
+        self.market.freshen(&self.kernel.leases).await;
         let (choices, store) =
             (self.projects.choices(worker.project.id.clone()).await?, self.official.clone());
         let ((delivered, hold), known) =

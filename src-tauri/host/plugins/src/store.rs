@@ -125,16 +125,20 @@ impl<T: Entry> Store<T> {
         holds.retain(|_, hold| hold.strong_count() > 0);
         let found: Vec<_> =
             self.root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        // An index that was set aside may still be mended, and then needs its folders.
-        let is_sure = !found.iter().any(|path| path.extension().is_some_and(|ending| ending == "damaged"));
-        let Some(packages) = self.read().ok().filter(|_| is_sure) else { return };
+        let Ok(packages) = self.read() else { return };
         let used: Vec<_> = packages
             .values()
             .flat_map(T::generations)
             .chain(holds.keys())
             .map(|id| self.folder(id))
             .collect();
-        found.iter().filter(|path| path.is_dir() && !used.contains(path)).for_each(|path| discard(path));
+        // An index that was set aside may still be mended, and then needs the folders from before it.
+        let modified = |path: &PathBuf| path.metadata().and_then(|found| found.modified()).ok();
+        let set_aside =
+            found.iter().filter(|path| path.extension().is_some_and(|ending| ending == "damaged"));
+        let spared_until = set_aside.filter_map(modified).max();
+        let unused = found.iter().filter(|path| path.is_dir() && !used.contains(path));
+        unused.filter(|path| modified(path) > spared_until).for_each(|path| discard(path));
     }
 }
 

@@ -8,7 +8,7 @@ use makelore_kernel::{Error, Result};
 use serde_json::Value;
 
 use super::{Conversation, prompt};
-use crate::project::Agent;
+use crate::project::{Agent, catalog};
 use crate::runtime::SessionSpec;
 use crate::skills::{self, Skill};
 use crate::tools;
@@ -46,8 +46,12 @@ impl Conversation {
         let (agent, model) = self.project.cast(self.id.clone()).await?;
         let (mut guests, mut problems, mut briefings) = (Vec::new(), Vec::new(), Vec::new());
         let (mut offered_skills, mut extensions) = (Vec::new(), Vec::new());
-        if let Some((Agent { id, name, skill_ids, .. }, project)) = agent.clone().zip(self.project.as_open())
-        {
+        if let Some(project) = self.project.as_open() {
+            // A conversation outlives its agent, and device packages are for every one.
+            let (id, name, skill_ids) = match agent.clone() {
+                Some(Agent { id, name, skill_ids, .. }) => (id, name, skill_ids),
+                None => (catalog::default_agent_id(), "智能体".into(), Vec::new()),
+            };
             let (conversation_id, has_begun) =
                 (self.id.clone(), !self.live.lock().timeline.nodes().is_empty());
             let worker =

@@ -1,5 +1,6 @@
 //! Carries out a turn's tool calls, and its sub-agents'.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -18,7 +19,7 @@ use crate::changes::Tracker;
 use crate::project::catalog;
 use crate::runtime::Command;
 use crate::timeline::{Details, Message, ToolPhase, ToolView};
-use crate::tools::{self, Action, Outcome};
+use crate::tools::{self, Action, Outcome, Zone};
 use crate::{attachments, web_search};
 
 #[derive(Clone)]
@@ -91,10 +92,12 @@ impl Tools {
         }
         let ToolView { label, input, .. } = tools::view(&name, &arguments, ToolPhase::Waiting);
         let (project, kit) = (self.conversation.project.clone(), self.kit.clone());
+        let data = project.engine.paths.data.clone();
         let action = project.on_disk(move |folder| {
             // Writing would silently bring a deleted project folder back, half empty.
             folder.check_present()?;
             Action::new(folder.root(), &kit.skill_folders, &name, &arguments)
+                .and_then(|action| keep_out_of(&data, action))
         });
         let action = action.await?;
         if let (Some(child), Action::Rewrite { file, .. }) = (&self.child, &action) {
@@ -223,4 +226,20 @@ pub fn result_of(call_id: String, outcome: Result<Outcome>, shown: Option<Descri
         details: Details { refused: error.code == ErrorCode::Forbidden, ..Details::default() },
     });
     Command::ToolResult { call_id, text, is_error, details: Box::new(Details { shown, ..details }) }
+}
+
+/// In every mode, or a write could stand in for the user's confirmation. Blocks.
+fn keep_out_of(data: &Path, action: Action) -> Result<Action> {
+    match &action {
+        Action::Rewrite { file, .. }
+            if file.zone == Zone::Outside
+                && dunce::canonicalize(data).is_ok_and(|data| file.path.starts_with(data)) =>
+        {
+            Err(Error::new(
+                ErrorCode::Forbidden,
+                "不能改动 Makelore 自己的数据。要安装插件，请用 install_package。",
+            ))
+        }
+        _ => Ok(action),
+    }
 }

@@ -51,6 +51,8 @@ pub struct RuntimePaths {
     pub script: PathBuf,
     /// A folder of our own, for Node's compile cache and in place of `~/.pi`.
     pub cache: PathBuf,
+    /// The app's own data, which says among other things which extensions run.
+    pub data: PathBuf,
     /// Holds a folder for each built-in skill.
     pub skills: PathBuf,
 }

@@ -14,7 +14,7 @@ use crate::flawed;
 pub const NPM_MANIFEST: &str = "package.json";
 const MOST_SKILLS: usize = 100;
 /// The agent server supplies these to every extension.
-const SUPPLIED: [&str; 2] = ["@earendil-works/pi-", "@mariozechner/pi-"];
+pub const SUPPLIED: [&str; 2] = ["@earendil-works/pi-", "@mariozechner/pi-"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

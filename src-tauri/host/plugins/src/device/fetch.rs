@@ -8,11 +8,11 @@ use makelore_kernel::lease::Kind;
 use makelore_kernel::process::{LastWords, lines_of};
 use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result, blocking, fs};
 use makelore_package::skill::SKILL_FILE;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 use tokio::process::Command;
 
-use super::contents::{NPM_MANIFEST, NpmManifest};
+use super::contents::{NPM_MANIFEST, NpmManifest, SUPPLIED};
 use super::source::Source;
 use super::tree::Tree;
 use crate::store::Staging;
@@ -103,21 +103,34 @@ impl Fetcher<'_> {
     }
 
     /// npm sees a manifest of ours, with nothing but `dependencies`.
-    async fn npm_install(&self, folder: &Path, dependencies: serde_json::Value) -> Result<()> {
+    async fn npm_install(&self, folder: &Path, dependencies: Value) -> Result<()> {
         if !self.may_download {
             return Err(changed_meanwhile());
         }
-        let (path, ours) =
-            (folder.join(NPM_MANIFEST), json!({ "private": true, "dependencies": dependencies }));
-        let manifest = path.clone();
-        let original = blocking(move || {
-            fs::read(&path).and_then(|was| fs::write(&path, ours.to_string().as_bytes()).map(|()| was))
+        let (stand_in, at) = (self.folder().await?, folder.to_owned());
+        let (original, stand_in) = blocking(move || {
+            // A package that depends on all of Pi would pass the limit, and the agent server supplies it anyway.
+            fs::write(&stand_in.path().join(NPM_MANIFEST), br#"{"name":"supplied","version":"0.0.0"}"#)?;
+            let empty = json!(format!("file:{}", stand_in.path().display()));
+            let overrides: Map<_, _> =
+                SUPPLIED.map(|prefix| (format!("{prefix}coding-agent"), empty.clone())).into_iter().collect();
+            let ours = json!({ "private": true, "dependencies": dependencies, "overrides": overrides });
+            replace_manifest(&at, ours.to_string().as_bytes()).map(|original| (original, stand_in))
         })
         .await?;
         let mut command = self.kernel.shipped_npm(folder).await;
         command.args(NPM_INSTALL);
         self.run(command, folder).await.map_err(explain_npm)?;
-        blocking(move || original.map_or(Ok(()), |bytes| fs::write(&manifest, &bytes))).await
+        let folder = folder.to_owned();
+        blocking(move || {
+            drop(stand_in);
+            check_origins(&folder)?;
+            match original {
+                Some(bytes) => replace_manifest(&folder, &bytes).map(drop),
+                None => fs::remove(&folder.join(NPM_MANIFEST)),
+            }
+        })
+        .await
     }
 
     async fn check_out(&self, folder: &Path, url: &str, reference: &str) -> Result<()> {
@@ -191,6 +204,32 @@ impl Fetcher<'_> {
     }
 }
 
+/// Returns the one before, which may be read-only. Blocks.
+fn replace_manifest(folder: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>> {
+    let path = folder.join(NPM_MANIFEST);
+    let before = fs::read(&path)?;
+    fs::remove(&path).and_then(|()| fs::write(&path, bytes)).map(|()| before)
+}
+
+const ONLY_FROM_NPM: &str = "这个插件依赖 npm 以外的东西（本机文件夹、工作区或 Git 仓库），所以没有安装。请告诉它的作者，或换一个插件。";
+
+/// A dependency may name any folder on this computer, and npm would copy that in. Blocks.
+fn check_origins(folder: &Path) -> Result<()> {
+    // It holds paths of this computer, and is no part of the package.
+    let record = folder.join("node_modules/.package-lock.json");
+    let Some(bytes) = fs::read(&record)? else { return Ok(()) };
+    let installed: Value = serde_json::from_slice(&bytes).map_err(Error::internal)?;
+    let is_local = |(path, package): &(&String, &Value)| {
+        (package["link"] == true
+            || package["resolved"].as_str().is_some_and(|origin| origin.starts_with("file:")))
+            && !SUPPLIED.iter().any(|prefix| path.ends_with(&format!("node_modules/{prefix}coding-agent")))
+    };
+    match installed["packages"].as_object().into_iter().flatten().find(is_local) {
+        Some((path, _)) => Err(Error::invalid(ONLY_FROM_NPM).detail(path)),
+        None => fs::remove(&record),
+    }
+}
+
 pub fn changed_meanwhile() -> Error {
     Error::new(ErrorCode::Conflict, "插件的文件在查看之后变了，所以没有安装。请重新安装一次。")
 }
@@ -202,7 +241,7 @@ fn copy_into(source: &Path, folder: &Path) -> Result<Vec<String>> {
     let found = source.metadata().map_err(missing)?;
     if found.is_dir() {
         let tree = Tree::of_source(source)?;
-        return tree.copy(source, folder).map(|()| tree.links);
+        return tree.copy(folder).map(|()| tree.links);
     }
     let name = source.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     if !(found.is_file() && found.len() <= LARGEST_SKILL && name.trim_end_matches(".txt").ends_with(".md")) {
@@ -219,12 +258,16 @@ fn explain_npm(error: Error) -> Error {
         ErrorCode::Unavailable if says(&["E404", "ETARGET"]) => {
             (ErrorCode::NotFound, "npm 上没有这个包或这个版本，也可能是它的某个依赖。请检查名称和版本。")
         }
-        ErrorCode::Unavailable if says(&["EALLOWGIT"]) => (
-            ErrorCode::InvalidInput,
-            "这个插件依赖一个 Git 仓库，安装它就得运行其中的脚本，所以没有安装。请换一个插件。",
-        ),
-        ErrorCode::Unavailable => {
+        ErrorCode::Unavailable if says(&["EALLOWGIT", "EUNSUPPORTEDPROTOCOL", "ENOENT"]) => {
+            (ErrorCode::InvalidInput, ONLY_FROM_NPM)
+        }
+        ErrorCode::Unavailable
+            if says(&["ECONN", "ETIMEDOUT", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "CERT", "network"]) =>
+        {
             (error.code, "没能从 npm 下载这个插件或它的依赖。请检查网络和代理设置后重试。")
+        }
+        ErrorCode::Unavailable => {
+            (error.code, "npm 没能装好这个插件。请看看详情里的原因，再重试或换一个插件。")
         }
         _ => return error,
     };

@@ -104,16 +104,18 @@ impl DevicePackages {
 
     /// Only that generation: a newer one may have taken its name since.
     fn set_aside(&self, name: &str, generation: &Id, detail: String) {
-        let message =
+        let news =
             format!("插件“{name}”的扩展出了故障，已自动停用。请到“插件”页查看详情，再移除它或重新启用。");
-        let reason = Error::new(ErrorCode::AgentServer, message).detail(detail);
+        let reason =
+            Error::new(ErrorCode::AgentServer, "它的扩展出了故障，已自动停用。可以重新启用，或者移除它。")
+                .detail(detail);
         let disable = |installed: Installed| {
             (installed.folder == *generation && installed.enabled)
                 .then(|| Some(Installed { enabled: false, set_aside: Some(reason.clone()), ..installed }))
                 .ok_or_else(not_installed)
         };
         match self.changed(self.store.edit(name, disable)) {
-            Ok(()) => self.news.lock().push(reason),
+            Ok(()) => self.news.lock().push(Error { message: news, ..reason }),
             Err(error) => tracing::warn!(%error, name, "a failed extension was not set aside"),
         }
     }

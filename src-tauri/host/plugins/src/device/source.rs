@@ -25,7 +25,7 @@ enum From {
     Path,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     Npm {
         name: String,

@@ -1,5 +1,6 @@
 //! `install_package`. The model can only ask: the user sees what was staged, and only their yes installs it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use futures::FutureExt;
@@ -25,13 +26,20 @@ const VALUES_SHOWN: usize = 30;
 
 pub struct InstallTool {
     plugins: Arc<Plugins>,
+    project: PathBuf,
     /// Every turn has this tool, and drops it when it ends.
     _folders: [Option<Hold>; 2],
 }
 
 impl InstallTool {
-    pub fn new(plugins: Arc<Plugins>, folders: [Option<Hold>; 2]) -> Self {
-        Self { plugins, _folders: folders }
+    pub fn new(plugins: Arc<Plugins>, project: PathBuf, folders: [Option<Hold>; 2]) -> Self {
+        Self { plugins, project, _folders: folders }
+    }
+
+    fn step(self: Arc<Self>, source: Source, downloads: bool) -> Prepared {
+        // An address can carry something out, as well as bring something in.
+        let need = if downloads { outside("下载并查看插件", &source, false) } else { Need::Nothing };
+        Prepared { need, run: self.preview(source, downloads).boxed() }
     }
 
     async fn preview(self: Arc<Self>, source: Source, may_download: bool) -> Result<Output> {
@@ -45,6 +53,15 @@ impl InstallTool {
             Ok(Output { next: Some(Prepared { need, run }), ..Output::default() })
         })
         .await
+    }
+}
+
+fn outside(action: &str, source: &Source, only_reads: bool) -> Need {
+    Need::Outside {
+        grant: format!("{action}（{source}）"),
+        identity: String::new(),
+        only_reads,
+        lasts: false,
     }
 }
 
@@ -79,17 +96,21 @@ impl Tool for InstallTool {
     fn prepare(self: Arc<Self>, arguments: Value) -> BoxFuture<'static, Result<Prepared>> {
         async move {
             let source = source_of(&arguments)?;
-            let (downloads, source) =
-                blocking(move || fetch::needs_download(&source).map(|needs| (needs, source))).await?;
-            // An address can carry something out, as well as bring something in.
-            let download = || Need::Outside {
-                grant: format!("下载并查看插件（{source}）"),
-                identity: String::new(),
-                only_reads: false,
-                lasts: false,
+            let Source::Path(path) = source.clone() else { return Ok(self.step(source, true)) };
+            // Only a path that looks to be inside is touched before asking: on Windows, another may be a server's.
+            let project = self.project.clone();
+            let leaves = move || {
+                !path.starts_with(&project)
+                    || dunce::canonicalize(path).is_ok_and(|real| !real.starts_with(project))
             };
-            let need = if downloads { download() } else { Need::Nothing };
-            Ok(Prepared { need, run: self.preview(source, downloads).boxed() })
+            let need =
+                if blocking(leaves).await { outside("读取插件", &source, true) } else { Need::Nothing };
+            let run = async move {
+                let (downloads, source) =
+                    blocking(move || fetch::needs_download(&source).map(|needs| (needs, source))).await?;
+                Ok(Output { next: Some(self.step(source, downloads)), ..Output::default() })
+            };
+            Ok(Prepared { need, run: run.boxed() })
         }
         .boxed()
     }
@@ -131,13 +152,17 @@ impl Preview {
                 version: manifest.version.map(|version| one_line(&version, 32)),
                 summary: one_line(&summary, 300),
                 origin: source.to_string(),
-                digest: tree.digest(folder.path())?,
+                digest: tree.digest()?,
                 root,
                 skills,
                 extensions,
             },
             size: format!("{} 个文件，{} KB", tree.files.len(), tree.bytes.div_ceil(1024)),
-            dependencies: manifest.dependencies.into_iter().map(|(name, _)| name).collect(),
+            dependencies: manifest
+                .dependencies
+                .iter()
+                .map(|(name, wanted)| format!("{name}@{}", wanted.as_str().unwrap_or_default()))
+                .collect(),
             left_out,
             folder,
         })
@@ -158,7 +183,7 @@ impl Preview {
             ("依赖", self.dependencies.clone()),
             ("不会使用", self.left_out.clone()),
             ("大小", vec![self.size.clone()]),
-            ("摘要", vec![digest.clone()]),
+            ("校验值", vec![digest.clone()]),
         ];
         let fact = |(label, all): (_, Vec<String>)| {
             let mut values: Vec<_> =
@@ -178,9 +203,7 @@ impl Preview {
     fn commit(self, device: &DevicePackages) -> Result<Output> {
         let Self { name, package, folder, .. } = self;
         // A command that the model left running may have reached into staging.
-        if Tree::of(folder.path()).and_then(|tree| tree.digest(folder.path())).ok().as_ref()
-            != Some(&package.digest)
-        {
+        if Tree::of(folder.path()).and_then(|tree| tree.digest()).ok().as_ref() != Some(&package.digest) {
             return Err(fetch::changed_meanwhile());
         }
         let (skills, extensions) = (package.skills.len(), package.extensions.len());

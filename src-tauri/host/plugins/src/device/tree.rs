@@ -1,7 +1,7 @@
 //! A package's files on disk. Links are never followed. All of it blocks.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use makelore_kernel::archive::name_in;
 use makelore_kernel::{Error, Result, fs};
@@ -17,6 +17,8 @@ const LEFT_BEHIND: [&str; 4] = [".git", "node_modules", ".npmrc", ".makelore"];
 pub struct Tree {
     /// From the folder, with `/` between the parts, in order.
     pub files: Vec<String>,
+    /// Where each of them is. A name in GBK is not spelt the same there.
+    places: Vec<PathBuf>,
     pub bytes: u64,
     /// And whatever else is neither a file nor a folder.
     pub links: Vec<String>,
@@ -39,10 +41,12 @@ impl Tree {
         for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_wanted)
         {
             let entry = entry.map_err(|cause| {
-                Error::io("读取", &cause.path().unwrap_or(folder).to_owned(), &cause.into())
+                let place = cause.path().unwrap_or(folder).to_owned();
+                Error::io("读取", &place, &cause.into())
             })?;
             if entry.file_type().is_file() {
                 tree.files.push(name_in(folder, entry.path()));
+                tree.places.push(entry.path().to_owned());
                 tree.bytes += entry.metadata().map_or(0, |metadata| metadata.len());
             } else if !entry.file_type().is_dir() {
                 tree.links.push(name_in(folder, entry.path()));
@@ -56,26 +60,26 @@ impl Tree {
         Ok(tree)
     }
 
-    pub fn copy(&self, from: &Path, to: &Path) -> Result<()> {
-        self.files.iter().try_for_each(|path| {
-            let (source, copy) = (from.join(path), to.join(path));
+    pub fn copy(&self, to: &Path) -> Result<()> {
+        self.files.iter().zip(&self.places).try_for_each(|(path, source)| {
+            let copy = to.join(path);
             copy.parent().into_iter().try_for_each(fs::create_folder)?;
-            std::fs::copy(&source, copy).map(drop).map_err(|cause| Error::io("复制", &source, &cause))
+            std::fs::copy(source, copy).map(drop).map_err(|cause| Error::io("复制", source, &cause))
         })
     }
 
     /// Of every name and every byte.
-    pub fn digest(&self, folder: &Path) -> Result<String> {
+    pub fn digest(&self) -> Result<String> {
         let (mut whole, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
-        for path in &self.files {
+        for (path, place) in self.files.iter().zip(&self.places) {
             let mut hash = || {
-                let (mut file, mut one) = (std::fs::File::open(folder.join(path))?, Sha256::new());
+                let (mut file, mut one) = (std::fs::File::open(place)?, Sha256::new());
                 while let length @ 1.. = file.read(&mut buffer)? {
                     one.update(&buffer[..length]);
                 }
                 Ok(one.finalize())
             };
-            whole.update(hash().map_err(|cause| Error::io("读取", &folder.join(path), &cause))?);
+            whole.update(hash().map_err(|cause| Error::io("读取", place, &cause))?);
             whole.update(format!("{path}\0"));
         }
         self.links.iter().for_each(|path| whole.update(format!("\0{path}")));

@@ -1,5 +1,7 @@
 //! Turns what an author made into a release: a ZIP, or one `SKILL.md`. All of it blocks.
 
+use std::collections::HashSet;
+
 use makelore_package::archive::{self, Files};
 use makelore_package::skill::{self, FrontMatter, SKILL_FILE};
 use serde::Deserialize;
@@ -40,10 +42,24 @@ pub struct Package {
 
 pub fn of_upload(upload: &[u8]) -> Result<Package> {
     let is_archive = [&b"PK"[..], b"Rar!", b"7z\xbc\xaf"].iter().any(|head| upload.starts_with(head));
+    if !is_archive
+        && !skill::text_of(SKILL_FILE, upload).is_ok_and(|text| !text.trim_start().starts_with('{'))
+    {
+        return Err(Error::invalid("这既不是 SKILL.md，也不是 ZIP。请上传其中一种。"));
+    }
     of_files(if is_archive { archive::unpack(upload)? } else { [(SKILL_FILE.into(), upload.into())].into() })
 }
 
-pub fn of_files(files: Files) -> Result<Package> {
+pub fn of_files(mut files: Files) -> Result<Package> {
+    // It would go to every pupil, keys and all.
+    files.retain(|path, _| !last_part(path).starts_with(".env"));
+    if let Some(path) =
+        files.keys().find(|path| path.contains('/') && is_named(last_part(path), AUTHORS_MANIFEST))
+    {
+        return Err(Error::invalid(format!(
+            "“{path}”不在最外层，不会生效。请只压缩它所在的那个文件夹，然后重试。"
+        )));
+    }
     let authored = read_json::<Authored>(&files, AUTHORS_MANIFEST)?.unwrap_or_default();
     let npm_manifest = read_json::<Value>(&files, "package.json").ok().flatten().unwrap_or_default();
     if npm_manifest["pi"]["extensions"].as_array().is_some_and(|extensions| !extensions.is_empty()) {
@@ -51,18 +67,23 @@ pub fn of_files(files: Files) -> Result<Package> {
             "官方插件不能带 Pi 扩展。请去掉它，或者让需要的人在对话里把它安装为本机插件。",
         ));
     }
-    let is_skill = |path: &str| match path.split('/').collect::<Vec<_>>()[..] {
-        [name] | [_, name] | ["skills", _, name] => skill::is_skill_file(name),
-        _ => false,
-    };
     let read = |(path, bytes): (&String, &Vec<u8>)| Ok((path.clone(), FrontMatter::read(path, bytes)?));
-    let found: Vec<(String, FrontMatter)> =
-        files.iter().filter(|(path, _)| is_skill(path)).map(read).collect::<Result<_>>()?;
+    let found: Vec<(String, FrontMatter)> = files
+        .iter()
+        .filter(|(path, _)| skill::is_skill_file(last_part(path)))
+        .map(read)
+        .collect::<Result<_>>()?;
     let Some((_, first)) = found.first().filter(|_| found.len() <= MOST_SKILLS) else {
         return Err(Error::invalid(format!(
             "插件需要 1 到 {MOST_SKILLS} 项技能。请把 SKILL.md 放在最外层，或放在 skills/技能名/ 里，然后重新压缩。"
         )));
     };
+    let mut names = HashSet::new();
+    if let Some(name) =
+        found.iter().filter_map(|(_, front)| front.name.as_ref()).find(|name| !names.insert(*name))
+    {
+        return Err(Error::invalid(format!("有两项技能都叫“{name}”。请给其中一项改名后重试。")));
+    }
     let plugin_id = match (&authored.id, &first.name) {
         (Some(id), _) if is_id(id) => id.clone(),
         (Some(_), _) => {
@@ -92,11 +113,23 @@ pub fn of_files(files: Files) -> Result<Package> {
             "skill_only 插件不能声明工具。请把 runtime 改为 hosted，或去掉 hostedTools。",
         ));
     }
-    let name = authored.name.or(first.metadata.title.clone()).or(first.name.clone());
+    if authored.runtime == Runtime::Hosted && authored.hosted_tools.is_empty() {
+        return Err(Error::invalid(
+            "hosted 插件需要在 hostedTools 里写出工具的名称。请补上，或把 runtime 改为 skill_only。",
+        ));
+    }
+    let is_given = |text: &String| !text.trim().is_empty();
+    let name = [authored.name, first.metadata.title.clone(), first.name.clone()]
+        .into_iter()
+        .flatten()
+        .find(is_given);
     let manifest = Manifest {
         version,
         name: text::line(name.as_ref().unwrap_or(&plugin_id), "插件名称", 64)?,
-        summary: skill::one_line(authored.summary.as_ref().unwrap_or(&first.description), 300),
+        summary: skill::one_line(
+            authored.summary.filter(is_given).as_ref().unwrap_or(&first.description),
+            300,
+        ),
         skills: found.iter().map(|(path, front)| front.packaged(path, &plugin_id)).collect(),
         tools: hosted::declared(&authored.hosted_tools)?,
         plugin_id,
@@ -105,13 +138,22 @@ pub fn of_files(files: Files) -> Result<Package> {
 }
 
 fn read_json<T: serde::de::DeserializeOwned>(files: &Files, name: &str) -> Result<Option<T>> {
-    let Some((_, bytes)) = files.iter().find(|(path, _)| path.eq_ignore_ascii_case(name)) else {
+    let Some((_, bytes)) = files.iter().find(|(path, _)| is_named(path, name)) else {
         return Ok(None);
     };
     serde_json::from_str(&skill::text_of(name, bytes)?).map(Some).map_err(|cause| {
         Error::invalid(format!("{name} 的第 {} 行有误。请检查引号、逗号和取值，然后重试。", cause.line()))
             .detail(cause.to_string())
     })
+}
+
+fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Notepad adds `.txt`, and Windows hides that it did.
+fn is_named(path: &str, name: &str) -> bool {
+    path.trim_end_matches(".txt").eq_ignore_ascii_case(name)
 }
 
 fn is_id(text: &str) -> bool {
@@ -157,7 +199,10 @@ mod tests {
         check(&[("skill.md.txt", "---\nname: 点灯\ndescription: 点亮\n---\n")], Ok(&id_from("点灯")));
         check(&[SKILL, ("plugin.json", r#"{"id":"../led"}"#)], Err("id"));
         check(&[SKILL, ("plugin.json", "{\n\"id\":}")], Err("第 2 行"));
-        check(&[SKILL, ("skills/b/SKILL.md", SKILL.1)], Err("多项技能"));
+        check(&[SKILL, ("skills/b/c/SKILL.md", "---\ndescription: 熄灭\n---")], Err("多项技能"));
+        check(&[SKILL, ("b/SKILL.md", SKILL.1)], Err("两项技能"));
+        check(&[SKILL, ("plugin.json.txt", r#"{"id":"led"}"#)], Ok("led"));
+        check(&[SKILL, ("a/plugin.json", "{}")], Err("最外层"));
         check(&[("README.md", "")], Err("SKILL.md"));
         assert!(is_id(&id_from("点灯")) && id_from("点灯") != id_from("调试"));
     }
@@ -167,6 +212,12 @@ mod tests {
         check(&[SKILL, ("plugin.json", r#"{"hostedTools":["data_inspect"]}"#)], Err("skill_only"));
         check(&[SKILL, ("plugin.json", r#"{"runtime":"hosted","hostedTools":["bash"]}"#)], Err("bash"));
         check(&[SKILL, ("package.json", r#"{"pi":{"extensions":["a.ts"]}}"#)], Err("Pi 扩展"));
+        check(
+            &[SKILL, ("plugin.json", r#"{"runtime":"hosted","hosted_tools":["data_inspect"]}"#)],
+            Err("hostedTools"),
+        );
+        let files = [SKILL, ("a/.env.local", "KEY=1")].map(|(path, text)| (path.into(), text.into()));
+        assert_eq!(of_files(files.into()).unwrap().files.into_keys().collect::<Vec<_>>(), ["SKILL.md"]);
     }
 
     #[test]
