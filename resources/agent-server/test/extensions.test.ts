@@ -215,6 +215,17 @@ test("a tool runs only with the host's consent, and keeps its details apart", as
   assert.deepEqual(await project.lastSent(), [...sent, "assistant: 好", "user: 再见"]);
 });
 
+test("a tool whose callback throws fails, and the turn goes on", async (t) => {
+  const project = await setUp(t, [calls("wait"), says("好")]);
+  const execute = "() => new Promise(() => setTimeout(() => { throw new Error('坏了'); }))";
+  const channel = await project.open({ extensions: [extension("a", tool("wait", execute))] });
+  channel.prompt("等一等");
+  channel.answer((await channel.next("extensionCall")).callId);
+
+  assert.deepEqual(await channel.finish(), DONE);
+  assert.equal((await project.lastSent()).at(-1), "tool: 坏了");
+});
+
 test("a command is stored and kept from the model, and its turns end before it settles", async (t) => {
   const project = await setUp(t, [says("审完了"), says("一"), says("二")]);
   const extensions = [

@@ -9,6 +9,7 @@ import { contextFor } from "./context.ts";
 import { runAs } from "./culprit.ts";
 import { type Link, plain } from "./link.ts";
 import { allToolNames } from "./pi.ts";
+import { failingOnStrays } from "./strays.ts";
 
 /** A provider refuses the whole request for one other name. */
 const VALID_NAME = /^[\w-]{1,64}$/;
@@ -61,8 +62,10 @@ export class ExtensionTools {
           signal,
         );
         if (consent.isError) return toResult({ ...consent, details: {} });
-        const running = runAs(id, async () =>
-          tool.execute(callId, args, signal, onUpdate, contextFor(id, this.#link, context)),
+        const running = failingOnStrays(() =>
+          runAs(id, async () =>
+            tool.execute(callId, args, signal, onUpdate, contextFor(id, this.#link, context)),
+          ),
         );
         try {
           const result = await this.#link.exchange?.waitFor(running);
