@@ -67,7 +67,7 @@ test("a score is saved, read back, viewed and cleared", async ({ app, page, mode
     await send(page, "把最高分存到我的账号里");
     await expect(requestOf(page)).toContainText(/scores.*每位玩家的最高分/);
     await app.screenshot("configure");
-    await requestOf(page).getByRole("button").last().click();
+    await button(requestOf(page), "创建").click();
     await answered(page, "分数会存到你的账号里。");
   });
 

@@ -229,7 +229,7 @@ test("a skill reaches the model only after all four acts", async ({
     await expect(rows).toHaveText([/项目保留.*不可用/]);
     await app.screenshot("retained-row");
     await rows.click();
-    const retained = page.getByRole("dialog");
+    const retained = page.getByRole("dialog", { name: "lab-report" });
     await expect(retained.getByRole("checkbox", { name: AGENT.name })).toBeChecked();
     await app.screenshot("retained");
     await button(retained, "在项目中停用").click();
