@@ -45,6 +45,7 @@ export { PackageContents } from "./PackageContents";
 export { Page } from "./Page";
 export { Progress } from "./Progress";
 export { type Palette, palettes, pickByTitle } from "./palettes";
+export { QrCode } from "./QrCode";
 export { Row, Rows, RowText } from "./Rows";
 export { SearchBox } from "./SearchBox";
 export { SecretInput } from "./SecretInput";
