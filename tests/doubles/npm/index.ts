@@ -17,9 +17,6 @@ export interface Manifest {
   [field: string]: unknown;
 }
 
-/** What befalls a tarball: it never comes, or it is not the one that was promised. */
-export type Fault = "stalled" | "swapped";
-
 const INSTALL_SCRIPTS = ["preinstall", "install", "postinstall"];
 
 export async function startNpmDouble(): Promise<NpmDouble> {
@@ -46,15 +43,17 @@ export class NpmDouble {
     return `${this.#door.origin}/`;
   }
 
-  /** The last version published is `latest`. Gives the tarball's path. */
-  publish(manifest: Manifest, files: Record<string, string | Buffer> = {}, fault?: Fault): string {
+  /** The last version published is `latest`. Gives the tarball's path; a stalled one never comes. */
+  publish(
+    manifest: Manifest,
+    files: Record<string, string | Buffer> = {},
+    fault?: "stalled",
+  ): string {
     const { name, version, scripts = {} } = manifest;
     const path = `/${name}/-/${name.split("/").at(-1)}-${version}.tgz`;
     if (this.#tarballs.has(path)) throw new Error(`${name}@${version} is already published.`);
-    const contents = { ...files, "package.json": JSON.stringify(manifest) };
-    const tarball = pack(contents);
-    const served = fault === "swapped" ? pack({ ...contents, "extra.js": "" }) : tarball;
-    this.#tarballs.set(path, fault === "stalled" ? fault : served);
+    const tarball = pack({ ...files, "package.json": JSON.stringify(manifest) });
+    this.#tarballs.set(path, fault ?? tarball);
 
     const dist = {
       tarball: this.#door.origin + path,

@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import type { ReleaseRecord } from "../../../ui/src/console/contract.ts";
 import { isFromSubagent, type Step, systemPromptOf } from "../../doubles/model/index.ts";
 import type { Account } from "../../e2e/support/account.ts";
+import type { Pupil } from "../../e2e/support/school.ts";
 import { type App, PUPIL } from "./app.ts";
 import type { Bridge, Plugin, PluginBoard, Request } from "./bridge.ts";
 import { attempt, beginSteps, type Call, callsIn } from "./calls.ts";
@@ -83,7 +84,7 @@ export async function schoolBehindRelay(app: App) {
   const [school] = await Promise.all([app.startSchool({ limits }), app.serve()]);
   const [admin, relay] = [await school.admin(), await app.startRelay(school.address)];
   await school.addUser(PUPIL);
-  const enter = async (pupil = PUPIL) => {
+  const enter = async (pupil: Pupil = PUPIL) => {
     await app.signIn(pupil, relay.address);
     await app.bridge.call("app.setPresence", { module: "code", visible: true });
   };
@@ -145,6 +146,11 @@ export async function skillsOf(
 
 export function installPackage(from: "npm" | "git" | "path", source: string, ref?: string): Step {
   return { tool: "install_package", args: { from, source, ref } };
+}
+
+/** Unlike `Chat.question`, it does not take the end of an earlier turn for the end of this one. */
+export async function nextRequest(chat: Chat): Promise<Request> {
+  return (await chat.until(({ state }) => state.request !== null)).state.request ?? assert.fail();
 }
 
 export interface Confirmed {
