@@ -4,6 +4,7 @@ export { Badge } from "./Badge";
 export { Button, type ButtonProps, IconButton, type IconButtonProps } from "./Button";
 export { ChangePasswordDialog } from "./ChangePasswordDialog";
 export { Checkbox, Switch } from "./Checkbox";
+export { type Choice, ChoiceCards } from "./ChoiceCards";
 export { Combobox } from "./Combobox";
 export { ConfirmDialog } from "./ConfirmDialog";
 export { CopyButton } from "./CopyButton";

@@ -62,6 +62,7 @@ export const summary: ConversationSummary = {
 const listed = { id: "p", name: "作业", path: "/作业" };
 export const project: Project = {
   ...listed,
+  kind: "custom",
   permission: "edit",
   allowedCommands: [],
   allowedTools: [],

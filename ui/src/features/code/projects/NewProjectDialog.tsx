@@ -1,8 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileArchive } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, Dialog, ErrorNotice } from "../../../design";
-import { call, type ProjectSummary } from "../../../host";
+import { Button, ChoiceCards, Dialog, ErrorNotice } from "../../../design";
+import { call, type ProjectKind, type ProjectSummary } from "../../../host";
+import { projectKinds } from "./kinds";
 import { type NewFolder, ProjectFields, trimmed } from "./ProjectFields";
 
 type NewProjectDialogProps = {
@@ -13,8 +14,8 @@ type NewProjectDialogProps = {
   onImport: (typed: NewFolder) => void;
 };
 
-function blankForm(): NewFolder & { projectId: string } {
-  return { projectId: crypto.randomUUID(), name: "", parent: null };
+function blankForm(): NewFolder & { projectId: string; kind: ProjectKind } {
+  return { projectId: crypto.randomUUID(), kind: "custom", name: "", parent: null };
 }
 
 export function NewProjectDialog({
@@ -26,7 +27,8 @@ export function NewProjectDialog({
   const [form, setForm] = useState(blankForm);
   const folder = trimmed(form);
   const create = useMutation({
-    mutationFn: () => call("projects.create", { projectId: form.projectId, ...folder }),
+    mutationFn: () =>
+      call("projects.create", { projectId: form.projectId, kind: form.kind, ...folder }),
     onSuccess(project) {
       onOpenChange(false);
       onCreated(project);
@@ -43,6 +45,7 @@ export function NewProjectDialog({
       open={open}
       onOpenChange={onOpenChange}
       onClosed={reset}
+      size="md"
       title="新建项目"
       description="一个项目就是一个文件夹，作品和对话都保存在里面。"
       onSubmit={create.mutate}
@@ -71,6 +74,16 @@ export function NewProjectDialog({
     >
       <div className="flex flex-col gap-4">
         <ProjectFields {...form} onChange={(change) => setForm((now) => ({ ...now, ...change }))} />
+        <div className="flex flex-col gap-1.5">
+          <p className="font-medium text-sm">类型</p>
+          <ChoiceCards
+            label="类型"
+            options={projectKinds}
+            value={form.kind}
+            onValueChange={(kind) => setForm((now) => ({ ...now, kind }))}
+            className="grid-cols-3"
+          />
+        </div>
         {create.error && <ErrorNotice error={create.error} />}
       </div>
     </Dialog>

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
-import { Button, ErrorNotice, Section, toast } from "../../../design";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Button, ErrorNotice, Loading, Section, toast } from "../../../design";
 import { type Agent, call, type Project } from "../../../host";
 import { useLeaveWarning } from "../../unsaved";
 import { useAssign, useAssignments } from "../agents/assignments";
@@ -9,6 +9,7 @@ import { SkillsDrawer } from "../skills/SkillsDrawer";
 import { AgentSettings } from "./AgentSettings";
 import { AlwaysAllowed } from "./AlwaysAllowed";
 import { ForgetProject } from "./ForgetProject";
+import { KindSection } from "./KindSection";
 import { PermissionPicker } from "./PermissionPicker";
 import {
   type Changes,
@@ -20,6 +21,8 @@ import {
   withoutAgent,
   withServers,
 } from "./settingsDraft";
+
+const PublishSection = lazy(() => import("../publish/PublishSection"));
 
 export function SettingsPage({ project }: { project: Project }): ReactNode {
   const [draft, setDraft] = useState(noChanges);
@@ -94,6 +97,12 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
             description={project.path}
             action={<ForgetProject project={project} size="sm" />}
           />
+          <KindSection project={project} />
+          {project.kind !== "custom" && (
+            <Suspense fallback={<Loading />}>
+              <PublishSection project={project} />
+            </Suspense>
+          )}
         </div>
       </div>
       <footer className="shrink-0 border-t">

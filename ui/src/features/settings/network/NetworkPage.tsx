@@ -4,6 +4,7 @@ import { Button, ErrorNotice, Loaded, Notice, Section, TextInput } from "../../.
 import { call, type Proxy as SavedProxy } from "../../../host";
 import { useSignedIn } from "../../account";
 import { ProxySection } from "./ProxySection";
+import { RegistrySection } from "./RegistrySection";
 import { proxyKey, useProxyForm } from "./useProxyForm";
 import { verdict } from "./verdict";
 
@@ -49,6 +50,7 @@ function Network({ saved }: { saved: SavedProxy }): ReactNode {
         {testing.error && <ErrorNotice error={testing.error} />}
         {result && <Notice tone={result.tone}>{result.text}</Notice>}
       </Section>
+      <RegistrySection />
     </>
   );
 }

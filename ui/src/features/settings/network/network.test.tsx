@@ -18,6 +18,7 @@ function start(handlers: Handlers = {}): FakeHost {
     "app.vault": () => "keyring",
     "network.proxy": () => saved,
     "network.setProxy": ({ password, ...rest }) => ({ ...rest, hasPassword: password !== "" }),
+    "network.registry": () => ({ url: "" }),
     "network.test": () => ({ ms: 12, status: 200 }),
     ...handlers,
   });
