@@ -34,7 +34,11 @@ pub fn resources(profile: Profile) -> Result<()> {
     system::install(system::BUILD)?;
     let (node, root, resources) = (Node::install()?, shell::root(), profile.folder().join("resources"));
     shell::mirror(&node.prefix, &resources.join("node"))?;
-    shell::mirror(&root.join("resources/coding-skills"), &resources.join("coding-skills"))?;
+    // Every template has the same dependencies, which ship in this one.
+    node.npm("resources/templates/game", &[])?;
+    for name in ["coding-skills", "player", "templates"] {
+        shell::mirror(&root.join("resources").join(name), &resources.join(name))?;
+    }
     for (package, name, other_input) in
         [("ui", "ui", Some("resources/brand")), ("resources/agent-server", "agent-server", None)]
     {

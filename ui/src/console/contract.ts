@@ -143,6 +143,14 @@ publish: boolean, };
 
 export type LessonStatus = "draft" | "published" | "withdrawn";
 
+export type LiveChange = { 
+/** An approved version, or `null` to withdraw the work. */
+version: number | null, 
+/** The live version that the caller saw. */
+expected: number | null, 
+/** From a reviewer who withdraws another's work. */
+reason?: string, };
+
 export type Login = { username: string, password: string, };
 
 export type Me = { id: string, username: string, tenantId: string, departmentId: string | null, role: Role, 
@@ -352,6 +360,15 @@ problem: string | null,
 /** For chat. */
 capabilities: ModelCapabilities | null, };
 
+export type SourceChange = "added" | "modified" | "removed";
+
+export type SourceEntry = { path: string, bytes: number, change: SourceChange | null, };
+
+/** One file, in the version that it is compared with and in this one. */
+export type SourceFile = { before: string | null, after: string | null, 
+/** If not, it is binary or too long to show. */
+isText: boolean, };
+
 export type Tenant = { id: string, people: number, name: string, 
 /** When allowances start afresh. */
 period: Period, 
@@ -403,3 +420,33 @@ baseUrl: string, needsKey: boolean, keyUrl: string | null,
 abilities: Array<Ability>, 
 /** The empty slots that adding it fills. */
 fills: Array<Ability>, };
+
+export type VersionReview = { 
+/** Where this version runs, for an hour. */
+previewUrl: string | null, 
+/** The last approved version before it. */
+comparedWith: number | null, files: Array<SourceEntry>, };
+
+export type VersionStatus = "pending" | "approved" | "rejected" | "superseded";
+
+export type Work = { id: string, key: string, kind: WorkKind, title: string, summary: string, authorId: string, authorName: string, 
+/** Seconds since the Unix epoch, as are the other times. */
+createdAt: number, liveVersion: number | null, 
+/** It answers only while a version is live. `null` where the server has no listener for works. */
+link: string | null, 
+/** Why a reviewer withdrew it. Its author cannot bring it back. */
+takenDown: string | null, 
+/** Whether the caller may. */
+canReview: boolean, 
+/** Newest first. */
+versions: Array<WorkVersion>, };
+
+export type WorkKind = "game" | "app";
+
+export type WorkVerdict = { approve: boolean, reason: string, };
+
+export type WorkVersion = { number: number, status: VersionStatus, 
+/** The reviewer's words. */
+reason: string, reviewedBy: string, submittedAt: number, reviewedAt: number | null, 
+/** Of both archives. */
+bytes: number, sourceSha256: string, buildSha256: string, };

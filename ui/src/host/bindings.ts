@@ -65,6 +65,9 @@ export type AttachmentRef = { attachmentId: AttachmentId, projectId: Id, };
 
 export type AttachmentUpload = { name: string, projectId: Id, };
 
+/** Who can open a link. */
+export type Audience = "computer" | "lan" | "school";
+
 export type BackupFile = { path: string, };
 
 export type BackupSummary = { createdAt: number, version: string, username: string, 
@@ -175,6 +178,12 @@ export type ConversationSummary = { activity: Activity, id: Id,
 agentId: Id, 
 /** Stored empty until the first message, and shown as 新对话. */
 title: string, updatedAt: number, model: ModelChoice | null, archived: boolean, unread: boolean, usage: TokenUsage, };
+
+export type Creation = { kind?: ProjectKind, 
+/** Made by the interface, so that repeating the call creates one project. */
+projectId: Id, name: string, 
+/** `null` for the default folder. */
+parent: string | null, };
 
 export type Credentials = { username: string, 
 /** `null` for the remembered one. */
@@ -417,6 +426,8 @@ export type KeyState = "none" | "saved" | "lost";
 /** Where the key that seals secrets is kept. With `memory`, secrets are lost at exit. */
 export type KeyStorage = "keyring" | "keyFile" | "memory";
 
+export type KindChange = { kind: ProjectKind, projectId: Id, };
+
 /** How late the host's timers fire: in the last second, and since the watching began. */
 export type Lag = { latestMs: number, worstMs: number, };
 
@@ -468,6 +479,8 @@ export type LineKind = "same" | "added" | "removed";
 export type Link = { url: string, };
 
 export type ListeningSwitch = { on: boolean, };
+
+export type LiveSwitch = { version: number | null, expected: number | null, workId: string, };
 
 export type Loan = { userName: string, agentName: string, };
 
@@ -635,12 +648,6 @@ export type NewDownload = { downloadId: Id, lessonId: Id,
 /** Only in a browser, which has no dialog. */
 path: string | null, };
 
-export type NewProject = { 
-/** Made by the interface, so that repeating the call creates one project. */
-projectId: Id, name: string, 
-/** `null` for the default folder. */
-parent: string | null, };
-
 /** `module` must be open to the user. */
 export type NewRecording = { module: Module, recordingId: Id, };
 
@@ -668,6 +675,12 @@ problem: HostError | null, retryAt: number | null, };
 export type OutboxEntry = { conversationId: string, projectName: string, title: string, updatedAt: number, state: OutboxState, sentAt: number | null, refusal: string | null, };
 
 export type OutboxState = "waiting" | "sent" | "refused";
+
+export type OwnReview = { number: number, approve: boolean, reason: string, workId: string, };
+
+export type PackageRegistry = { 
+/** Empty for npm's own setting. */
+url: string, };
 
 export type PackagedSkill = { name: string, description: string, 
 /** Of its `SKILL.md` in the package, with `/` between the parts. */
@@ -760,6 +773,16 @@ export type PluginSource = "catalog" | "library" | "store" | "device" | "project
 
 export type PluginVersion = { version: string, sha256: string, bytes: number, withdrawn: boolean, };
 
+export type PreflightDevice = "desktop" | "phone";
+
+export type PreflightFinding = { kind: PreflightFindingKind, text: string, };
+
+export type PreflightFindingKind = "load" | "error" | "resource" | "blank";
+
+export type PreflightShot = { device: PreflightDevice, projectId: Id, };
+
+export type PreflightView = { device: PreflightDevice, hasScreenshot: boolean, findings: Array<PreflightFinding>, };
+
 /** Where the user is. */
 export type Presence = { module: Module | null, visible: boolean, };
 
@@ -795,13 +818,15 @@ confirmed: boolean, name: string, age: number | null, gender: Gender | null, };
 
 export type ProfileDetails = { name: string, age: number | null, gender: Gender | null, };
 
-export type Project = { id: Id, name: string, path: string, permission: PermissionMode, allowedCommands: Array<string>, allowedTools: Array<string>, agents: Array<Agent>, 
+export type Project = { id: Id, name: string, path: string, kind: ProjectKind, permission: PermissionMode, allowedCommands: Array<string>, allowedTools: Array<string>, agents: Array<Agent>, 
 /** Newest first. */
 conversations: Array<ConversationSummary>, 
 /** What could not be read, and was left untouched. */
 problems: Array<HostError>, };
 
 export type ProjectFile = { path: string, projectId: Id, };
+
+export type ProjectKind = "game" | "app" | "custom";
 
 export type ProjectRef = { projectId: Id, };
 
@@ -824,6 +849,8 @@ password: Secret | null, mode: ProxyMode, url: string, username: string,
 bypass: string, };
 
 export type ProxyMode = "system" | "manual" | "none";
+
+export type Publishing = { isVite: boolean, buildApproved: boolean, audience: Audience, canShare: boolean, job: ReleaseJob | null, loading: boolean, problem: HostError | null, work: Work | null, };
 
 export type QueuedMessage = { delivery: Delivery, 
 /** After an abort, a failure or a restart, it waits until it is sent again. */
@@ -859,6 +886,26 @@ export type Redirection = {
 otaUrl: string, };
 
 export type ReleaseContents = { files: Array<string>, skills: Array<SkillText>, };
+
+export type ReleaseGoal = "submit" | "export";
+
+export type ReleaseJob = { id: Id, goal: ReleaseGoal, status: ReleaseJobStatus, stage: ReleaseStage, 
+/** The end of what npm and Vite have written. */
+log: string, error: HostError | null, 
+/** For the composer, when an agent could mend it. */
+repair: string | null, 
+/** What was left out or skipped. */
+notes: Array<string>, preflight: Array<PreflightView>, 
+/** The one that it submitted. */
+version: number | null, };
+
+export type ReleaseJobStatus = "running" | "waiting" | "done" | "failed" | "cancelled";
+
+export type ReleaseOf = { projectId: Id, };
+
+export type ReleaseRequest = { details: WorkDetails | null, projectId: Id, };
+
+export type ReleaseStage = "snapshot" | "install" | "build" | "pack" | "preflight" | "upload";
 
 export type Relocation = { path: string, projectId: Id, };
 
@@ -1063,6 +1110,15 @@ capabilities: ModelCapabilities | null, };
 
 export type SoundRef = { soundId: Id, };
 
+export type SourceChange = "added" | "modified" | "removed";
+
+export type SourceEntry = { path: string, bytes: number, change: SourceChange | null, };
+
+/** One file, in the version that it is compared with and in this one. */
+export type SourceFile = { before: string | null, after: string | null, 
+/** If not, it is binary or too long to show. */
+isText: boolean, };
+
 export type SourceProblem = { source: PluginSource, error: HostError, };
 
 export type Stall = { ms: number, };
@@ -1185,6 +1241,14 @@ fills: Array<Ability>, };
 
 export type VendorRef = { id: Id, };
 
+export type VersionReview = { 
+/** Where this version runs, for an hour. */
+previewUrl: string | null, 
+/** The last approved version before it. */
+comparedWith: number | null, files: Array<SourceEntry>, };
+
+export type VersionStatus = "pending" | "approved" | "rejected" | "superseded";
+
 export type VisitEvent = { "type": "joining" } | { "type": "waiting", error: HostError | null, } | { "type": "connected", canRedirect: boolean, otaUrl: string, } | { "type": "returning" } | { "type": "ended", error: HostError | null, };
 
 export type VoiceEvent = { "type": "listening", level: number, seconds: number, } | { "type": "transcribing" } | { "type": "done", text: string, };
@@ -1197,6 +1261,37 @@ export type WebSource = { title: string, url: string, };
 export type WindowChoice = { windowed: boolean, projectId: Id, };
 
 export type Withdrawal = { messageId: Id, projectId: Id, conversationId: Id, };
+
+export type Work = { id: string, key: string, kind: WorkKind, title: string, summary: string, authorId: string, authorName: string, 
+/** Seconds since the Unix epoch, as are the other times. */
+createdAt: number, liveVersion: number | null, 
+/** It answers only while a version is live. `null` where the server has no listener for works. */
+link: string | null, 
+/** Why a reviewer withdrew it. Its author cannot bring it back. */
+takenDown: string | null, 
+/** Whether the caller may. */
+canReview: boolean, 
+/** Newest first. */
+versions: Array<WorkVersion>, };
+
+/** What everyone with the link may see. */
+export type WorkDetails = { title: string, summary: string, };
+
+export type WorkKind = "game" | "app";
+
+export type WorkRef = { workId: string, };
+
+export type WorkSharing = { on: boolean, };
+
+export type WorkSourceRef = { number: number, path: string, workId: string, };
+
+export type WorkVersion = { number: number, status: VersionStatus, 
+/** The reviewer's words. */
+reason: string, reviewedBy: string, submittedAt: number, reviewedAt: number | null, 
+/** Of both archives. */
+bytes: number, sourceSha256: string, buildSha256: string, };
+
+export type WorkVersionRef = { number: number, workId: string, };
 
 /** The lists are oldest first. */
 export type Workspace = { 
@@ -1246,6 +1341,8 @@ export type Commands = {
   "app.setSafeMode": { params: Switch; result: Rendering };
   "app.reportStall": { params: Stall; result: null };
   "network.proxy": { params: null; result: Proxy };
+  "network.registry": { params: null; result: PackageRegistry };
+  "network.setRegistry": { params: PackageRegistry; result: PackageRegistry };
   "network.setProxy": { params: ProxyChange; result: Proxy };
   "network.test": { params: NetworkTest; result: NetworkAnswer };
   "storage.usage": { params: null; result: StorageUsage };
@@ -1285,10 +1382,11 @@ export type Commands = {
   "models.test": { params: ConnectionTest; result: ConnectionReport };
   "projects.inspectZip": { params: ZipRef; result: ZipSummary };
   "projects.defaultFolder": { params: null; result: string };
-  "projects.create": { params: NewProject; result: ProjectSummary };
+  "projects.create": { params: Creation; result: ProjectSummary };
   "projects.open": { params: FolderPath; result: ProjectSummary };
   "projects.relocate": { params: Relocation; result: ProjectSummary };
   "projects.forget": { params: ProjectRef; result: null };
+  "projects.setKind": { params: KindChange; result: null };
   "projects.setPermission": { params: PermissionChange; result: null };
   "projects.revokeCommand": { params: Revocation; result: null };
   "projects.revokeTool": { params: ToolRevocation; result: null };
@@ -1379,6 +1477,20 @@ export type Commands = {
   "data.usage": { params: CurrentProject; result: DataOverview };
   "data.documents": { params: DocumentsQuery; result: Page<DataDocument> };
   "data.clear": { params: DataClearing; result: null };
+  "publish.refresh": { params: ReleaseOf; result: null };
+  "publish.approveBuild": { params: ReleaseOf; result: null };
+  "publish.export": { params: ReleaseOf; result: ReleaseJob };
+  "publish.status": { params: ReleaseOf; result: ReleaseJob | null };
+  "publish.cancel": { params: ReleaseOf; result: null };
+  "publish.proceed": { params: ReleaseOf; result: null };
+  "publish.dismiss": { params: ReleaseOf; result: null };
+  "publish.works": { params: null; result: Array<Work> };
+  "publish.setLive": { params: LiveSwitch; result: null };
+  "publish.delete": { params: WorkRef; result: null };
+  "publish.inspect": { params: WorkVersionRef; result: VersionReview };
+  "publish.source": { params: WorkSourceRef; result: SourceFile };
+  "publish.review": { params: OwnReview; result: null };
+  "publish.share": { params: WorkSharing; result: null };
   "canvas.list": { params: null; result: Array<WorkspaceSummary> };
   "canvas.name": { params: WorkspaceNaming; result: WorkspaceSummary };
   "canvas.delete": { params: WorkspaceNaming; result: null };
@@ -1447,6 +1559,7 @@ export type Streams = {
   "mcp.servers": { params: null; event: Array<McpServer> };
   "memory.watch": { params: MemoryRef; event: MemoryState };
   "plugins.board": { params: CurrentProject; event: PluginBoard };
+  "publish.watch": { params: ReleaseOf; event: Publishing };
   "canvas.watch": { params: WorkspaceRef; event: CanvasEvent };
   "robot.trial": { params: TrialTurn; event: TrialEvent };
   "robot.visit": { params: HotspotChoice; event: VisitEvent };
@@ -1459,6 +1572,8 @@ export type Uploads = {
   "files.import": { params: FileImport; result: string };
   "attachments.upload": { params: AttachmentUpload; result: Attachment };
   "attachments.uploadAvatar": { params: ProjectRef; result: AttachmentId };
+  "publish.start": { params: ReleaseRequest; result: ReleaseJob };
+  "publish.submit": { params: ReleaseRequest; result: ReleaseJob };
   "canvas.upload": { params: AssetUpload; result: Asset };
 };
 
@@ -1472,6 +1587,9 @@ export type Downloads = {
   "attachments.read": { params: AttachmentRef };
   "changes.earlier": { params: ChangedFile };
   "browser.frame": { params: FrameRequest };
+  "publish.screenshot": { params: PreflightShot };
+  "publish.exported": { params: ReleaseOf };
+  "publish.cover": { params: WorkRef };
   "canvas.asset": { params: AssetRef };
   "museum.picture": { params: ExhibitPicture };
   "robot.preview": { params: VoicePreview };

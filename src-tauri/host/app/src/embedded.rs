@@ -11,6 +11,7 @@ use makelore_kernel::lease::Kind;
 use makelore_kernel::vault::Vault;
 use makelore_kernel::works::refusal;
 use makelore_kernel::{Error, ErrorCode, Kernel, Result};
+use makelore_publish::WorksServer;
 use makelore_robot::RobotServer;
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
@@ -45,8 +46,14 @@ impl EmbeddedServer {
                 async move { Ok(vault.export_keys().await?) }.boxed()
             });
             let outbound = Arc::new(move |url: &Url| anyhow::Ok(http.client_for(url)?));
-            Server::open(Config { settings, outbound, master_keys, ..Config::new(self.data_dir.clone()) })
-                .await
+            Server::open(Config {
+                settings,
+                outbound,
+                master_keys,
+                authors_review: true,
+                ..Config::new(self.data_dir.clone())
+            })
+            .await
         };
         let server = open
             .await
@@ -86,6 +93,12 @@ impl LocalServer for EmbeddedServer {
 impl RobotServer for EmbeddedServer {
     fn serve_robots(&self, listener: TcpListener) -> BoxFuture<'_, Result<()>> {
         async { self.running().await?.0.serve_robots(listener).await.map_err(Error::internal) }.boxed()
+    }
+}
+
+impl WorksServer for EmbeddedServer {
+    fn show_works(&self, listener: TcpListener) -> BoxFuture<'_, Result<BoxFuture<'static, ()>>> {
+        async { Ok(self.running().await?.0.show_works(listener).map_err(Error::internal)?.boxed()) }.boxed()
     }
 }
 

@@ -30,6 +30,7 @@ use makelore_learning::Learning;
 use makelore_mcp::McpServers;
 use makelore_memory_host::Memories;
 use makelore_plugins::Plugins;
+use makelore_publish::Publishing;
 use makelore_robot::{Listener, Robots};
 use makelore_services::Services;
 use tokio::runtime::Handle;
@@ -83,8 +84,11 @@ impl Host {
         let plugins =
             Gate::<Plugins>::new(makelore_plugins::Setup::new(kernel.clone(), projects.clone(), &paths.data));
         let data = Arc::new(makelore_plugins::DataOf(plugins.clone()));
-        let browsers =
-            Gate::<Browsers>::new(makelore_browser::Setup { kernel: kernel.clone(), projects, data });
+        let browsers = Gate::<Browsers>::new(makelore_browser::Setup {
+            kernel: kernel.clone(),
+            projects: projects.clone(),
+            data,
+        });
         let mcp = Gate::<McpServers>::new(kernel.clone());
         engine.add_toolbox(browsers.clone());
         engine.add_toolbox(mcp.clone());
@@ -95,6 +99,16 @@ impl Host {
             kernel.clone(),
             vault.of_folder(SERVER_FOLDER),
         ));
+        let publishing = Gate::<Publishing>::new(makelore_publish::Setup {
+            kernel: kernel.clone(),
+            projects,
+            inspector: Arc::new(makelore_browser::Preflight(kernel.clone())),
+            embedded: server.clone(),
+            data: paths.data.clone(),
+            command_line: paths.command_line(),
+            export_script: paths.export_script(),
+        });
+        engine.add_toolbox(publishing.clone());
         let device = Arc::new(Device::new(makelore_device::Setup {
             kernel: kernel.clone(),
             data: paths.data.clone(),
@@ -124,6 +138,7 @@ impl Host {
                 mcp.clone(),
                 memories.clone(),
                 plugins.clone(),
+                publishing.clone(),
                 canvas.clone(),
                 robots.clone(),
                 learning.clone(),
@@ -152,6 +167,7 @@ impl Host {
             .mount(McpServers::api(), gated(mcp))
             .mount(Memories::api(), gated(memories))
             .mount(Plugins::api(), gated(plugins))
+            .mount(Publishing::api(), gated(publishing))
             .mount(Canvas::api(), gated(canvas))
             .mount(Robots::api(), gated(robots))
             .mount(Learning::api(), gated(learning));
@@ -201,7 +217,7 @@ pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
         leases: Leases::new(runtime),
         processes: Processes::new(paths.command_line()),
         http: Http::default(),
-        shell: Shell::new(paths.runtime().node),
+        shell: Shell::new(paths.runtime().node, paths.templates()),
         own_ports: Default::default(),
         downloads: Default::default(),
         desktop: None,
@@ -225,6 +241,7 @@ pub fn bindings() -> String {
         .with(&McpServers::api())
         .with(&Memories::api())
         .with(&Plugins::api())
+        .with(&Publishing::api())
         .with(&Canvas::api())
         .with(&Robots::api())
         .with(&Learning::api())
@@ -235,6 +252,7 @@ pub fn bindings() -> String {
 pub fn console_contract() -> String {
     use works_wire::{
         Page, Problem, ServerInfo, auth, learning, museum, people, plugins, points, profile, saved, services,
+        works,
     };
     type Signing = (
         Problem,
@@ -280,7 +298,8 @@ pub fn console_contract() -> String {
         learning::LessonMove,
     );
     type Releases = (plugins::PluginShelf, plugins::ReleaseChange, plugins::ReleaseContents);
-    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum, Lessons, Releases)>()
+    type Works = (works::Work, works::VersionReview, works::SourceFile, works::Verdict, works::LiveChange);
+    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum, Lessons, Releases, Works)>()
 }
 
 #[cfg(test)]

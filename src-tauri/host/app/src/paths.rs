@@ -41,6 +41,14 @@ impl Paths {
         self.programs.join("resources/packaged").exists()
     }
 
+    pub fn templates(&self) -> PathBuf {
+        self.programs.join("resources/templates")
+    }
+
+    pub fn export_script(&self) -> PathBuf {
+        self.programs.join("resources/player/export.ts")
+    }
+
     /// The built interface.
     pub fn interface(&self) -> PathBuf {
         self.programs.join("resources/ui")

@@ -11,6 +11,7 @@ mod console;
 mod navigation;
 mod network;
 mod page;
+mod preflight;
 mod preview;
 mod state;
 mod store;
@@ -32,6 +33,7 @@ use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use browser::DevBrowser;
+pub use preflight::Preflight;
 use store::Store;
 
 /// An agent gets the tool with this skill, which teaches its use.

@@ -5,6 +5,7 @@ pub mod backup;
 mod diagnostics;
 mod network;
 mod performance;
+mod registry;
 pub mod startup;
 mod storage;
 
@@ -69,6 +70,8 @@ impl Device {
             .command("app.reportStall", Self::report_stall)
             .download("app.diagnostics", Self::diagnostics)
             .command("network.proxy", Self::proxy)
+            .command("network.registry", Self::registry)
+            .command("network.setRegistry", Self::set_registry)
             .command("network.setProxy", Self::set_proxy)
             .command("network.test", Self::test_network)
             .command("storage.usage", Self::usage)
@@ -84,6 +87,7 @@ impl Device {
         let device = self.clone();
         makelore_kernel::blocking(move || device.setup.startup.succeeded()).await;
         self.apply_saved_proxy().await;
+        let _ = self.clone().registry(()).await;
     }
 }
 

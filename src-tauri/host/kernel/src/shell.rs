@@ -7,6 +7,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 use tokio::sync::OnceCell;
@@ -24,13 +25,29 @@ type Variables = HashMap<OsString, OsString>;
 /// It is found out on first use.
 #[derive(Clone)]
 pub struct Shell {
-    bundled_node: PathBuf,
+    /// The one that ships with the app.
+    pub node: PathBuf,
+    /// Holds a folder for each template of a project.
+    pub templates: PathBuf,
+    /// Empty for npm's own setting.
+    registry: Arc<Mutex<String>>,
     found: Arc<OnceCell<Environment>>,
 }
 
 impl Shell {
-    pub fn new(bundled_node: PathBuf) -> Self {
-        Self { bundled_node, found: Arc::default() }
+    pub fn new(node: PathBuf, templates: PathBuf) -> Self {
+        Self { node, templates, registry: Arc::default(), found: Arc::default() }
+    }
+
+    pub fn npm_script(&self) -> PathBuf {
+        self.node
+            .with_file_name(if cfg!(windows) { "node_modules" } else { "../lib/node_modules" })
+            .join("npm/bin/npm-cli.js")
+    }
+
+    /// For every command from now on.
+    pub fn set_registry(&self, url: &str) {
+        *self.registry.lock() = url.into();
     }
 }
 
@@ -56,11 +73,8 @@ impl Kernel {
 
     /// The npm that ships with the app, whose flags we know, with the user's own configuration.
     pub async fn shipped_npm(&self, folder: &Path) -> Command {
-        let node = &self.shell.bundled_node;
-        let packages =
-            node.with_file_name(if cfg!(windows) { "node_modules" } else { "../lib/node_modules" });
-        let mut command = self.command(self.environment().await, node.clone(), folder);
-        command.arg(packages.join("npm/bin/npm-cli.js"));
+        let mut command = self.command(self.environment().await, self.shell.node.clone(), folder);
+        command.arg(self.shell.npm_script());
         command
     }
 
@@ -71,13 +85,17 @@ impl Kernel {
     }
 
     async fn environment(&self) -> &Environment {
-        self.shell.found.get_or_init(|| Environment::discover(self, &self.shell.bundled_node)).await
+        self.shell.found.get_or_init(|| Environment::discover(self, &self.shell.node)).await
     }
 
     fn command(&self, environment: &Environment, program: PathBuf, folder: &Path) -> Command {
         let mut command = Command::new(program);
         command.current_dir(folder).env_clear().envs(&environment.variables).env("PWD", folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let registry = self.shell.registry.lock().clone();
+        if !registry.is_empty() {
+            command.env_remove("NPM_CONFIG_REGISTRY").env("npm_config_registry", registry);
+        }
         self.http.pass_proxy_to(&mut command);
         command
     }

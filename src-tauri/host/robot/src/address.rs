@@ -1,9 +1,10 @@
-//! The address by which a robot reaches the server. It is worked out without the network, which may be gone.
+//! The address by which a robot reaches the server.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 
-use makelore_kernel::{Error, ErrorCode, Result, blocking};
+use makelore_kernel::lan::{self, may_be_hotspot};
+use makelore_kernel::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::{Host, Url};
@@ -11,23 +12,6 @@ use url::{Host, Url};
 use crate::Robots;
 
 const OTA_PATH: &str = "xiaozhi/ota/";
-/// How the names of adapters begin that no robot can reach: containers, virtual machines and tunnels.
-const VIRTUAL: [&str; 14] = [
-    "docker",
-    "br-",
-    "veth",
-    "virbr",
-    "vmnet",
-    "vmware",
-    "vbox",
-    "virtualbox",
-    "tun",
-    "utun",
-    "tap",
-    "wg",
-    "zt",
-    "tailscale",
-];
 
 #[derive(Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -49,43 +33,6 @@ pub struct RobotAddress {
 #[derive(Deserialize, TS)]
 pub struct ListeningSwitch {
     on: bool,
-}
-
-/// For a computer whose right network we would not guess.
-pub fn chosen() -> Option<Ipv4Addr> {
-    std::env::var("MAKELORE_LAN_ADDRESS").ok()?.trim().parse().ok()
-}
-
-/// A robot's hotspot has this network, but so may a home.
-fn may_be_hotspot(ip: Ipv4Addr) -> bool {
-    ip.octets()[..3] == [192, 168, 4]
-}
-
-/// The likeliest first. The firmware takes no IPv6 address.
-fn rank(adapters: impl Iterator<Item = (String, IpAddr)>) -> Vec<Ipv4Addr> {
-    let judge = |(name, ip): (String, IpAddr)| {
-        let IpAddr::V4(ip) = ip else { return None };
-        let is_virtual = VIRTUAL.iter().any(|start| name.to_lowercase().starts_with(start));
-        (!ip.is_loopback() && !ip.is_link_local()).then_some((
-            is_virtual,
-            !ip.is_private(),
-            may_be_hotspot(ip),
-            ip,
-        ))
-    };
-    let mut ranked: Vec<_> = adapters.filter_map(judge).collect();
-    ranked.sort_by_key(|&(is_virtual, is_public, may_be_hotspot, _)| (is_virtual, is_public, may_be_hotspot));
-    ranked.into_iter().map(|(.., ip)| ip).collect()
-}
-
-async fn own_addresses() -> Vec<Ipv4Addr> {
-    let adapters = || {
-        if_addrs::get_if_addrs()
-            .unwrap_or_default()
-            .into_iter()
-            .map(|adapter| (adapter.name.clone(), adapter.ip()))
-    };
-    blocking(move || chosen().map_or_else(|| rank(adapters()), |ip| vec![ip])).await
 }
 
 fn no_network() -> Error {
@@ -118,7 +65,7 @@ fn of_school(base: &Url, own: &[Ipv4Addr]) -> RobotAddress {
 
 impl Robots {
     pub(crate) async fn address(self: Arc<Self>, (): ()) -> Result<RobotAddress> {
-        let mut own = own_addresses().await;
+        let mut own = lan::addresses().await;
         // The hotspot's network will be gone when the robot needs its server.
         if own.iter().copied().any(may_be_hotspot) && self.is_on_hotspot().await {
             own.retain(|ip| !may_be_hotspot(*ip));
@@ -177,24 +124,6 @@ impl Robots {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_real_private_network_comes_first() {
-        let adapters = [
-            ("lo", "127.0.0.1"),
-            ("vEthernet (WSL)", "172.20.0.1"),
-            ("Clash", "198.18.0.1"),
-            ("wlan0", "192.168.4.2"),
-            ("eth1", "169.254.3.3"),
-            ("eth0", "fe80::1"),
-            ("以太网", "10.1.2.3"),
-        ];
-        let ranked = rank(adapters.into_iter().map(|(name, ip)| (name.into(), ip.parse().unwrap())));
-        assert_eq!(
-            ranked.iter().map(Ipv4Addr::to_string).collect::<Vec<_>>(),
-            ["10.1.2.3", "192.168.4.2", "198.18.0.1", "172.20.0.1"]
-        );
-    }
 
     #[test]
     fn a_school_s_address_is_one_that_a_robot_can_reach() {

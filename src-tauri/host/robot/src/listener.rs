@@ -8,12 +8,10 @@ use std::sync::Arc;
 use futures::future::BoxFuture;
 use makelore_kernel::lease::{Kind, Lease};
 use makelore_kernel::settings::{SETTINGS_FOLDER, SettingsFile};
-use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result, blocking};
+use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result, blocking, lan};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 use tokio::sync::{Mutex, oneshot};
-
-use crate::address;
 
 const FIRST_PORT: u16 = 8601;
 const PORTS_TRIED: u16 = 100;
@@ -103,16 +101,11 @@ impl Listener {
 }
 
 async fn bind(saved: Option<u16>) -> Result<(u16, TcpListener)> {
-    let (ip, mut cause) = (address::chosen().unwrap_or(Ipv4Addr::UNSPECIFIED), String::new());
-    for port in saved.map_or(FIRST_PORT..=FIRST_PORT + PORTS_TRIED, |port| port..=port) {
-        match TcpListener::bind((ip, port)).await {
-            Ok(listener) => return Ok((port, listener)),
-            Err(failure) => cause = failure.to_string(),
-        }
-    }
     let port = saved.unwrap_or(FIRST_PORT);
+    let ports = port..port.saturating_add(if saved.is_some() { 1 } else { PORTS_TRIED });
     let message = format!(
         "端口 {port} 被别的程序占用了，机器人连不进来。请退出那个程序后重试；机器人记着这个端口，所以不会自动更换。"
     );
-    Err(Error::new(ErrorCode::Conflict, message).detail(cause))
+    let bound = lan::bind(lan::chosen().unwrap_or(Ipv4Addr::UNSPECIFIED), ports).await;
+    bound.map_err(|cause| Error::new(ErrorCode::Conflict, message).detail(cause))
 }

@@ -23,7 +23,7 @@ const FORMAT: u32 = 1;
 const MANIFEST: &str = "works-square-backup.json";
 const ROWS: &str = "rows.jsonl";
 /// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 28] = [
+pub const TABLES: [&str; 30] = [
     "server",
     "tenants",
     "departments",
@@ -52,6 +52,8 @@ pub const TABLES: [&str; 28] = [
     "plugin_library",
     "data_collections",
     "data_documents",
+    "works",
+    "work_versions",
 ];
 const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A file may be replaced between reading the rows and reading it. The rows are then read again.

@@ -24,6 +24,8 @@ pub struct Config {
     pub clock: Clock,
     pub outbound: Outbound,
     pub master_keys: MasterKeys,
+    /// At home, where there is no teacher.
+    pub authors_review: bool,
 }
 
 impl Config {
@@ -37,6 +39,7 @@ impl Config {
             settings: Settings::default(),
             clock: Arc::new(clock),
             outbound: own_clients(),
+            authors_review: false,
         }
     }
 }

@@ -33,6 +33,7 @@ mod settings;
 mod sheets;
 mod text;
 mod users;
+mod works;
 
 use std::collections::HashSet;
 use std::net::SocketAddr;
@@ -82,6 +83,7 @@ pub struct Server {
     furnishing: Arc<tokio::sync::Mutex<()>>,
     /// The tenants that this node has seen to have the starter plugins.
     with_starter_plugins: Arc<tokio::sync::Mutex<HashSet<String>>>,
+    showcase: Arc<works::Showcase>,
     /// Cancelled when it is told to stop.
     closing: CancellationToken,
     /// Cancelled when the grace is over.
@@ -106,6 +108,7 @@ impl Server {
             robot_changes: broadcast::Sender::new(256),
             furnishing: Arc::default(),
             with_starter_plugins: Arc::default(),
+            showcase: Arc::default(),
             closing: CancellationToken::new(),
             stopping: CancellationToken::new(),
         })
@@ -154,6 +157,22 @@ impl Server {
         axum::serve(listener, service).with_graceful_shutdown(closing.cancelled_owned()).await
     }
 
+    /// Links name `listener`'s port from this call on. The future serves works and nothing else, until it is
+    /// dropped or the server is told to stop.
+    pub fn show_works(&self, listener: TcpListener) -> std::io::Result<impl Future<Output = ()> + use<>> {
+        self.showcase.port.store(listener.local_addr()?.port(), std::sync::atomic::Ordering::Relaxed);
+        let (router, closing) = (works::router(self.clone()), self.closing.child_token());
+        Ok(async move {
+            let _ends_connections = closing.clone().drop_guard();
+            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+            if let Err(cause) =
+                axum::serve(listener, router).with_graceful_shutdown(closing.cancelled_owned()).await
+            {
+                tracing::error!(%cause, "the works' listener stopped");
+            }
+        })
+    }
+
     async fn keep_sweeping(&self) {
         loop {
             // A failure is in the log, and the next round tries again.
@@ -171,6 +190,11 @@ impl Server {
     fn now(&self) -> i64 {
         (self.config.clock)()
     }
+}
+
+/// For work that blocks.
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }
 
 fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {

@@ -13,7 +13,7 @@ use works_wire::{Problem, ProblemCode, ServerInfo};
 
 use crate::{
     Error, Result, Server, admin, auth, canvas, console, data, database, gateway, learning, metrics, museum,
-    plugins, points, profile, robot, roster, saved_projects, services,
+    plugins, points, profile, robot, roster, saved_projects, services, works,
 };
 
 /// Unless a route says otherwise.
@@ -41,6 +41,7 @@ pub fn router(server: Server) -> Router {
         .merge(learning::routes())
         .merge(plugins::routes())
         .merge(data::routes())
+        .merge(works::routes())
         .routes(routes!(metrics::read_metrics))
         .split_for_parts();
     for name in ["accessToken", "gatewayToken", "metricsToken"] {

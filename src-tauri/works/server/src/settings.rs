@@ -20,16 +20,26 @@ const NOT_TEXT: [&str; 6] = [
     "trusted_proxies",
     "utc_offset_hours",
 ];
-const TEXT: [&str; 7] =
-    ["data_dir", "listen", "database_url", "master_key", "metrics_token", "plugin_signing_key", "public_url"];
+const TEXT: [&str; 9] = [
+    "data_dir",
+    "listen",
+    "database_url",
+    "master_key",
+    "metrics_token",
+    "plugin_signing_key",
+    "public_url",
+    "works_listen",
+    "works_url",
+];
 
 /// A misspelt key is refused, since it would otherwise silently do nothing.
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
-    /// These four are for the program. The app decides them for its embedded server.
+    /// These five are for the program. The app decides them for its embedded server.
     pub data_dir: Option<PathBuf>,
     pub listen: Option<String>,
+    pub works_listen: Option<String>,
     pub database_url: Option<String>,
     pub master_key: Option<String>,
 
@@ -38,6 +48,8 @@ pub struct Settings {
     pub plugin_signing_key: Option<String>,
     /// What robots are told to connect to, where a proxy hides that.
     pub public_url: Option<String>,
+    /// Where visitors reach the works' listener, where a proxy hides that.
+    pub works_url: Option<url::Url>,
     /// The silence that ends a robot's conversation.
     pub robot_silence_seconds: u64,
     /// Reverse proxies, whose `X-Forwarded-For` is believed.
@@ -56,6 +68,8 @@ impl Default for Settings {
         Self {
             data_dir: None,
             listen: None,
+            works_listen: None,
+            works_url: None,
             database_url: None,
             master_key: None,
             metrics_token: None,
@@ -79,6 +93,8 @@ pub struct Limits {
     pub project_quota_mb: u64,
     /// For one of Learning's archives.
     pub learning_upload_mb: u64,
+    /// For published works, with their earlier versions.
+    pub works_quota_mb: u64,
     /// On each node.
     pub requests_per_minute: u32,
     pub model_calls_per_minute: u32,
@@ -89,6 +105,7 @@ impl Default for Limits {
         Self {
             project_quota_mb: 200,
             learning_upload_mb: 4096,
+            works_quota_mb: 300,
             requests_per_minute: 1200,
             model_calls_per_minute: 120,
         }

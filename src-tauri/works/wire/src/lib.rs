@@ -14,6 +14,7 @@ pub mod profile;
 pub mod robot;
 pub mod saved;
 pub mod services;
+pub mod works;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;

@@ -24,6 +24,9 @@ enum Command {
         #[arg(long)]
         console: bool,
     },
+    /// Started by the host, to build a project for publishing.
+    #[command(hide = true)]
+    ReleaseWorker,
     /// Started by the host, to end its processes if it is killed.
     #[cfg(unix)]
     #[command(hide = true)]
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
             print!("{}", if console { makelore_app::console_contract() } else { makelore_app::bindings() });
             Ok(())
         }
+        Command::ReleaseWorker => makelore_publish::worker::run(),
         #[cfg(unix)]
         Command::Watchdog { mark } => {
             makelore_kernel::process::watchdog::run(&mark);

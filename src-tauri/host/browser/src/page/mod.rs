@@ -34,7 +34,7 @@ pub struct Page {
     pub options: Options,
     pub reading_history: tokio::sync::Mutex<()>,
     /// Also the id of its main frame.
-    target: String,
+    pub target: String,
     browser_cdp: Cdp,
     phone_user_agent: String,
     live: Mutex<Live>,
@@ -167,6 +167,19 @@ impl Page {
         self.switch_frames(&mut live, panel && !self.options.is_windowed);
     }
 
+    pub fn set_metrics(&self, device: Device, Size { width, height }: Size) {
+        let metrics = json!({ "width": width, "height": height, "screenWidth": width, "screenHeight": height, "deviceScaleFactor": 0, "mobile": device == Device::Phone });
+        self.cdp.send("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    pub fn set_touch(&self, is_phone: bool) {
+        self.cdp
+            .send("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone, "maxTouchPoints": 5 }));
+        // Many games choose their controls by this. An empty one is the browser's own.
+        let agent = if is_phone { self.phone_user_agent.as_str() } else { "" };
+        self.cdp.send("Emulation.setUserAgentOverride", json!({ "userAgent": agent }));
+    }
+
     pub fn emulate(&self, browser: &DevBrowser) {
         let mut live = self.live.lock();
         if live.screenshots > 0 {
@@ -184,17 +197,10 @@ impl Page {
         if self.options.is_windowed && !is_phone {
             self.cdp.send("Emulation.clearDeviceMetricsOverride", json!({}));
         } else {
-            let metrics = json!({ "width": size.width, "height": size.height, "screenWidth": size.width, "screenHeight": size.height, "deviceScaleFactor": 0, "mobile": is_phone });
-            self.cdp.send("Emulation.setDeviceMetricsOverride", metrics);
+            self.set_metrics(device, size);
         }
         if is_phone != earlier.is_some_and(|(device, _)| device == Device::Phone) {
-            self.cdp.send(
-                "Emulation.setTouchEmulationEnabled",
-                json!({ "enabled": is_phone, "maxTouchPoints": 5 }),
-            );
-            // Many games choose their controls by this. An empty one is the browser's own.
-            let agent = if is_phone { self.phone_user_agent.as_str() } else { "" };
-            self.cdp.send("Emulation.setUserAgentOverride", json!({ "userAgent": agent }));
+            self.set_touch(is_phone);
         }
         live.is_frame_due = true;
         self.stirred.notify_one();

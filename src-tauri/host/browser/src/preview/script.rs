@@ -8,7 +8,7 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use makelore_kernel::lease::Kind;
 use makelore_kernel::process::{LastWords, ProcessTree, lines_of};
-use makelore_kernel::{Error, ErrorCode, Module, Result, fs, text};
+use makelore_kernel::{Error, ErrorCode, Module, Result, blocking, fs, text, vite};
 use regex::Regex;
 use serde_json::Value;
 use url::Url;
@@ -128,6 +128,8 @@ impl DevBrowser {
             Error::new(ErrorCode::Unavailable, message).detail(words.text())
         };
         if script.needs_install {
+            let (templates, root) = (self.kernel.shell.templates.clone(), self.project.root.clone());
+            blocking(move || vite::seed(&templates, &root)).await?;
             // Packages' own install scripts are not what the user was shown.
             let (mut tree, mut lines) = self
                 .npm(&["install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=http"])

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use makelore_kernel::bridge::{Api, Events, latest};
+use makelore_kernel::publishing::ProjectKind;
 use makelore_kernel::{Id, Result, blocking};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use super::{ProjectRef, parameters};
 use crate::Workspace;
 use crate::project::registry::{NewProject, ProjectSummary};
-use crate::project::{Agent, ProjectView};
+use crate::project::{Agent, ProjectView, kind};
 use crate::skills::{self, Skill, SkillContents};
 use crate::tools::PermissionMode;
 
@@ -23,7 +24,16 @@ struct SkillRef {
     skill_id: String,
 }
 
+#[derive(Deserialize, TS)]
+struct Creation {
+    #[serde(flatten)]
+    project: NewProject,
+    #[ts(optional)]
+    kind: Option<ProjectKind>,
+}
+
 parameters! { ProjectRef:
+    KindChange { kind: ProjectKind }
     Relocation { path: String }
     PermissionChange { mode: PermissionMode }
     Revocation { command: String }
@@ -39,6 +49,7 @@ pub fn declare(api: Api<Workspace>) -> Api<Workspace> {
         .command("projects.open", open)
         .command("projects.relocate", relocate)
         .command("projects.forget", forget)
+        .command("projects.setKind", set_kind)
         .command("projects.setPermission", set_permission)
         .command("projects.revokeCommand", revoke_command)
         .command("projects.revokeTool", revoke_tool)
@@ -54,8 +65,14 @@ async fn default_folder(workspace: Arc<Workspace>, (): ()) -> Result<String> {
     Ok(workspace.registry.default_folder.display().to_string())
 }
 
-async fn create(workspace: Arc<Workspace>, new: NewProject) -> Result<ProjectSummary> {
-    workspace.registry.create(new).await
+async fn create(workspace: Arc<Workspace>, Creation { project, kind }: Creation) -> Result<ProjectSummary> {
+    let templates = workspace.engine.kernel.shell.templates.clone();
+    let make = move |root: &std::path::Path| kind::create(root, kind.unwrap_or_default(), &templates);
+    Ok(workspace.registry.create_with(project, make).await?.0)
+}
+
+async fn set_kind(workspace: Arc<Workspace>, KindChange { at, kind }: KindChange) -> Result<()> {
+    workspace.project(&at.project_id).await?.change(move |folder| kind::set(folder, kind)).await
 }
 
 async fn open(workspace: Arc<Workspace>, folder: FolderPath) -> Result<ProjectSummary> {

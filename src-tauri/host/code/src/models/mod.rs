@@ -111,6 +111,15 @@ impl ModelAccounts {
         Ok(accounts)
     }
 
+    /// Those that can be read.
+    pub async fn keys(&self) -> Result<Vec<Secret>> {
+        let mut keys = Vec::new();
+        for account in store::all(&self.database).await? {
+            keys.extend(self.key_of(&account).await.ok().flatten());
+        }
+        Ok(keys)
+    }
+
     pub async fn save(&self, draft: AccountDraft) -> Result<ModelAccount> {
         let name = required_text(&draft.name, "名称", 40)?;
         let models = valid_models(draft.models)?;

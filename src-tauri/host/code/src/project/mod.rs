@@ -4,6 +4,7 @@ mod agents;
 pub mod catalog;
 mod folder;
 pub mod from_zip;
+pub mod kind;
 pub mod lifecycle;
 mod owner;
 mod plugins;
@@ -20,6 +21,7 @@ use futures::stream::BoxStream;
 use makelore_kernel::agent::OpenProject;
 use makelore_kernel::bridge::latest;
 use makelore_kernel::lease::Lease;
+use makelore_kernel::publishing::ProjectKind;
 use makelore_kernel::{Error, ErrorCode, Id, Result, blocking};
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -52,6 +54,7 @@ pub struct ProjectView {
     id: Id,
     name: String,
     path: String,
+    kind: ProjectKind,
     permission: PermissionMode,
     allowed_commands: Vec<String>,
     allowed_tools: Vec<String>,
@@ -163,9 +166,10 @@ impl Project {
             let (agents, listings) =
                 (Records::read(folder, &mut problems), catalog::all(folder, &mut problems));
             problems.dedup();
-            Ok((agents, listings, problems))
+            // A file that cannot be read is among the problems already.
+            Ok((kind::of(folder).unwrap_or_default(), agents, listings, problems))
         };
-        let (agents, listings, problems) = self.on_disk(read).await?;
+        let (kind, agents, listings, problems) = self.on_disk(read).await?;
         let Trust { mode: permission, allowed_commands, allowed_tools } = self.trust();
         let mut allowed_tools: Vec<_> = allowed_tools.into_iter().map(|tool| tool.grant).collect();
         allowed_tools.dedup();
@@ -173,6 +177,7 @@ impl Project {
             id,
             name: registry::name_of(self.folder.root()),
             path: self.folder.root().display().to_string(),
+            kind,
             permission,
             allowed_commands,
             allowed_tools,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use makelore_kernel::account::{ProjectList, is_anothers};
 use makelore_kernel::database::{Database, Json};
-use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, fs, now_ms};
+use makelore_kernel::{Error, ErrorCode, Id, Result, blocking, now_ms};
 use rusqlite::{Connection, OptionalExtension};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
@@ -84,10 +84,6 @@ impl Registry {
         let (path, Json(mode), Json(allowed_commands), Json(allowed_tools)): (String, _, _, _) =
             row.await?.ok_or_else(gone)?;
         Ok((path.into(), Trust { mode, allowed_commands, allowed_tools }))
-    }
-
-    pub async fn create(&self, new: NewProject) -> Result<ProjectSummary> {
-        Ok(self.create_with(new, fs::create_folder).await?.0)
     }
 
     /// `make` makes the folder, and blocks. It is not called for a project that there is already.

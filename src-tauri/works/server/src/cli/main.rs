@@ -13,6 +13,9 @@ use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
 use works_server::{CONFIG_FILE, Config, Counts, MASTER_KEY_FILE, Server, Settings};
 
+/// Not 1: a second node on the same computer is likely to want that.
+const WORKS_PORT_OFFSET: u16 = 100;
+
 #[derive(Parser)]
 #[command(name = "works-square", version, about = "Works Square：Makelore 的服务器")]
 enum Command {
@@ -125,19 +128,41 @@ fn report(action: &str, Counts { users, files, missing }: Counts) {
 async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {
     let config = data.config()?;
     let address = listen.or(config.settings.listen.clone()).unwrap_or("127.0.0.1:8600".into());
-    let listener = TcpListener::bind(&address).await.with_context(|| {
-        format!("无法监听 {address}。请确认地址形如 0.0.0.0:8600，并且端口没有被其他程序占用。")
-    })?;
+    let listener = bind(&address).await?;
+    let works = match &config.settings.works_listen {
+        Some(address) => bind(address).await?,
+        None => bind_beside(listener.local_addr()?, !address.ends_with(":0")).await?,
+    };
     let server = Server::open(config).await?;
     let stop = stop_signal()?;
     println!("http://{}", listener.local_addr()?);
     announce(listener.local_addr()?);
+    eprintln!("发布的作品使用端口 {}。", works.local_addr()?.port());
+    tokio::spawn(server.show_works(works)?);
     if !server.has_administrator().await? {
         eprintln!(
             "还没有管理员。请另开一个终端，运行 works-square user add 用户名 --role admin，并加上同样的 --data-dir。"
         );
     }
     Ok(server.serve(listener, stop).await?)
+}
+
+async fn bind(address: &str) -> anyhow::Result<TcpListener> {
+    let advice = || format!("无法监听 {address}。请确认地址形如 0.0.0.0:8600，并且端口没有被其他程序占用。");
+    TcpListener::bind(address).await.with_context(advice)
+}
+
+/// For works. A lesson should not fail for a port that nobody asked for.
+async fn bind_beside(main: SocketAddr, is_fixed: bool) -> io::Result<TcpListener> {
+    if let Some(port) = main.port().checked_add(WORKS_PORT_OFFSET).filter(|_| is_fixed) {
+        match TcpListener::bind((main.ip(), port)).await {
+            Ok(listener) => return Ok(listener),
+            Err(_) => eprintln!(
+                "端口 {port} 被占用了，作品的链接每次启动都会变。请在配置里用 works_listen 指定一个端口。"
+            ),
+        }
+    }
+    TcpListener::bind((main.ip(), 0)).await
 }
 
 /// A teacher cannot pass on `0.0.0.0`.

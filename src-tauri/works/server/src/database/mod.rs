@@ -21,6 +21,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("006-robot.sql"),
     include_str!("007-learning.sql"),
     include_str!("008-plugins.sql"),
+    include_str!("009-works.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 

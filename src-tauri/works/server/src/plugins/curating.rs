@@ -21,7 +21,7 @@ use crate::auth::Admin;
 use crate::database::{lock_tenant, to_name};
 use crate::error::{Body, InPath, Upload};
 use crate::files::StoredFile;
-use crate::{Error, Result, Server, digest};
+use crate::{Error, Result, Server, digest, off_thread};
 
 /// The catalog is one list, which every client keeps.
 const MOST_RELEASES: usize = 1000;
@@ -40,10 +40,6 @@ async fn signed(server: &Server, record: ReleaseRecord) -> Result<Json<ReleaseRe
 
 fn title(Manifest { name, version, .. }: &Manifest) -> String {
     format!("插件“{name}”{version}")
-}
-
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }
 
 /// Every plugin with every release, the one with the newest release first.

@@ -165,6 +165,17 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
         ("GET /api/data/{projectKey}/{collection}/{documentId}", Value::Null, HIDDEN),
         ("PUT /api/data/{projectKey}/{collection}/{documentId}", json!(1), HIDDEN),
         ("DELETE /api/data/{projectKey}/{collection}/{documentId}", Value::Null, HIDDEN),
+        ("POST /api/projects/with-cover", json!("no form"), [401, 400, 400, 400]),
+        ("GET /api/projects", Value::Null, OWN),
+        ("GET /api/projects/{workId}", Value::Null, HIDDEN),
+        ("DELETE /api/projects/{workId}", Value::Null, HIDDEN),
+        ("GET /api/projects/{workId}/cover", Value::Null, HIDDEN),
+        ("PUT /api/projects/{workId}/live", json!({ "version": 1, "expected": null }), HIDDEN),
+        ("POST /api/projects/{workId}/versions", json!("no form"), HIDDEN),
+        ("GET /api/projects/{workId}/versions/{number}", Value::Null, HIDDEN),
+        ("GET /api/projects/{workId}/versions/{number}/source", Value::Null, HIDDEN),
+        ("POST /api/projects/{workId}/versions/{number}/review", json!({ "approve": true }), HIDDEN),
+        ("GET /api/reviews", Value::Null, OWN_STAFF),
         ("POST /api/gateway/token", Value::Null, OWN),
         ("GET /api/gateway/v1/models", Value::Null, OWN),
         ("POST /api/gateway/v1/chat/completions", chat, HIDDEN),
@@ -254,6 +265,8 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
     let curator = Person::sign_in(&owner.origin, "一中校长", third["password"].as_str().unwrap()).await;
     crate::museum::publish(&curator, "e", json!({ "title": MARK }), Some(crate::canvas::png(8, 8))).await;
     let lesson = crate::learning::publish(&curator, "l", MARK).await;
+    let published = crate::works::create(&victim, MARK).await;
+    crate::works::submit(&victim, &published, "o", 1, MARK).await.unwrap();
     let release = crate::plugins::publish(&curator, MARK).await;
     crate::plugins::configure(&victim, "k", &["scores"], false).await.unwrap();
     victim.ok("PUT /api/data/k/scores/d", json!(MARK)).await;
@@ -281,6 +294,8 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         ("agentId", "a"),
         ("deviceId", "d"),
         ("lessonId", "l"),
+        ("workId", &published.id),
+        ("number", "1"),
         ("pluginId", "led"),
         ("releaseId", &release),
         ("tool", "data_inspect"),
@@ -297,6 +312,7 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
             victim.get(WORKSPACE).await,
             victim.get("/api/data/k/scores").await,
             curator.get("/api/admin/plugins").await,
+            victim.get("/api/projects").await,
             victim.get("/api/robot").await,
             victim.get("/api/robot/agents/a/days").await,
             curator.get("/api/admin/museum/prompts/e").await,
@@ -334,7 +350,8 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         let filters = [String::new(), format!("&userId={}", victim.id), format!("&departmentId={class}")];
         for filter in filters.iter().take(if route.starts_with("GET") { 3 } else { 1 }) {
             for (stranger, expected) in strangers.iter().zip(rule) {
-                let request = stranger.request(&format!("{filled}?module=code&name=a{filter}"));
+                let request =
+                    stranger.request(&format!("{filled}?module=code&name=a&path=index.html{filter}"));
                 let reply = body.as_str().map_or_else(
                     || request.try_clone().unwrap().json(&body),
                     |raw| request.try_clone().unwrap().body(raw.to_owned()),

@@ -56,3 +56,4 @@ mod sessions;
 mod sms;
 mod support;
 mod vendor;
+mod works;

@@ -126,6 +126,7 @@ impl Storage {
 pub async fn serve(server: Server) -> (Client, String) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let origin = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(server.show_works(TcpListener::bind("127.0.0.1:0").await.unwrap()).unwrap());
     tokio::spawn(server.serve(listener, std::future::pending()));
     (Client::new(http(), origin.parse().unwrap()), origin)
 }

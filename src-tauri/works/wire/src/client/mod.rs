@@ -2,6 +2,7 @@ mod canvas;
 mod learning;
 mod plugins;
 mod robot;
+mod works;
 
 use std::time::Duration;
 
@@ -216,6 +217,11 @@ impl Client {
         self.request(Method::POST, route).json(body)
     }
 
+    /// For a route with names in it that come from packages or from pages.
+    fn below(&self, method: Method, parts: &[&str]) -> RequestBuilder {
+        self.request(method, &parts.iter().map(|part| segment(part)).collect::<Vec<_>>().join("/"))
+    }
+
     fn request(&self, method: Method, route: &str) -> RequestBuilder {
         let request = self.http.request(method, self.url(route)).timeout(Duration::from_secs(30));
         match &self.access_token {
@@ -235,6 +241,27 @@ async fn send(request: RequestBuilder) -> Result<Response> {
         Ok(_) => Ok(response),
         Err(status) => {
             Err(response.json().await.map_or(ClientError::Transport(status), ClientError::Refused))
+        }
+    }
+}
+
+/// A URL drops `.` and climbs at `..` however they are escaped. As a NUL, the server refuses them.
+fn segment(part: &str) -> String {
+    match part {
+        "" | "." | ".." => "%00".into(),
+        _ => percent_encoding::utf8_percent_encode(part, ESCAPED).to_string(),
+    }
+}
+
+const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_');
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_stays_one_segment() {
+        for (name, escaped) in [("a-b_c", "a-b_c"), ("../a?b", "%2E%2E%2Fa%3Fb"), ("..", "%00"), ("", "%00")]
+        {
+            assert_eq!(super::segment(name), escaped);
         }
     }
 }

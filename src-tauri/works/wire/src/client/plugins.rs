@@ -1,6 +1,6 @@
-//! Plugins and the data service. Names come from packages and from pages, so each is escaped.
+//! Plugins and the data service.
 
-use reqwest::{Method, RequestBuilder, Response};
+use reqwest::{Method, Response};
 use serde_json::Value;
 
 use super::{BRIEF, Client, Result, SLOW, read, send};
@@ -63,30 +63,5 @@ impl Client {
 
     pub async fn delete_document(&self, key: &str, collection: &str, id: &str) -> Result<()> {
         send(self.below(Method::DELETE, &["data", key, collection, id])).await.map(drop)
-    }
-
-    fn below(&self, method: Method, parts: &[&str]) -> RequestBuilder {
-        self.request(method, &parts.iter().map(|part| segment(part)).collect::<Vec<_>>().join("/"))
-    }
-}
-
-/// A URL drops `.` and climbs at `..` however they are escaped. As a NUL, the server refuses them.
-fn segment(part: &str) -> String {
-    match part {
-        "" | "." | ".." => "%00".into(),
-        _ => percent_encoding::utf8_percent_encode(part, ESCAPED).to_string(),
-    }
-}
-
-const ESCAPED: &percent_encoding::AsciiSet = &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_');
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_name_stays_one_segment() {
-        for (name, escaped) in [("a-b_c", "a-b_c"), ("../a?b", "%2E%2E%2Fa%3Fb"), ("..", "%00"), ("", "%00")]
-        {
-            assert_eq!(super::segment(name), escaped);
-        }
     }
 }

@@ -1,0 +1,105 @@
+//! Runs npm, Vite and the exporter in the snapshot, always on the Node that ships with the app.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use makelore_kernel::process::LastWords;
+use makelore_kernel::{Error, ErrorCode, Result, vite};
+
+use super::{EXPORTED, Export, Report, Task};
+
+/// What npm says when the fault is not the project's.
+const OFFLINE: [&str; 7] = ["ECONN", "ETIMEDOUT", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "CERT", "network"];
+
+impl Task {
+    pub(super) fn install(&self, source: &Path) -> Result<()> {
+        vite::seed(&self.templates, source)?;
+        let mut npm = self.node(&self.npm, source)?;
+        // Not `ci`, which would throw the shipped packages away. It keeps to the lock file all the same.
+        npm.args([
+            "install",
+            "--ignore-scripts",
+            "--include=dev",
+            "--prefer-offline",
+            "--no-audit",
+            "--no-fund",
+        ]);
+        npm.args(["--workspaces=false", "--fetch-retries=1"]);
+        run(npm, "项目的依赖没能安装。请检查 package.json，或让智能体修复。").map_err(|error| {
+            let is_offline =
+                error.detail.as_deref().is_some_and(|words| OFFLINE.iter().any(|word| words.contains(word)));
+            let message =
+                "下载不了项目新增的依赖。请检查网络，或在设置的“网络”里填写 npm 镜像，然后重试。".into();
+            if is_offline { Error { code: ErrorCode::Unreachable, message, ..error } } else { error }
+        })
+    }
+
+    /// The project's own script where that ends with Vite's build, so that its earlier steps run too.
+    pub(super) fn build(&self, source: &Path, built: &Path) -> Result<()> {
+        let manifest = vite::read_json(&source.join("package.json"));
+        let last_step = manifest["scripts"]["build"].as_str().and_then(|script| script.rsplit("&&").next());
+        let (script, arguments) = match last_step.is_some_and(|step| step.trim().starts_with("vite build")) {
+            true => (self.npm.clone(), &["run", "build", "--"][..]),
+            false => (source.join("node_modules/vite/bin/vite.js"), &["build"][..]),
+        };
+        let mut command = self.node(&script, source)?;
+        // A work is served from a folder, so its paths must be relative.
+        command.args(arguments).args(["--base", "./", "--emptyOutDir", "--outDir"]).arg(built);
+        run(command, "项目没能构建。请看看日志里的错误，或让智能体修复。")
+    }
+
+    pub(super) fn export(
+        &self,
+        Export { script, title }: &Export,
+        source: &Path,
+        built: &Path,
+    ) -> Result<()> {
+        let mut command = self.node(script, source)?;
+        command.args([source, built, &self.folder.join(EXPORTED)]).arg(title);
+        run(command, "没能把作品合成一个文件。请看看日志里的原因，或让智能体修复。")
+    }
+
+    fn node(&self, script: &Path, folder: &Path) -> Result<Command> {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let path = self.node.parent().map(Into::into).into_iter().chain(std::env::split_paths(&path));
+        let mut command = Command::new(&self.node);
+        command
+            .arg(script)
+            .current_dir(folder)
+            .env("PWD", folder)
+            .env("PATH", std::env::join_paths(path).map_err(Error::internal)?);
+        command.env("npm_config_update_notifier", "false").env_remove("NODE_OPTIONS").env_remove("NODE_ENV");
+        Ok(command)
+    }
+}
+
+#[expect(clippy::disallowed_methods, reason = "this process is the root of a tree that the host ends")]
+fn run(mut command: Command, failure: &str) -> Result<()> {
+    let unstartable = |cause| {
+        Error::new(ErrorCode::Unavailable, "Makelore 自带的 Node 无法启动。请重新安装 Makelore。")
+            .detail(cause)
+    };
+    let folder = command
+        .get_current_dir()
+        .map(|folder| format!("{}{}", folder.display(), std::path::MAIN_SEPARATOR))
+        .unwrap_or_default();
+    // One pipe keeps the order.
+    let (output, writer) = std::io::pipe().map_err(unstartable)?;
+    command.stdin(Stdio::null()).stdout(writer.try_clone().map_err(unstartable)?).stderr(writer);
+    let mut child = command.spawn().map_err(unstartable)?;
+    drop(command);
+    let mut words = LastWords::default();
+    for line in BufReader::new(output).split(b'\n').map_while(std::io::Result::ok) {
+        // An agent must mend the project's file, and not the snapshot's.
+        let line = makelore_kernel::text::decode_output(&line).replace(&folder, "");
+        if !line.trim_start().starts_with("at ") {
+            Report::Log(words.push(line.as_bytes())).send();
+        }
+    }
+    child
+        .wait()
+        .is_ok_and(|status| status.success())
+        .then_some(())
+        .ok_or_else(|| Error::invalid(failure).detail(words.text()))
+}
