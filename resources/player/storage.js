@@ -53,15 +53,16 @@
       },
     };
     // As in a real Storage, a method's name wins over a key's.
-    /** @type {(key: string | symbol) => key is string} */
-    const isItem = (key) => typeof key === "string" && items.has(key) && !(key in methods);
+    const itemAt = (/** @type {string | symbol} */ key) =>
+      typeof key === "string" && !(key in methods) ? items.get(key) : undefined;
+    const isItem = (/** @type {string | symbol} */ key) => itemAt(key) !== undefined;
     return new Proxy(Object.create(Object.setPrototypeOf(methods, Storage.prototype)), {
-      get: (target, key) => (isItem(key) ? items.get(key) : target[key]),
+      get: (target, key) => itemAt(key) ?? target[key],
       has: (target, key) => isItem(key) || key in target,
       ownKeys: () => [...items.keys()].filter(isItem),
       getOwnPropertyDescriptor: (_, key) =>
         isItem(key)
-          ? { value: items.get(key), writable: true, enumerable: true, configurable: true }
+          ? { value: itemAt(key), writable: true, enumerable: true, configurable: true }
           : undefined,
       set: (_, key, value) => {
         methods.setItem(key, value);

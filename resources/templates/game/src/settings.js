@@ -14,7 +14,7 @@ export const PERFECT_DISTANCE = 16;
 /** 星球会从 easy 慢慢变成 hard，到第 HARDEST_AT 颗时最难。spin 是每秒转过的弧度。 */
 export const PLANET = {
   easy: { radius: 58, spin: 1.7, sway: 0 },
-  hard: { radius: 32, spin: 3.4, sway: 60 },
+  hard: { radius: 32, spin: 3, sway: 60 },
 };
 export const HARDEST_AT = 25;
 
