@@ -52,7 +52,7 @@ test("a killed server is reported, nothing is sent twice, and exactly one replac
   kill(app.theOnlyServer().pid);
   assert.deepEqual(await busy.linesAfter(id), [
     "text (stopped): 想一想",
-    "error agentServer: 智能体服务意外退出了。已有的对话都还在，重新发送或继续即可，它会自动重启。",
+    "error agentServer: 智能体服务意外退出了。已有的对话都还在，重新发送或继续即可，服务会自动重启。",
   ]);
 
   const answers = await Promise.all([busy, warm].map((chat) => chat.turn("二", say("2"))));
