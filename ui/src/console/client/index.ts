@@ -156,6 +156,22 @@ export const pluginsApi = {
   discard: (id: string) => remove(`${RELEASES}/${id}`),
 };
 
+const version = (id: string, number: number) => `projects/${id}/versions/${number}`;
+
+export const worksApi = {
+  list: (scope: Scope, onlyPending: boolean, cursor: Cursor = null) =>
+    get<Wire.Page<Wire.Work>>("reviews", { ...scope, pending: onlyPending, cursor }),
+  read: (id: string) => get<Wire.Work>(`projects/${id}`),
+  cover: (id: string) => client.blob(`projects/${id}/cover`),
+  inspect: (id: string, number: number) => get<Wire.VersionReview>(version(id, number)),
+  source: (id: string, number: number, path: string) =>
+    get<Wire.SourceFile>(`${version(id, number)}/source`, { path }),
+  review: (id: string, number: number, verdict: Wire.WorkVerdict) =>
+    post<Wire.Work>(`${version(id, number)}/review`, verdict),
+  setLive: (id: string, change: Wire.LiveChange) => put<Wire.Work>(`projects/${id}/live`, change),
+  remove: (id: string) => remove(`projects/${id}`),
+};
+
 export const servicesApi: ServicesApi = {
   overview: () => get("admin/services"),
   saveVendor: (id, draft) => put(`admin/vendors/${id}`, draft),

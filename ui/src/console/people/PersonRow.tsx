@@ -31,7 +31,7 @@ function deleting(person: Person): Question {
   return {
     title: `删除${shownName(person)}的账号？`,
     description:
-      "这个账号的问答记录、用量和保存在学校的项目会一起删除，无法恢复。只是不想让它登录的话，请改用“停用”。",
+      "这个账号的问答记录、用量、保存在学校的项目和提交的作品会一起删除，无法恢复。只是不想让它登录的话，请改用“停用”。",
     confirmLabel: "删除",
     danger: true,
     onConfirm: () => api.deletePerson(person.id),

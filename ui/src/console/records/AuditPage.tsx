@@ -10,7 +10,7 @@ export function AuditPage(): ReactNode {
     <Page
       wide
       title="操作日志"
-      description="谁在什么时候改了账号、班级、额度、密钥、提示词博物馆、学习项目和插件。"
+      description="谁在什么时候改了账号、班级、额度、密钥、提示词博物馆、学习项目和插件，审核或撤下了作品。"
     >
       <Paged
         queryKey={["audit"]}

@@ -2,6 +2,7 @@ import {
   BookOpen,
   Building2,
   ChartColumn,
+  ClipboardCheck,
   FileSpreadsheet,
   FolderArchive,
   House,
@@ -28,6 +29,7 @@ import { UsagePage } from "../records/UsagePage";
 import { RosterPage } from "../roster/RosterPage";
 import { ServicesPage } from "../settings/ServicesPage";
 import { TenantsPage } from "../settings/TenantsPage";
+import { WorksPage } from "../works/WorksPage";
 
 type ConsolePage = {
   path: string;
@@ -52,6 +54,7 @@ export const pages: ConsolePage[] = [
   { path: "/usage", title: "用量", icon: ChartColumn, component: UsagePage },
   { path: "/questions", title: "问答记录", icon: MessagesSquare, component: QuestionsPage },
   { path: "/projects", title: "保存的项目", icon: FolderArchive, component: ProjectsPage },
+  { path: "/works", title: "作品审核", icon: ClipboardCheck, component: WorksPage },
   { path: "/museum", title: "提示词博物馆", icon: Landmark, component: MuseumPage },
   { path: "/learning", title: "学习项目", icon: BookOpen, component: LearningPage },
   { path: "/plugins", title: "插件", icon: Puzzle, component: PluginsPage, adminOnly: true },
