@@ -8,6 +8,7 @@ import {
   type ServerResponse,
 } from "node:http";
 import { pipeline } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { Loopback } from "../loopback.ts";
 import { Exchange } from "./exchange.ts";
 
@@ -29,6 +30,7 @@ export class Relay {
   readonly #target: string;
   readonly #rules: { pattern: RegExp; mishap: Mishap; left: number }[] = [];
   readonly #meddlers: { pattern: RegExp; meddler: Meddler; turns: number }[] = [];
+  readonly #interceptions: { pattern: RegExp; act: (body: Buffer) => unknown }[] = [];
   readonly #exchanges: { line: string; headers: IncomingHttpHeaders; response: ServerResponse }[] =
     [];
 
@@ -53,6 +55,11 @@ export class Relay {
   /** For requests with no body. The latest meddler that matches gets them. */
   meddle(pattern: RegExp, meddler: Meddler): void {
     this.#meddlers.unshift({ pattern, meddler, turns: 0 });
+  }
+
+  /** The next such request waits for `act`, which may change its body in place. */
+  intercept(pattern: RegExp, act: (body: Buffer) => unknown): void {
+    this.#interceptions.push({ pattern, act });
   }
 
   /** Breaks those that are being answered. */
@@ -100,8 +107,18 @@ export class Relay {
       if (!rule) return pipeline(reply, response, () => {});
       reply.once("data", (bytes: Buffer) => response.write(bytes.subarray(0, 1), drop));
     });
-    request.pipe(onward).on("error", drop);
+    onward.on("error", drop);
     response.on("close", () => onward.destroy());
+    const place = this.#interceptions.findIndex(({ pattern }) => pattern.test(line));
+    const [interception] = place < 0 ? [] : this.#interceptions.splice(place, 1);
+    if (!interception) {
+      request.pipe(onward);
+      return;
+    }
+    buffer(request).then(async (body) => {
+      await interception.act(body);
+      onward.end(body);
+    }, drop);
   }
 
   close(): Promise<void> {

@@ -2,14 +2,18 @@
 
 import assert from "node:assert/strict";
 import { createHash, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { Account } from "../../e2e/support/account.ts";
 import { NOWHERE } from "../../e2e/support/nowhere.ts";
-import type { Bridge, Feed, Publishing, ReleaseJob, Work, WorkKind } from "./bridge.ts";
+import type { Bridge, Feed, HostError, Publishing, ReleaseJob, Work, WorkKind } from "./bridge.ts";
 import { type Files, png, putFiles } from "./files.ts";
 import { entriesOf, zipOf } from "./zips.ts";
 
-/** For a host whose npm can reach no registry. */
-export const OFFLINE = { npm_config_registry: NOWHERE };
+/** For a host whose npm can reach no registry, and does not wait before it tries again. */
+export const OFFLINE = { npm_config_registry: NOWHERE, npm_config_fetch_retry_mintimeout: "1" };
+/** For one that also skips the preflight, which takes longer than a build. */
+export const NO_BROWSER = { ...OFFLINE, MAKELORE_BROWSER: "没有这个浏览器" };
 export const DETAILS = { title: "接住 <星星>", summary: "左右移动，接住落下来的星星。" };
 export const COVER = png(64);
 
@@ -84,6 +88,13 @@ export class Release {
     return (await this.feed.until(isThere)).job ?? assert.fail();
   }
 
+  /** Why a new job fails. */
+  async failure(): Promise<ReleaseJob & { error: HostError }> {
+    const { error, ...job } = await this.run();
+    assert.ok(job.status === "failed" && error, JSON.stringify(job));
+    return { ...job, error };
+  }
+
   /** Starts a job, and gives it once it waits or has ended. */
   async run(): Promise<ReleaseJob> {
     return this.reached(await this.start());
@@ -104,12 +115,27 @@ export class Release {
     return link ?? assert.fail("the work has no link");
   }
 
+  /** Changes fields of its package.json. */
+  editManifest(changes: object): void {
+    const manifest = JSON.parse(readFileSync(join(this.folder, "package.json"), "utf8"));
+    this.put({ "package.json": JSON.stringify({ ...manifest, ...changes }) });
+  }
+
   /** The one HTML file of 导出. */
   async export(): Promise<Buffer> {
     const job = await this.reached(await this.bridge.call("publish.export", this.at));
     assert.equal(job.status, "done", JSON.stringify(job));
     return this.bridge.download("publish.exported", this.at);
   }
+}
+
+/** An `index.html` whose `script` Vite bundles. */
+export function pageWith(body: string, script = ""): Files {
+  const module = `<script type="module" src="/src/main.js"></script>`;
+  return {
+    "index.html": `<!doctype html><meta charset="utf-8">${body}${module}`,
+    "src/main.js": script,
+  };
 }
 
 export function isPending({ versions }: Work): boolean {
@@ -158,10 +184,14 @@ export function review(reviewer: Account, work: Work, reason = ""): Promise<Work
   return reviewer.ask("POST", path, { approve: reason === "", reason });
 }
 
+export function sha256(content: string | Buffer): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
 function listingOf(archive: Buffer, files: Files) {
   const measure = (content: string | Buffer) => ({
     bytes: Buffer.byteLength(content),
-    sha256: createHash("sha256").update(content).digest("hex"),
+    sha256: sha256(content),
   });
   const listed = Object.entries(files).map(([path, content]) => ({ path, ...measure(content) }));
   return { ...measure(archive), files: listed };
