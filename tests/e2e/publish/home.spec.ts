@@ -30,6 +30,7 @@ import {
   BUILT,
   chooseCover,
   confirm,
+  expectShots,
   expectSubmitted,
   fillDetails,
   fillProjectOf,
@@ -103,14 +104,14 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await expectTitle(page, PROJECT);
     await expect(panelOf(page).getByRole("progressbar")).toBeHidden();
     await app.screenshot("preview");
-    await button(page.getByRole("main"), "预览").click();
+    await button(panelOf(page), "收起预览").click();
   });
 
   await test.step("details outlast a closed dialog and a cancelled job", async () => {
     await openSettings(page);
     await expect(page.getByRole("combobox", { name: "类型" })).toHaveText("小游戏");
-    await showFoot(page);
     await app.screenshot("settings");
+    await showFoot(page);
     await button(page, "一键提交审核").click();
     await button(page, "提交审核").click();
     await expect(field(page, "作品简介")).toBeFocused();
@@ -139,8 +140,7 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await page.getByRole("link", { name: "模型账号" }).click();
     await openSettings(page);
     await expectSubmitted(page, 1);
-    await showFoot(page);
-    await expect(job.locator("figure img")).toHaveCount(2);
+    await expectShots(page);
     await expect(job).toContainText("没有发现问题");
     await app.screenshot("submitted");
   });
@@ -149,6 +149,8 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await button(work, "开始审核").click();
     await visit("在浏览器中试一试");
     await expect(game.getByRole("heading")).toHaveText(PROJECT);
+    // A running game would keep a core busy.
+    await friend.goto("about:blank");
     await button(review, "game.js").click();
     await expect(review).toContainText("游戏规则");
     await app.screenshot("review");
@@ -209,7 +211,7 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await openSettings(page);
     await button(page, "一键提交审核").click();
     await expect(findings).toContainText("奖杯.png", BUILT);
-    await expect(job.locator("figure img")).toHaveCount(2);
+    await expectShots(page);
     await app.screenshot("preflight");
     await button(job, "让智能体修复").click();
     await expect(draft(page)).toHaveValue(/关卡\.js.*奖杯\.png/s);

@@ -28,7 +28,17 @@ export async function openSettings(page: Page): Promise<void> {
 }
 
 export async function showFoot(page: Page): Promise<void> {
-  await region(page, "发布").evaluate((section) => section.scrollIntoView());
+  await button(page, "一键提交审核").waitFor();
+  await button(page, "去发布").click();
+}
+
+/** Waits until the desktop's and the phone's screenshot can be seen. */
+export async function expectShots(page: Page): Promise<void> {
+  const shots = jobOf(page).locator("figure img");
+  await expect(shots).toHaveCount(2);
+  await shots.evaluateAll((all: HTMLImageElement[]) =>
+    Promise.all(all.map((shot) => shot.decode())),
+  );
 }
 
 export function chooseCover(page: Page, name: string, buffer: Buffer): Promise<void> {

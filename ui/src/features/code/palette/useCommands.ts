@@ -97,7 +97,7 @@ export function useCommands(situation: Situation, showChanges: () => void): Comm
         label: "项目设置",
         icon: Settings2,
         run: go(paths.settings(id)),
-        aliases: "配置 智能体 技能 权限 settings",
+        aliases: "配置 智能体 技能 权限 发布 提交审核 settings",
       },
     ];
   }

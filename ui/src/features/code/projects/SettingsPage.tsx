@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Rocket } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
 import { Button, ErrorNotice, Loading, Section, toast } from "../../../design";
 import { type Agent, call, type Project } from "../../../host";
 import { useLeaveWarning } from "../../unsaved";
@@ -27,6 +28,8 @@ const PublishSection = lazy(() => import("../publish/PublishSection"));
 export function SettingsPage({ project }: { project: Project }): ReactNode {
   const [draft, setDraft] = useState(noChanges);
   const projectId = project.id;
+  const foot = useRef<HTMLDivElement>(null);
+  const publishable = project.kind !== "custom";
   const assign = useAssign(projectId);
   const saved = { ...project, assignments: useAssignments(projectId).data ?? {} };
   const { agents, permission, assignments } = preview(saved, draft);
@@ -57,6 +60,11 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
     );
   }
 
+  function goToPublishing(): void {
+    foot.current?.focus();
+    foot.current?.scrollIntoView();
+  }
+
   function discard(): void {
     setDraft(noChanges);
     save.reset();
@@ -73,6 +81,11 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
             </div>
             <ModelsDrawer />
             <SkillsDrawer />
+            {publishable && (
+              <Button size="sm" icon={Rocket} onClick={goToPublishing}>
+                去发布
+              </Button>
+            )}
           </header>
           <AgentSettings
             projectId={project.id}
@@ -98,10 +111,12 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
             action={<ForgetProject project={project} size="sm" />}
           />
           <KindSection project={project} />
-          {project.kind !== "custom" && (
-            <Suspense fallback={<Loading />}>
-              <PublishSection project={project} />
-            </Suspense>
+          {publishable && (
+            <div ref={foot} tabIndex={-1} className="scroll-mt-6 outline-none">
+              <Suspense fallback={<Loading />}>
+                <PublishSection project={project} />
+              </Suspense>
+            </div>
           )}
         </div>
       </div>

@@ -18,10 +18,10 @@ function Publish({ project, state }: { project: Project; state: Publishing }): R
 
   // The news is below the fold. What was there when the page opened is not news.
   const news = useRef<HTMLDivElement>(null);
-  const step = `${job?.id} ${job?.status}`;
+  const step = job && `${job.id} ${job.status} ${work?.versions[0]?.number}`;
   const shownStep = useRef(step);
   useEffect(() => {
-    if (shownStep.current !== step) news.current?.scrollIntoView({ block: "nearest" });
+    if (step && shownStep.current !== step) news.current?.scrollIntoView();
     shownStep.current = step;
   }, [step]);
 
@@ -64,7 +64,7 @@ function Publish({ project, state }: { project: Project; state: Publishing }): R
         />
       )}
       {release.error && <ErrorNotice error={release.error} />}
-      <div ref={news} className="scroll-my-6 empty:hidden">
+      <div ref={news} className="scroll-mt-20 empty:hidden">
         {job && (
           <JobCard
             key={job.id}

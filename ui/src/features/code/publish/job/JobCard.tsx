@@ -76,7 +76,7 @@ export function JobCard({ project, job, work, onRetry }: JobCardProps): ReactNod
   if (!news) return null;
   const active = status === "running" || status === "waiting";
   return (
-    <section aria-label="构建" className="flex flex-col gap-3 rounded-xl border p-4">
+    <section aria-label="构建" className="relative flex flex-col gap-3 rounded-xl border p-4">
       {news}
       <Preflight projectId={projectId} job={job} />
       {status !== "cancelled" && job.notes.length > 0 && (

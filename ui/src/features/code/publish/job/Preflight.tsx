@@ -4,7 +4,7 @@ import { download, type PreflightView, type ReleaseJob } from "../../../../host"
 import { LazyPicture } from "../../../pictures";
 
 const devices = {
-  desktop: { name: "电脑", icon: Monitor, shape: "aspect-16/10" },
+  desktop: { name: "电脑", icon: Monitor, shape: "aspect-video" },
   phone: { name: "手机", icon: Smartphone, shape: "aspect-39/84" },
 };
 
@@ -49,7 +49,7 @@ export function Preflight({ projectId, job }: { projectId: string; job: ReleaseJ
         })}
       {findings.length === 0 ? (
         <p className="min-w-56 flex-1 pl-1 text-ink-soft text-sm">
-          预检在电脑和手机大小的屏幕上各打开了一次，没有发现问题。
+          预检试着打开了作品，没有发现问题。
         </p>
       ) : (
         <ul

@@ -42,7 +42,7 @@ export function ReviewDialog({ work, number, onReviewed, onClose }: ReviewDialog
               queryKey={["publish.source", work.id, number]}
               review={review}
               load={(path) => call("publish.source", { ...version, path })}
-              className="min-h-0 flex-1"
+              className="min-h-0 flex-1 overflow-hidden rounded-xl border"
             />
           )}
         </Loaded>
