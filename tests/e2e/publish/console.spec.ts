@@ -44,14 +44,12 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
   const files = view.getByRole("navigation", { name: "源代码文件" }).getByRole("button");
   const pick = (name: string) => page.getByRole("radio", { name, exact: true }).click();
 
-  await page.setContent('<h1 style="font-size: 150px; margin: 0; background: #dfe9f7">★ ☆ ★</h1>');
+  await page.setContent(
+    '<body style="margin: 0; font: 90px/220px serif; color: #f26a3d; background: #dfe9f7; width: 420px; text-align: center">★☆★',
+  );
   const cover = await page.screenshot({ clip: { x: 0, y: 0, width: 420, height: 220 } });
   await submitVersion(outsider, await createWork(outsider, { title: "别班的作品" }), game(1));
-  const clock = await createWork(pupil, {
-    title: "番茄钟",
-    summary: "专心 25 分钟。",
-    kind: "app",
-  });
+  const clock = await createWork(pupil, { title: "番茄钟", kind: "app" }, cover);
   await submitVersion(pupil, clock, game(1));
   let work = await createWork(pupil, {}, cover);
   work = await submitVersion(pupil, work, game(1), { ...game(1), "草稿.txt": "以后再说" });
@@ -73,6 +71,12 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
     await running.getByRole("button").click();
     await expect(running.getByRole("heading")).toHaveText("得分：1");
     await desk.screenshot("playing");
+    const [tab] = await Promise.all([
+      page.context().waitForEvent("page"),
+      view.getByRole("link", { name: "在新标签页试玩" }).click(),
+    ]);
+    await expect(tab).toHaveTitle(DETAILS.title);
+    await tab.close();
     await pick("手机");
     await expect.poll(() => running.locator("body").evaluate(() => innerWidth)).toBe(390);
     expect(await live()).toBe(404);
@@ -80,6 +84,7 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
     await expect(view.getByRole("img", { name: "链接的二维码" })).toBeVisible();
     await expect(view).toContainText(`http://works.test${pathname}`);
     expect(await live()).toBe(200);
+    await expect(view.locator(":focus")).toBeVisible();
     await desk.screenshot("approved");
   });
 
@@ -103,6 +108,7 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
 
   await test.step("a verdict never goes to a version that came meanwhile", async () => {
     work = await submitVersion(pupil, work, game(2));
+    await desk.select("按班级筛选", CLASS);
     await pick("全部作品");
     await button(page, `审核${DETAILS.title}`).click();
     await running.getByRole("button").waitFor();

@@ -6,14 +6,10 @@ import { ReasonDialog } from "./ReasonDialog";
 
 type VerdictFormProps = {
   onVerdict: (verdict: { approve: boolean; reason: string }) => Promise<unknown>;
-  approveLabel?: string;
 };
 
 /** Two buttons, for a dialog's footer. */
-export function VerdictForm({
-  onVerdict,
-  approveLabel = "通过并发布",
-}: VerdictFormProps): ReactNode {
+export function VerdictForm({ onVerdict }: VerdictFormProps): ReactNode {
   const [rejecting, setRejecting] = useState(false);
   const approve = useMutation({
     mutationFn: () => onVerdict({ approve: true, reason: "" }),
@@ -30,7 +26,7 @@ export function VerdictForm({
         loading={approve.isPending}
         onClick={() => approve.mutate()}
       >
-        {approveLabel}
+        通过并发布
       </Button>
       {rejecting && (
         <ReasonDialog

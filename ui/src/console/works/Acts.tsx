@@ -1,6 +1,6 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowRight, EyeOff, History, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button, toast } from "../../design";
 import { toHostError } from "../../errors";
 import { ReasonDialog, VerdictForm } from "../../review";
@@ -32,6 +32,12 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
     queryFn: () => worksApi.list(scope, true),
   });
   const next = waiting.data?.items.find((other) => other.id !== id);
+
+  const bar = useRef<HTMLDivElement>(null);
+  // An act takes its own button away, and with it the keyboard's place.
+  useEffect(() => {
+    if (document.activeElement === document.body) bar.current?.focus();
+  });
 
   async function act(request: Promise<Work>, done: string): Promise<void> {
     try {
@@ -90,7 +96,11 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
   }
 
   return (
-    <div className="flex shrink-0 items-center gap-2 border-t px-6 py-3">
+    <div
+      ref={bar}
+      tabIndex={-1}
+      className="flex shrink-0 items-center gap-2 border-t px-6 py-3 outline-none"
+    >
       <Button variant="ghost" icon={Trash2} className="-ml-3" onClick={askToDelete}>
         删除作品
       </Button>
