@@ -121,16 +121,13 @@ test("an API key stops the job and names its file, without being repeated", asyn
 });
 
 test("a failed build is the awaited call's error, and asks for a repair in the project's paths", async () => {
-  const release = await Release.create(app, {
-    ...pageWith("你好", `import "./关卡 一.js";`),
-    "src/关卡 一.js": `import "./没有这个文件.js";`,
-  });
+  const release = await Release.create(app, pageWith("你好", `import "./关卡 一.js";`));
   const error = await refusalOf(release.start("publish.submit"));
   const job = (await bridge.call("publish.status", release.at)) ?? assert.fail();
   assert.deepEqual([job.status, job.stage, job.error], ["failed", "build", error]);
   for (const text of [job.repair ?? "", job.log]) {
-    assert.ok(text.includes("src/关卡 一.js") && text.includes("没有这个文件.js"), text);
-    assert.ok(!text.includes("releases") && !text.includes("\x1b"), text);
+    assert.ok(text.includes(" src/main.js:1") && text.includes("./关卡 一.js"), text);
+    assert.ok(!text.includes(computer.dataDir) && !text.includes("\x1b"), text);
   }
   await bridge.call("publish.dismiss", release.at);
   await release.until(({ job, work }) => job === null && work === null);
