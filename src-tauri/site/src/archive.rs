@@ -47,11 +47,12 @@ pub struct Budget {
     /// Without case, as Windows and macOS see them.
     paths: HashSet<String>,
     bytes: u64,
+    has_entry: bool,
 }
 
 impl Budget {
     pub fn new(part: Part) -> Self {
-        Self { part, paths: HashSet::new(), bytes: 0 }
+        Self { part, paths: HashSet::new(), bytes: 0, has_entry: false }
     }
 
     pub fn admit(&mut self, path: &str, bytes: u64) -> Result<(), Flaw> {
@@ -71,13 +72,14 @@ impl Budget {
             )));
         }
         self.bytes += bytes;
+        self.has_entry |= path == ENTRY;
         (self.paths.len() <= MOST_FILES && self.bytes <= MOST_UNPACKED_BYTES)
             .then_some(())
             .ok_or_else(|| self.part.too_large())
     }
 
     pub fn finish(self) -> Result<(), Flaw> {
-        let lacks_entry = self.part == Part::Build && !self.paths.contains(ENTRY);
+        let lacks_entry = self.part == Part::Build && !self.has_entry;
         if lacks_entry {
             Err(Flaw("构建结果里没有 index.html。请确认项目的首页叫这个名字。".into()))
         } else {
@@ -209,7 +211,7 @@ mod tests {
         }
         check(&[ENTRY, "a@"], |_| {}, Some("不一致"));
         check(&[ENTRY, "INDEX.html"], |_| {}, Some("两个文件"));
-        check(&["a.html"], |_| {}, Some("没有 index.html"));
+        check(&["Index.html"], |_| {}, Some("没有 index.html"));
     }
 
     #[test]

@@ -2,11 +2,14 @@
 //! no login and no other work, though all share one host name. That also takes its `localStorage`, which a wrapper
 //! page keeps for it.
 
+use std::collections::HashMap;
 use std::io::Cursor;
+use std::sync::{Arc, Weak};
 
 use axum::body::Bytes;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
+use parking_lot::Mutex;
 use zip::ZipArchive;
 
 use crate::archive::{self, ENTRY};
@@ -16,7 +19,46 @@ const STORAGE: &str = include_str!("../../../resources/player/storage.js");
 const SANDBOX: &str = "sandbox allow-scripts allow-pointer-lock allow-modals allow-forms allow-downloads";
 
 /// A verified build. Cheap to clone.
-pub type Build = ZipArchive<Cursor<Bytes>>;
+#[derive(Clone)]
+pub struct Build(Arc<Mutex<Opened>>);
+
+struct Opened {
+    zip: ZipArchive<Cursor<Bytes>>,
+    /// The files that someone is still receiving. A whole class then shares one copy of a song.
+    in_use: HashMap<String, Weak<Vec<u8>>>,
+}
+
+struct Shared(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl Build {
+    pub fn new(archive: Bytes) -> zip::result::ZipResult<Self> {
+        Ok(Self(Arc::new(Mutex::new(Opened {
+            zip: ZipArchive::new(Cursor::new(archive))?,
+            in_use: HashMap::new(),
+        }))))
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.0.lock().zip.index_for_name(path).is_some()
+    }
+
+    /// As it is served. Blocks.
+    fn read(&self, path: &str, is_page: bool) -> Option<Bytes> {
+        let Opened { zip, in_use } = &mut *self.0.lock();
+        let bytes = in_use.get(path).and_then(Weak::upgrade).or_else(|| {
+            let bytes = archive::read(zip, path)?;
+            Some(Arc::new(if is_page { with_storage(&bytes).into_bytes() } else { bytes }))
+        })?;
+        in_use.insert(path.into(), Arc::downgrade(&bytes));
+        Some(Bytes::from_owner(Shared(bytes)))
+    }
+}
 
 /// Where one version's files are.
 pub struct Place<'a> {
@@ -27,19 +69,20 @@ pub struct Place<'a> {
 }
 
 impl Place<'_> {
-    /// As a CSP source. With no scheme, it has the page's own.
+    /// As CSP sources. In WebKit, a sandboxed page matches none that has no scheme.
     fn folder(&self) -> String {
         let Self { site, slug, number } = self;
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b".-_:/%".contains(&byte);
         // A source cannot name an IPv6 address.
         if site.bytes().all(is_plain) && !site.is_empty() {
-            format!("{site}/w/{slug}/{number}/")
+            ["http", "https"].map(|scheme| format!("{scheme}://{site}/w/{slug}/{number}/")).join(" ")
         } else {
             "'self'".into()
         }
     }
 
-    /// The page at the work's link. What the work stores is kept in the visitor's browser under `storage_key`.
+    /// The page at the work's link. What the work stores is kept in the visitor's browser under `storage_key`,
+    /// or only while the page is open if that is empty.
     pub fn wrapper(&self, title: &str, storage_key: &str) -> Response {
         let page = WRAPPER
             .replace("{{entry}}", &format!("{}/{ENTRY}", self.number))
@@ -53,7 +96,7 @@ impl Place<'_> {
     }
 
     /// `tag` names the build, for caches. Blocks.
-    pub fn file(&self, mut build: Build, tag: &str, path: &str, request: &HeaderMap) -> Response {
+    pub fn file(&self, build: &Build, tag: &str, path: &str, request: &HeaderMap) -> Response {
         let policy = format!(
             "{SANDBOX}; default-src {} data: blob: 'unsafe-inline' 'unsafe-eval'; form-action 'none'",
             self.folder()
@@ -63,7 +106,7 @@ impl Place<'_> {
         // Module scripts and fonts ask across origins, since the page's own is like no other.
         with_policy(
             policy,
-            ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], content(&mut build, tag, &path, request)),
+            ([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], content(build, tag, &path, request)),
         )
     }
 }
@@ -85,24 +128,17 @@ fn with_policy(policy: String, reply: impl IntoResponse) -> Response {
     (usual, [(header::CONTENT_SECURITY_POLICY, policy)], reply).into_response()
 }
 
-fn content(build: &mut Build, tag: &str, path: &str, request: &HeaderMap) -> Response {
+fn content(build: &Build, tag: &str, path: &str, request: &HeaderMap) -> Response {
     let tag = format!("\"{tag}-{}\"", env!("CARGO_PKG_VERSION"));
-    if request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag)
-        && build.index_for_name(path).is_some()
-    {
+    if request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) && build.has(path) {
         return StatusCode::NOT_MODIFIED.into_response();
     }
-    let Some(bytes) = archive::read(build, path) else {
+    let mime = mime_guess::from_path(path).first_or_octet_stream();
+    let Some(bytes) = build.read(path, mime.essence_str() == "text/html") else {
         return (StatusCode::NOT_FOUND, "作品里没有这个文件。").into_response();
     };
-    let mime = mime_guess::from_path(path).first_or_octet_stream();
-    let (kind, bytes) = match mime.essence_str() {
-        "text/html" => ("text/html; charset=utf-8".into(), with_storage(&bytes).into_bytes()),
-        kind if kind.starts_with("text/") && str::from_utf8(&bytes).is_ok() => {
-            (format!("{kind}; charset=utf-8"), bytes)
-        }
-        kind => (kind.to_owned(), bytes),
-    };
+    let is_utf8 = mime.type_() == "text" && str::from_utf8(&bytes).is_ok();
+    let kind = format!("{}{}", mime.essence_str(), if is_utf8 { "; charset=utf-8" } else { "" });
     let headers =
         [(header::CONTENT_TYPE, kind), (header::ETAG, tag), (header::ACCEPT_RANGES, "bytes".into())];
     // Safari plays no sound or video without ranges.
@@ -112,7 +148,7 @@ fn content(build: &mut Build, tag: &str, path: &str, request: &HeaderMap) -> Res
     match range.and_then(|range| range.validate(bytes.len() as u64).ok()).as_deref() {
         Some([part]) if *part.end() < bytes.len() as u64 => {
             let range = format!("bytes {}-{}/{}", part.start(), part.end(), bytes.len());
-            let part = Bytes::from(bytes).slice(*part.start() as usize..=*part.end() as usize);
+            let part = bytes.slice(*part.start() as usize..=*part.end() as usize);
             (StatusCode::PARTIAL_CONTENT, [(header::CONTENT_RANGE, range)], headers, part).into_response()
         }
         _ => (headers, bytes).into_response(),
@@ -164,9 +200,21 @@ mod tests {
     }
 
     #[test]
+    fn visitors_share_a_file_while_any_of_them_has_it() {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file("a.wav", zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, b"sound").unwrap();
+        let build = Build::new(zip.finish().unwrap().into_inner().into()).unwrap();
+        let [first, second] = [(); 2].map(|()| build.read("a.wav", false).unwrap());
+        assert_eq!(first.as_ptr(), second.as_ptr());
+        drop((first, second));
+        assert_eq!(build.0.lock().in_use["a.wav"].strong_count(), 0);
+    }
+
+    #[test]
     fn a_visitor_s_host_cannot_add_to_the_policy() {
         let folder = |site| Place { site, slug: "s", number: 2 }.folder();
-        assert_eq!(folder("a.test:81/p"), "a.test:81/p/w/s/2/");
+        assert_eq!(folder("a.test:81/p"), "http://a.test:81/p/w/s/2/ https://a.test:81/p/w/s/2/");
         assert_eq!([folder("a.test *"), folder("a;b"), folder("[::1]:81"), folder("")], ["'self'"; 4]);
     }
 }

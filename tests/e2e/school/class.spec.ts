@@ -219,6 +219,7 @@ test("a class is imported, codes until its points run out, and is seen by its te
       "用量",
       "问答记录",
       "保存的项目",
+      "作品审核",
       "提示词博物馆",
       "学习项目",
     ]);

@@ -425,7 +425,9 @@ export type VersionReview = {
 /** Where this version runs, for an hour. */
 previewUrl: string | null, 
 /** The last approved version before it. */
-comparedWith: number | null, files: Array<SourceEntry>, };
+comparedWith: number | null, files: Array<SourceEntry>, 
+/** All that its link would serve. The author built them, so they need not come from that source. */
+buildFiles: Array<string>, };
 
 export type VersionStatus = "pending" | "approved" | "rejected" | "superseded";
 

@@ -220,6 +220,7 @@ impl DevBrowser {
         let is_windowed = self.state.borrow().windowed;
         let scale = self.saved.lock().scale.filter(|_| !is_windowed).unwrap_or(1.0);
         Options {
+            emulates_in_frames: false,
             is_windowed,
             scale,
             blocked_ports: self.kernel.own_ports.borrow().clone(),

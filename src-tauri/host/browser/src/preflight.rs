@@ -49,7 +49,7 @@ struct Seen {
     console: Console,
     /// Requests that failed or were refused.
     failed: Vec<String>,
-    /// The script context of the work's frame, and its session: a sandboxed frame may have a process of its own.
+    /// The script context of the work's frame, and its session: a school's policy may give it a process of its own.
     frame: Option<(Cdp, Value)>,
 }
 
@@ -58,9 +58,12 @@ impl Inspector for Preflight {
         async move {
             let (kernel, seen) = (&self.0, Arc::new(watch::Sender::new(Seen::default())));
             let (blocked_ports, proxy) = (kernel.own_ports.borrow().clone(), Proxy::of(&kernel.http));
-            let (options, listener) =
-                (Options { is_windowed: false, scale: 1.0, blocked_ports, proxy }, seen.clone());
+            let (options, listener) = (
+                Options { emulates_in_frames: true, is_windowed: false, scale: 1.0, blocked_ports, proxy },
+                seen.clone(),
+            );
             let hear = move |event: Event<'_>| listener.send_modify(|seen| seen.notice(event));
+            let _socket = SocketOf(profile.clone());
             let chromium = Chromium::launch(kernel, &profile, &options, hear).await?;
             let page = Page::attach(&chromium, options).await?;
             let device = if screen == Screen::Phone { Device::Phone } else { Device::Desktop };
@@ -74,6 +77,19 @@ impl Inspector for Preflight {
             Ok(inspection)
         }
         .boxed()
+    }
+}
+
+/// A Chromium that is killed leaves its profile's socket in the system's temporary folder.
+struct SocketOf(PathBuf);
+
+impl Drop for SocketOf {
+    fn drop(&mut self) {
+        let Ok(socket) = std::fs::read_link(self.0.join("SingletonSocket")) else { return };
+        for file in [socket.with_file_name("SingletonCookie"), socket.clone()] {
+            let _ = std::fs::remove_file(file);
+        }
+        let _ = socket.parent().map(std::fs::remove_dir);
     }
 }
 

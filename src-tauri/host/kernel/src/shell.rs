@@ -101,6 +101,14 @@ impl Kernel {
     }
 }
 
+/// By npm's own code for the failure, since a package's name may hold any word.
+pub fn npm_was_offline(last_words: &str) -> bool {
+    let mut codes = last_words.lines().filter_map(|line| line.strip_prefix("npm error code "));
+    codes.any(|code| {
+        ["ECONN", "TIME", "ENOTFOUND", "EAI_", "UNREACH", "CERT", "E5"].iter().any(|part| code.contains(part))
+    })
+}
+
 struct Environment {
     variables: Variables,
     /// A profile may start an SSH agent, which the variables then point to.

@@ -196,6 +196,11 @@ impl Publishing {
             remove_when_free(job.folder.clone()).await;
             this.doubts.send_replace(());
             job.edit(|state| {
+                if outcome.is_none() && state.stage == Stage::Upload {
+                    state
+                        .notes
+                        .push("取消时已经在上传了，服务器可能已经收到。请以作品现在的状态为准。".into());
+                }
                 (state.status, state.error) = match outcome {
                     Some(Ok(())) => (Status::Done, None),
                     Some(Err(error)) => (Status::Failed, Some(error)),

@@ -1,6 +1,5 @@
 //! Serves the very archive that is about to be uploaded, as the server will, and has it looked at. It is only advice.
 
-use std::io::Cursor;
 use std::net::Ipv4Addr;
 
 use axum::Router;
@@ -20,7 +19,7 @@ impl Publishing {
     pub(crate) async fn preflight(&self, job: &Job) -> Result<()> {
         let file = job.folder.join(worker::BUILD_ARCHIVE);
         let archive = blocking(move || fs::read(&file)).await?.unwrap_or_default();
-        match self.inspect(job, Build::new(Cursor::new(archive.into())).map_err(Error::internal)?).await {
+        match self.inspect(job, Build::new(archive.into()).map_err(Error::internal)?).await {
             Ok(inspections) => {
                 for (device, Inspection { findings, screenshot }) in inspections {
                     let view = PreflightView { device, has_screenshot: screenshot.is_some(), findings };
@@ -65,7 +64,7 @@ fn router(site: String, slug: String, build: Build) -> Router {
     let wrapper = async move || Place { site: &names.0, slug: &names.1, number: 1 }.wrapper("预检", &names.1);
     let file = async move |path: Option<Path<String>>, request: HeaderMap| {
         let path = path.map(|Path(path)| path).unwrap_or_default();
-        blocking(move || Place { site: &site, slug: &slug, number: 1 }.file(build, &slug, &path, &request))
+        blocking(move || Place { site: &site, slug: &slug, number: 1 }.file(&build, &slug, &path, &request))
             .await
     };
     Router::new()

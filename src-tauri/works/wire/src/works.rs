@@ -153,6 +153,8 @@ pub struct VersionReview {
     /// The last approved version before it.
     pub compared_with: Option<u32>,
     pub files: Vec<SourceEntry>,
+    /// All that its link would serve. The author built them, so they need not come from that source.
+    pub build_files: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]

@@ -35,8 +35,6 @@ const FLAGS: &[&str] = &[
     "--disable-component-update",
     "--disable-sync",
     "--disable-extensions",
-    // A page that comes back from the cache runs no script again, and so would show old code.
-    "--disable-features=BackForwardCache,Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup",
     // The system's keyring would prompt from a program that the user cannot see.
     "--password-store=basic",
     "--use-mock-keychain",
@@ -45,8 +43,14 @@ const FLAGS: &[&str] = &[
     "--allow-pre-commit-input",
 ];
 
+/// A page that comes back from the cache runs no script again, and so would show old code.
+const DISABLED_FEATURES: &str =
+    "BackForwardCache,Translate,MediaRouter,OptimizationHints,WebUIOmniboxPopup,WebUIOmniboxAimPopup";
+
 #[derive(Clone, PartialEq)]
 pub struct Options {
+    /// A sandboxed frame in a process of its own is not told that it is on a phone.
+    pub emulates_in_frames: bool,
     pub is_windowed: bool,
     /// Frames come at the scale that Chromium was started with, whatever it emulates.
     pub scale: f64,
@@ -76,6 +80,8 @@ impl Chromium {
             blocking(move || fs::create_private_folder(&folder).and_then(|()| find::program())).await?;
         let mut command = Command::new(&program);
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));
+        let of_frames = if options.emulates_in_frames { ",IsolateSandboxedIframes" } else { "" };
+        command.arg(format!("--disable-features={DISABLED_FEATURES}{of_frames}"));
         if options.is_windowed {
             // The first hides a warning about the resolver rules.
             command.args(["--test-type", "--window-size=1200,700"]);

@@ -23,7 +23,7 @@ const MEASURING: Duration = Duration::from_secs(1);
 const LARGEST_SKILL: u64 = 1 << 20;
 
 /// npm builds a Git dependency with its scripts, whatever it is told of the rest. Pi is no peer to install.
-const NPM_INSTALL: [&str; 12] = [
+const NPM_INSTALL: [&str; 13] = [
     "install",
     "--ignore-scripts",
     "--allow-git=none",
@@ -36,6 +36,7 @@ const NPM_INSTALL: [&str; 12] = [
     "--no-update-notifier",
     "--workspaces=false",
     "--fetch-retries=1",
+    "--fetch-retry-mintimeout=1000",
 ];
 
 pub struct Staged {
@@ -262,7 +263,7 @@ fn explain_npm(error: Error) -> Error {
             (ErrorCode::InvalidInput, ONLY_FROM_NPM)
         }
         ErrorCode::Unavailable
-            if says(&["ECONN", "ETIMEDOUT", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "CERT", "network"]) =>
+            if error.detail.as_deref().is_some_and(makelore_kernel::shell::npm_was_offline) =>
         {
             (error.code, "没能从 npm 下载这个插件或它的依赖。请检查网络和代理设置后重试。")
         }

@@ -9,9 +9,6 @@ use makelore_kernel::{Error, ErrorCode, Result, vite};
 
 use super::{EXPORTED, Export, Report, Task};
 
-/// What npm says when the fault is not the project's.
-const OFFLINE: [&str; 7] = ["ECONN", "ETIMEDOUT", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "CERT", "network"];
-
 impl Task {
     pub(super) fn install(&self, source: &Path) -> Result<()> {
         vite::seed(&self.templates, source)?;
@@ -25,10 +22,9 @@ impl Task {
             "--no-audit",
             "--no-fund",
         ]);
-        npm.args(["--workspaces=false", "--fetch-retries=1"]);
-        run(npm, "项目的依赖没能安装。请检查 package.json，或让智能体修复。").map_err(|error| {
-            let is_offline =
-                error.detail.as_deref().is_some_and(|words| OFFLINE.iter().any(|word| words.contains(word)));
+        npm.args(["--workspaces=false", "--fetch-retries=1", "--fetch-retry-mintimeout=1000"]);
+        run(npm, "项目的依赖没能安装。请检查 package.json，或让智能体修复。").map(drop).map_err(|error| {
+            let is_offline = error.detail.as_deref().is_some_and(makelore_kernel::shell::npm_was_offline);
             let message =
                 "下载不了项目新增的依赖。请检查网络，或在设置的“网络”里填写 npm 镜像，然后重试。".into();
             if is_offline { Error { code: ErrorCode::Unreachable, message, ..error } } else { error }
@@ -46,7 +42,7 @@ impl Task {
         let mut command = self.node(&script, source)?;
         // A work is served from a folder, so its paths must be relative.
         command.args(arguments).args(["--base", "./", "--emptyOutDir", "--outDir"]).arg(built);
-        run(command, "项目没能构建。请看看日志里的错误，或让智能体修复。")
+        run(command, "项目没能构建。请看看日志里的错误，或让智能体修复。").map(drop)
     }
 
     pub(super) fn export(
@@ -57,7 +53,16 @@ impl Task {
     ) -> Result<()> {
         let mut command = self.node(script, source)?;
         command.args([source, built, &self.folder.join(EXPORTED)]).arg(title);
-        run(command, "没能把作品合成一个文件。请看看日志里的原因，或让智能体修复。")
+        // It speaks to the user: of what the file loses, or of why there is none.
+        match run(command, "没能把作品合成一个文件。请看看日志里的原因，或让智能体修复。")
+        {
+            Ok(said) => said.lines().for_each(|line| Report::Note(line.into()).send()),
+            Err(Error { code, detail: Some(said), .. }) if !said.is_ascii() && said.lines().count() == 1 => {
+                return Err(Error::new(code, said));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     fn node(&self, script: &Path, folder: &Path) -> Result<Command> {
@@ -74,8 +79,9 @@ impl Task {
     }
 }
 
+/// Returns its last words.
 #[expect(clippy::disallowed_methods, reason = "this process is the root of a tree that the host ends")]
-fn run(mut command: Command, failure: &str) -> Result<()> {
+fn run(mut command: Command, failure: &str) -> Result<String> {
     let unstartable = |cause| {
         Error::new(ErrorCode::Unavailable, "Makelore 自带的 Node 无法启动。请重新安装 Makelore。")
             .detail(cause)
@@ -100,6 +106,6 @@ fn run(mut command: Command, failure: &str) -> Result<()> {
     child
         .wait()
         .is_ok_and(|status| status.success())
-        .then_some(())
+        .then(|| words.text())
         .ok_or_else(|| Error::invalid(failure).detail(words.text()))
 }

@@ -16,7 +16,7 @@ CREATE TABLE works (
 );
 CREATE INDEX works_by_submission ON works (tenant_id, submitted_at, id);
 
--- `record` is JSON and repeats `status`. `source_files` is the verified listing of the source.
+-- `record` is JSON and repeats `status`. `source_files` and `build_files` are the verified listings.
 CREATE TABLE work_versions (
     work_id TEXT NOT NULL REFERENCES works (id) ON DELETE CASCADE,
     number BIGINT NOT NULL,
@@ -24,6 +24,7 @@ CREATE TABLE work_versions (
     status TEXT NOT NULL,
     record TEXT NOT NULL,
     source_files TEXT NOT NULL,
+    build_files TEXT NOT NULL,
     source_key TEXT NOT NULL,
     build_key TEXT NOT NULL,
     -- A reviewer's link, which works until then.

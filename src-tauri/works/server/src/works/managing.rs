@@ -74,10 +74,12 @@ async fn change_live_version(
     Body(LiveChange { version, expected, reason }): Body<LiveChange>,
 ) -> Result<Json<Work>> {
     let (mut transaction, Stored { work, .. }) = viewer.lock(&work_id).await?;
-    if work.live_version == version {
+    // A reviewer's reason counts even if the author has withdrawn it first.
+    let bars = version.is_none() && reason.is_some() && !viewer.is_author(&work) && work.taken_down.is_none();
+    if work.live_version == version && !bars {
         return Ok(Json(work));
     }
-    if work.live_version != expected {
+    if ![expected, version].contains(&work.live_version) {
         return Err(changed_meanwhile());
     }
     let (action, did, taken_down) = match version {
@@ -97,6 +99,13 @@ async fn change_live_version(
         }
         Some(_) => return Err(Error::conflict("只有通过了审核的版本才能上线。请换一个版本。")),
     };
+    if version.is_some() && !viewer.is_author(&work) {
+        let is_displaced = |number| {
+            Some(number) != version && (work.taken_down.is_some() || Some(number) == work.live_version)
+        };
+        let reason = work.taken_down.as_deref().unwrap_or("审核人换上了另一个版本。");
+        store::reject_approved(&mut transaction, &work, reason, is_displaced).await?;
+    }
     store::set_live(&mut transaction, &work_id, version, &taken_down).await?;
     audit(&viewer, &mut transaction, action, &did, &work).await?;
     viewer.commit(transaction, &work_id).await.map(Json)

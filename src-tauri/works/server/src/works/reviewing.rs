@@ -131,9 +131,9 @@ async fn inspect_version(
 ) -> Result<Json<VersionReview>> {
     let (server, Stored { work, .. }) = (&viewer.server, viewer.find(&work_id).await?);
     reviewable(&work, number)?;
-    let renew = sqlx::query_scalar(
+    let renew = sqlx::query_as(
         "UPDATE work_versions SET preview_slug = CASE WHEN preview_until > $1 THEN preview_slug ELSE $2 END, preview_until = $3
-         WHERE work_id = $4 AND number = $5 RETURNING preview_slug",
+         WHERE work_id = $4 AND number = $5 RETURNING preview_slug, build_files",
     );
     let renew = renew
         .bind(server.now())
@@ -141,7 +141,8 @@ async fn inspect_version(
         .bind(server.now() + PREVIEW_SECONDS)
         .bind(&work_id)
         .bind(i64::from(number));
-    let slug: String = renew.fetch_optional(&server.pool).await?.ok_or_else(changed_meanwhile)?;
+    let (slug, built): (String, String) =
+        renew.fetch_optional(&server.pool).await?.ok_or_else(changed_meanwhile)?;
     let compared_with = last_approved_before(&work, number);
     let (mut before, after) = (
         source_of(server, &work_id, compared_with).await?.1,
@@ -157,7 +158,8 @@ async fn inspect_version(
         files.push(entry(file, change));
     }
     files.extend(before.into_values().map(|file| entry(file, Some(SourceChange::Removed))));
-    Ok(Json(VersionReview { preview_url: viewer.links.to(&slug), compared_with, files }))
+    let build_files = from_json::<Vec<ListedFile>>(&built)?.into_iter().map(|file| file.path).collect();
+    Ok(Json(VersionReview { build_files, preview_url: viewer.links.to(&slug), compared_with, files }))
 }
 
 /// One source file, as it is in this version and as it was in the last approved one.
@@ -241,17 +243,8 @@ async fn review_version(
         ..version.clone()
     };
     store::save_version(&mut transaction, &work_id, &judged).await?;
-    if approve && work.taken_down.is_some() {
-        // Or its author could now roll back to what a reviewer has withdrawn.
-        for earlier in work.versions.iter().filter(|earlier| earlier.status == VersionStatus::Approved) {
-            let reason = work.taken_down.clone().unwrap_or_default();
-            store::save_version(
-                &mut transaction,
-                &work_id,
-                &WorkVersion { status: VersionStatus::Rejected, reason, ..earlier.clone() },
-            )
-            .await?;
-        }
+    if let Some(reason) = work.taken_down.as_ref().filter(|_| approve) {
+        store::reject_approved(&mut transaction, &work, reason, |_| true).await?;
     }
     if approve {
         store::set_live(&mut transaction, &work_id, Some(number), "").await?;

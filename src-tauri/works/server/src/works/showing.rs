@@ -1,7 +1,6 @@
 //! The works' own listener. It has no route that takes a token, so its origin holds no login.
 
 use std::collections::VecDeque;
-use std::io::Cursor;
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use axum::Router;
@@ -50,7 +49,7 @@ impl Showcase {
             return Ok(build);
         }
         let zip = server.files.read(key, "作品的文件").await?;
-        let (size, build) = (zip.len(), Build::new(Cursor::new(zip)).map_err(Error::internal)?);
+        let (size, build) = (zip.len(), Build::new(zip).map_err(Error::internal)?);
         let (mut builds, mut total) = (self.builds.lock().map_err(Error::internal)?, 0);
         builds.push_front((key.into(), size, build.clone()));
         builds.retain(|(_, size, _)| {
@@ -115,15 +114,16 @@ async fn show(
     request: HeaderMap,
 ) -> Result<Response> {
     let Ok(InPath(Address { slug, number: asked, path })) = address else { return Ok(nothing_here()) };
+    // A preview keeps no storage, or a reviewer's browser would fill up.
     let select = sqlx::query_as(
-        "SELECT details, number, build_key FROM works JOIN work_versions ON work_id = works.id AND number = live_version WHERE slug = $1
+        "SELECT details, number, build_key, slug FROM works JOIN work_versions ON work_id = works.id AND number = live_version WHERE slug = $1
          UNION ALL
-         SELECT details, number, build_key FROM works JOIN work_versions ON work_id = works.id WHERE preview_slug = $1 AND preview_until > $2",
+         SELECT details, number, build_key, '' FROM works JOIN work_versions ON work_id = works.id WHERE preview_slug = $1 AND preview_until > $2",
     );
-    let found: Option<(String, i64, String)> =
+    let found: Option<(String, i64, String, String)> =
         select.bind(&slug).bind(server.now()).fetch_optional(&server.pool).await?;
-    let Some((details, number, key)) =
-        found.filter(|(_, number, _)| asked.is_none_or(|asked| i64::from(asked) == *number))
+    let Some((details, number, key, storage_key)) =
+        found.filter(|(_, number, ..)| asked.is_none_or(|asked| i64::from(asked) == *number))
     else {
         return Ok(nothing_here());
     };
@@ -133,13 +133,12 @@ async fn show(
     };
     let number = number as u32;
     if asked.is_none() {
-        return Ok(
-            Place { site: &site, slug: &slug, number }.wrapper(&from_json::<NewWork>(&details)?.title, &slug)
-        );
+        return Ok(Place { site: &site, slug: &slug, number }
+            .wrapper(&from_json::<NewWork>(&details)?.title, &storage_key));
     }
     let build = server.showcase.build(&server, &key).await?;
     crate::off_thread(move || {
-        Ok(Place { site: &site, slug: &slug, number }.file(build, &key, &path, &request))
+        Ok(Place { site: &site, slug: &slug, number }.file(&build, &key, &path, &request))
     })
     .await
 }

@@ -4,7 +4,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use sqlx::{Any, AnyConnection, Transaction};
 use works_wire::auth::{Module, Role};
-use works_wire::works::{NewWork, Work, WorkVersion};
+use works_wire::works::{NewWork, VersionStatus, Work, WorkVersion};
 
 use super::showing::Links;
 use crate::auth::Caller;
@@ -142,13 +142,34 @@ impl Viewer {
     }
 }
 
+/// For what a reviewer has taken off the link, or its author could roll back to it.
+pub async fn reject_approved(
+    transaction: &mut AnyConnection,
+    work: &Work,
+    reason: &str,
+    is_meant: impl Fn(u32) -> bool,
+) -> Result<()> {
+    for version in work
+        .versions
+        .iter()
+        .filter(|version| version.status == VersionStatus::Approved && is_meant(version.number))
+    {
+        let rejected =
+            WorkVersion { status: VersionStatus::Rejected, reason: reason.into(), ..version.clone() };
+        save_version(transaction, &work.id, &rejected).await?;
+    }
+    Ok(())
+}
+
+/// It also ends the version's preview.
 pub async fn save_version(
     transaction: &mut AnyConnection,
     work_id: &str,
     version: &WorkVersion,
 ) -> Result<()> {
-    let update =
-        sqlx::query("UPDATE work_versions SET status = $1, record = $2 WHERE work_id = $3 AND number = $4");
+    let update = sqlx::query(
+        "UPDATE work_versions SET status = $1, record = $2, preview_until = 0 WHERE work_id = $3 AND number = $4",
+    );
     let update = update
         .bind(to_name(version.status))
         .bind(to_json(version))
@@ -164,6 +185,10 @@ pub async fn set_live(
     number: Option<u32>,
     taken_down: &str,
 ) -> Result<()> {
+    if !taken_down.is_empty() {
+        let end_previews = sqlx::query("UPDATE work_versions SET preview_until = 0 WHERE work_id = $1");
+        end_previews.bind(work_id).execute(&mut *transaction).await?;
+    }
     let update = sqlx::query("UPDATE works SET live_version = $1, taken_down = $2 WHERE id = $3");
     Ok(update
         .bind(i64::from(number.unwrap_or(0)))

@@ -244,16 +244,19 @@ async fn record_version(
         return Err(changed_meanwhile());
     }
     let (me, now, mut unused) = (&viewer.caller.me, viewer.server.now(), Vec::new());
-    for (index, earlier) in work.versions.iter().enumerate() {
-        if index + 1 >= VERSIONS_KEPT && work.live_version != Some(earlier.number) {
+    for file in files {
+        file.record(&mut transaction, &me.tenant_id, &me.id).await?;
+    }
+    // From the oldest, which also make room for the new one.
+    let not_live =
+        work.versions.iter().enumerate().filter(|(_, earlier)| work.live_version != Some(earlier.number));
+    for (index, earlier) in not_live.rev() {
+        if index + 1 >= VERSIONS_KEPT || check_room(viewer, &mut transaction).await.is_err() {
             unused.extend(store::remove_version(&mut transaction, id, earlier.number).await?);
         } else if earlier.status == VersionStatus::Pending {
             let superseded = WorkVersion { status: VersionStatus::Superseded, ..earlier.clone() };
             store::save_version(&mut transaction, id, &superseded).await?;
         }
-    }
-    for file in files {
-        file.record(&mut transaction, &me.tenant_id, &me.id).await?;
     }
     check_room(viewer, &mut transaction).await?;
     let version = WorkVersion {
@@ -268,15 +271,18 @@ async fn record_version(
         build_sha256: files[1].sha256.clone(),
     };
     let insert = sqlx::query(
-        "INSERT INTO work_versions (work_id, number, operation_id, status, record, source_files, source_key, build_key, preview_slug, preview_until)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0)",
+        "INSERT INTO work_versions (work_id, number, operation_id, status, record, source_files, build_files, source_key, build_key, preview_slug, preview_until)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 0)",
     );
     let insert = insert
         .bind(id)
         .bind(i64::from(version.number))
         .bind(&submission.operation_id)
         .bind(to_name(version.status));
-    let insert = insert.bind(to_json(&version)).bind(to_json(&submission.manifest.source.files));
+    let insert = insert
+        .bind(to_json(&version))
+        .bind(to_json(&submission.manifest.source.files))
+        .bind(to_json(&submission.manifest.build.files));
     insert.bind(&files[0].key).bind(&files[1].key).bind(new_id()).execute(&mut *transaction).await?;
     sqlx::query("UPDATE works SET submitted_at = $1 WHERE id = $2")
         .bind(now)
@@ -295,9 +301,8 @@ async fn check_room(viewer: &Viewer, transaction: &mut AnyConnection) -> Result<
         viewer.server.config.settings.limits.works_quota_mb,
     );
     if used as u64 > quota.saturating_mul(1 << 20) {
-        let message = format!(
-            "你的作品连同旧版本已经占满了 {quota} MB 的空间。请删除不再需要的作品，或请管理员调高限额。"
-        );
+        let message =
+            format!("你的作品已经占满了 {quota} MB 的空间。请删除不再需要的作品，或请管理员调高限额。");
         return Err(Error::new(ProblemCode::OverQuota, message));
     }
     Ok(())

@@ -117,6 +117,15 @@ async fn a_version_is_verified_and_made_once(storage: Storage) {
     );
     assert_eq!(kept[..2], [(12, VersionStatus::Pending), (11, VersionStatus::Superseded)]);
 
+    // Two of these do not fit, so the second takes the room of the earlier versions.
+    for number in [13, 14] {
+        submit(&author, &work, &format!("n{number}"), number, &noise[number as usize..][..600_000])
+            .await
+            .unwrap();
+    }
+    let kept = statuses(&author.client().own_works("k").await.unwrap()[0]);
+    assert_eq!(kept, [(14, VersionStatus::Pending), (1, VersionStatus::Approved)]);
+
     author.client().delete_work(&work.id).await.unwrap();
     assert_eq!(storage.data_dir().join("files/works").read_dir().unwrap().count(), 0);
 }
@@ -150,13 +159,14 @@ async fn a_work_is_shown_only_as_its_reviewers_allow(storage: Storage) {
     let script = http().get(format!("{link}1/图/a.js")).header("range", "bytes=2-4").send().await.unwrap();
     let policy = script.headers()["content-security-policy"].to_str().unwrap().to_owned();
     assert!(policy.starts_with("sandbox ") && !policy.contains("allow-same-origin"), "{policy}");
-    assert!(policy.contains(&format!("default-src {}1/ ", link.trim_start_matches("http://"))), "{policy}");
+    assert!(policy.contains(&format!("default-src {link}1/ ")), "{policy}");
     assert_eq!((script.status().as_u16(), script.text().await.unwrap()), (206, "234".into()));
     assert_eq!([shown("../../api/server").await, shown("1/无.js").await], [404, 404]);
 
     send(&author, &work, "b", 2, &[("index.html", "第二版"), ("b.js", "")], |_| {}).await.unwrap();
     let review = teacher.get(&format!("{at}/versions/2")).await;
     assert_eq!(column(&review["files"], "change"), json!(["added", "modified", "removed"]));
+    assert_eq!(review["buildFiles"], json!(["index.html", "b.js"]));
     let file = teacher.get(&format!("{at}/versions/2/source?path=index.html")).await;
     assert_eq!(file, json!({ "before": "第一版", "after": "第二版", "isText": true }));
     assert_eq!(set_live(&author, json!({ "version": 2, "expected": 1 })).await, 409);
@@ -166,6 +176,7 @@ async fn a_work_is_shown_only_as_its_reviewers_allow(storage: Storage) {
     assert_eq!(set_live(&author, json!({ "version": 1, "expected": 2 })).await, 200);
     assert_eq!([shown("1/").await, shown("2/").await], [200, 404]);
 
+    assert_eq!(set_live(&author, json!({ "version": null, "expected": 1 })).await, 200);
     assert_eq!(
         set_live(&teacher, json!({ "version": null, "expected": 1, "reason": "有别人的照片" })).await,
         200
@@ -176,6 +187,15 @@ async fn a_work_is_shown_only_as_its_reviewers_allow(storage: Storage) {
     judge(&teacher, 3, json!({ "approve": true })).await;
     assert_eq!(set_live(&author, json!({ "version": 1, "expected": 3 })).await, 409);
 
+    submit(&author, &work, "d", 4, "第四版").await.unwrap();
+    let before_verdict = teacher.client().inspect_version(&work.id, 4).await.unwrap().preview_url.unwrap();
+    judge(&teacher, 4, json!({ "approve": true })).await;
+    assert_eq!(visit(&before_verdict).await.status(), 404);
+    assert_eq!(set_live(&teacher, json!({ "version": 3, "expected": 4 })).await, 200);
+    assert_eq!(set_live(&author, json!({ "version": 4, "expected": 3 })).await, 409);
+
+    let preview = teacher.client().inspect_version(&work.id, 4).await.unwrap().preview_url.unwrap();
+    assert_eq!(visit(&preview).await.status(), 200);
     storage.pass_minutes(61);
     assert_eq!([visit(&preview).await.status().as_u16(), shown("").await], [404, 200]);
 }
