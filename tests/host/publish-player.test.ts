@@ -96,12 +96,19 @@ test("the high score survives a reload and a new version, by key and by touch", 
     await page.close();
   }
   game.put({ "public/版本.txt": "二" });
-  await publish(game);
+  const { id: workId } = await game.submit();
+  const { previewUrl } = await app.bridge.call("publish.inspect", { workId, number: 2 });
+  const preview = await open(context, previewUrl ?? assert.fail());
+  assert.equal(await preview.evaluate("localStorage.best ??= 99"), 99);
+  await preview.page().close();
+  await game.approve();
   const second = await open(context, gameLink);
   assert.deepEqual(
     [second.url(), await second.textContent("#best")],
     [`${gameLink}2/index.html`, "1"],
   );
+  assert.equal(await second.page().evaluate("localStorage.length"), 1, "the preview kept nothing");
+  await second.page().close();
 
   const phone = await open(await friend(t, true), gameLink);
   assert.deepEqual(await phone.evaluate("[innerWidth, innerHeight]"), [390, 844]);
@@ -157,6 +164,9 @@ test("a work plays on when storage is full or blocked, and the friend is told", 
   await work.evaluate("localStorage.乙 = 2");
   await notice.waitFor({ state: "hidden" });
   assert.deepEqual(await storedIn(await open(page, richLink)), { 甲: "1", 乙: "2" });
+  // Within the work's quota, but six times that as JSON.
+  await workIn(page).evaluate("localStorage.大 = String.fromCharCode(1).repeat(500_000)");
+  await notice.waitFor();
 
   await page.addInitScript(`Object.defineProperty(window, "localStorage", {
     configurable: true, get() { throw new DOMException("", "SecurityError"); } })`);
