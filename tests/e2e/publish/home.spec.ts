@@ -140,6 +140,7 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await page.getByRole("link", { name: "模型账号" }).click();
     await openSettings(page);
     await expectSubmitted(page, 1);
+    await showFoot(page);
     await expectShots(page);
     await expect(job).toContainText("没有发现问题");
     await app.screenshot("submitted");

@@ -2,7 +2,7 @@
 
 import { expect, type Locator, type Page } from "@playwright/test";
 import { DETAILS } from "../../host/support/publish.ts";
-import type { Target } from "../support/locator.ts";
+import type { Scope, Target } from "../support/locator.ts";
 import { button, dialog, field, fillProject } from "../support/steps.ts";
 
 /** Debug builds, npm, Vite and two browsers, on a busy machine. */
@@ -16,7 +16,7 @@ export function versionOf(page: Page, number: number): Locator {
   return workOf(page).getByRole("listitem", { name: `第 ${number} 版` });
 }
 
-export async function fillProjectOf(page: Page, kind: string): Promise<Target> {
+export async function fillProjectOf(page: Scope, kind: string): Promise<Target> {
   const form = await fillProject(page);
   await form.getByRole("radio", { name: kind }).click();
   return form;
