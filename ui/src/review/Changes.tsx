@@ -1,7 +1,7 @@
 import { Ellipsis } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { Notice } from "../design";
-import { Source, SourceText } from "../features/code/source/Source";
+import { Source, SourceText } from "../source/Source";
 import { compare } from "./compare";
 
 type ChangesProps = { path: string; before: string; after: string };

@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { FileQuestion } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { EmptyState, formatSize, Loaded, Loading, Notice, Segmented } from "../design";
-import { SourceText } from "../features/code/source/Source";
 import type { SourceEntry, SourceFile } from "../host/bindings";
+import { SourceText } from "../source/Source";
 
 const Changes = lazy(async () => ({ default: (await import("./Changes")).Changes }));
 

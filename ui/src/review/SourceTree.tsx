@@ -1,8 +1,8 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "../design";
-import { FileIcon } from "../features/code/files/FileIcon";
 import type { SourceEntry } from "../host/bindings";
+import { FileIcon } from "../source/FileIcon";
 
 const badges = {
   added: <Badge tone="success">新增</Badge>,

@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
-import { numbered } from "../features/code/changes/numbering";
-import type { SourceLine } from "../features/code/source/Source";
+import { numbered } from "../source/numbering";
+import type { SourceLine } from "../source/Source";
 
 /** The time grows with its square, and the page waits meanwhile. */
 const MOST_CHANGED_LINES = 2000;

@@ -11,8 +11,8 @@ import {
   Select,
 } from "../../../design";
 import { call, type TurnChanges } from "../../../host";
-import { FileIcon } from "../files/FileIcon";
-import { folderOf, nameOf } from "../files/names";
+import { FileIcon } from "../../../source/FileIcon";
+import { folderOf, nameOf } from "../../../source/names";
 import { FileChangeView, type Subject } from "./FileChangeView";
 import { LineCounts } from "./LineCounts";
 

@@ -3,9 +3,9 @@ import { Ellipsis, FileDown, FileQuestion } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, EmptyState, Loaded, Notice, toast } from "../../../design";
 import { type ConversationRef, call, download, type FileChange, saveFile } from "../../../host";
-import { nameOf } from "../files/names";
-import { Source } from "../source/Source";
-import { numbered } from "./numbering";
+import { nameOf } from "../../../source/names";
+import { numbered } from "../../../source/numbering";
+import { Source } from "../../../source/Source";
 
 const withoutLines = {
   binary: { title: "这不是文本文件", description: "图片、声音这类文件没法逐行比较。" },

@@ -1,9 +1,9 @@
 import { screen } from "@testing-library/react";
 import { expect, test } from "vitest";
 import type { Commands } from "../../../host";
+import { numbered } from "../../../source/numbering";
 import { snapshot } from "../conversation/test-data";
 import { press, startCode } from "../test-app";
-import { numbered } from "./numbering";
 
 test("each side of a diff counts only its own lines", () => {
   const lines = (["same", "removed", "added", "added", "same"] as const).map((kind) => ({

@@ -13,9 +13,9 @@ import {
   useObjectUrl,
 } from "../../../design";
 import { call, type Deliverable } from "../../../host";
+import { extensionOf } from "../../../source/names";
 import { type Action, ActionItems } from "../action";
 import { useFile } from "../files/FileContent";
-import { extensionOf } from "../files/names";
 import { kinds } from "./kinds";
 
 type ItemProps = { projectId: string; item: Deliverable };

@@ -11,8 +11,8 @@ import {
   toast,
 } from "../../../design";
 import { call, type Deliverable, type ProjectFile } from "../../../host";
+import { extensionOf } from "../../../source/names";
 import { FileContent, useFile } from "../files/FileContent";
-import { extensionOf } from "../files/names";
 import { Markdown } from "../markdown/Markdown";
 
 type ContentProps = { file: ProjectFile; item: Deliverable };

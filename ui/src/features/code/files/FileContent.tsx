@@ -2,8 +2,8 @@ import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react
 import { type ReactNode, useState } from "react";
 import { formatSize, Loaded, Notice, useObjectUrl, VideoPlayer } from "../../../design";
 import { call, download, type ProjectFile } from "../../../host";
-import { SourceText } from "../source/Source";
-import { nameOf } from "./names";
+import { nameOf } from "../../../source/names";
+import { SourceText } from "../../../source/Source";
 import type { Entry } from "./useTree";
 
 function Note({ children }: { children: ReactNode }): ReactNode {

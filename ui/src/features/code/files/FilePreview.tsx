@@ -1,9 +1,9 @@
 import { Maximize2, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DialogFrame, formatSize, IconButton } from "../../../design";
+import { nameOf } from "../../../source/names";
 import { fileActions, type Place } from "./actions";
 import { FileContent } from "./FileContent";
-import { nameOf } from "./names";
 import type { Entry } from "./useTree";
 
 type FilePreviewProps = { place: Place; path: string; entry: Entry; onClose: () => void };

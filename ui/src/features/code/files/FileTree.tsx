@@ -3,10 +3,10 @@ import { ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import { ContextMenu, toast } from "../../../design";
 import { useFileDrop } from "../../../host";
+import { FileIcon } from "../../../source/FileIcon";
+import { ancestorsOf, childOf, nameOf } from "../../../source/names";
 import { ActionItems } from "../action";
 import { fileActions, type Place } from "./actions";
-import { FileIcon } from "./FileIcon";
-import { ancestorsOf, childOf, nameOf } from "./names";
 import type { Tree } from "./useTree";
 
 export const dropStyle = "bg-brand-soft ring-2 ring-brand-mid ring-inset";

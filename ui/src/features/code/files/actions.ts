@@ -1,8 +1,8 @@
 import { AtSign, FolderOpen, Globe, MonitorPlay } from "lucide-react";
 import { type ConversationRef, call } from "../../../host";
+import { extensionOf } from "../../../source/names";
 import { type Action, action } from "../action";
 import { insertIntoDraft, mention } from "../composer/insert";
-import { extensionOf } from "./names";
 
 /** A project, the conversation on screen if there is one, and the way into its browser panel. */
 export type Place = {

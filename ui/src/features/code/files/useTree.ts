@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
 import { type FolderListing, type StreamState, useStream } from "../../../host";
-import { ancestorsOf, folderOf, nameOf } from "./names";
+import { ancestorsOf, folderOf, nameOf } from "../../../source/names";
 
 export type Entry = FolderListing["entries"][number];
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { Button, DialogFrame } from "../../../design";
+import { nameOf } from "../../../source/names";
 import { usePanel } from "../browser/panel";
 import { fileActions } from "../files/actions";
 import { FileContent } from "../files/FileContent";
-import { nameOf } from "../files/names";
 import { useMemory } from "./context";
 
 /** A file as it is when the dialog opens. */

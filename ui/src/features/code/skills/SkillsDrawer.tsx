@@ -3,8 +3,8 @@ import { ArrowLeft, Blocks, ChevronRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge, Button, Drawer, Loaded } from "../../../design";
 import { call } from "../../../host";
-import { FileIcon } from "../files/FileIcon";
-import { SourceText } from "../source/Source";
+import { FileIcon } from "../../../source/FileIcon";
+import { SourceText } from "../../../source/Source";
 import { outline } from "./outline";
 import { useSkills } from "./useSkills";
 

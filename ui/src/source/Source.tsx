@@ -2,10 +2,10 @@
 
 import { clsx } from "clsx";
 import { type ReactNode, useMemo, useState } from "react";
-import { Button } from "../../../design";
-import { useHighlighted } from "../../../markdown/highlight";
-import { languageOf } from "../../../markdown/languages";
-import { extensionOf } from "../files/names";
+import { Button } from "../design";
+import { useHighlighted } from "../markdown/highlight";
+import { languageOf } from "../markdown/languages";
+import { extensionOf } from "./names";
 
 const PAGE = 1000;
 /** A minified file is one endless line, which would take seconds to lay out. */

@@ -1,6 +1,6 @@
 import { File, FileCode2, FileText, Film, Folder, Image, Music } from "lucide-react";
 import type { ReactNode } from "react";
-import { languageOf } from "../../../markdown/languages";
+import { languageOf } from "../markdown/languages";
 import { extensionOf } from "./names";
 
 const kinds = [

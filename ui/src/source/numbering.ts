@@ -1,5 +1,5 @@
-import type { Commands } from "../../../host";
-import type { SourceLine } from "../source/Source";
+import type { Commands } from "../host";
+import type { SourceLine } from "./Source";
 
 export type Hunk = Extract<Commands["changes.diff"]["result"], { kind: "text" }>["hunks"][number];
 
