@@ -13,8 +13,24 @@ const MODULES: &str = "node_modules";
 
 /// `null` for a file that is missing or is not JSON.
 pub fn read_json(path: &Path) -> Value {
-    let text = path.is_file().then(|| text::decode(&fs::read(path).ok()??)).flatten();
-    text.and_then(|decoded| serde_json::from_str(&decoded.text).ok()).unwrap_or_default()
+    parse(path).and_then(|parsed| parsed.ok()).unwrap_or_default()
+}
+
+fn parse(path: &Path) -> Option<serde_json::Result<Value>> {
+    let bytes = path.is_file().then(|| fs::read(path).ok()?)??;
+    Some(serde_json::from_str(&text::decode(&bytes).map(|decoded| decoded.text).unwrap_or_default()))
+}
+
+/// Fails if npm's manifest or lock file is there and is not JSON.
+pub fn check_syntax(root: &Path) -> Result<()> {
+    ["package.json", "package-lock.json"].iter().try_for_each(|name| match parse(&root.join(name)) {
+        Some(Err(cause)) => Err(Error::invalid(format!(
+            "{name} 第 {} 行的格式不对。请改正它，或让智能体修复。",
+            cause.line()
+        ))
+        .detail(cause)),
+        _ => Ok(()),
+    })
 }
 
 pub fn is_project(root: &Path) -> bool {

@@ -51,9 +51,10 @@ impl Publishing {
             ));
         }
         let root = project.root.clone();
-        if !blocking(move || vite::is_project(&root)).await {
+        // A slip in its syntax fails the job instead, which offers a repair.
+        if !blocking(move || vite::is_project(&root) || vite::check_syntax(&root).is_err()).await {
             return Err(Error::invalid(
-                "找不到 index.html，或者 package.json 里没有 vite、格式不对。请让智能体把项目恢复成 Vite 项目。",
+                "找不到 index.html，或者 package.json 里没有 vite。请让智能体把项目恢复成 Vite 项目。",
             ));
         }
         Ok((project, kind))

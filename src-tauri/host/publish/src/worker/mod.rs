@@ -25,6 +25,7 @@ use crate::job::Stage;
 pub(crate) const SOURCE_ARCHIVE: &str = "source.zip";
 pub(crate) const BUILD_ARCHIVE: &str = "build.zip";
 pub(crate) const EXPORTED: &str = "work.html";
+const BUILT: &str = "built";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Task {
@@ -75,14 +76,14 @@ pub fn run() -> Result<()> {
 impl Task {
     fn carry_out(&self) -> Result<WorkManifest> {
         let (source, built, keys) =
-            (self.folder.join("source"), self.folder.join("built"), keys::Finder::new(&self.keys));
+            (self.folder.join("source"), self.folder.join(BUILT), keys::Finder::new(&self.keys));
         let files = snapshot::take(&self.project, &source)?;
         // Before any of its code runs, and could change it.
         let source_listing = pack::write(Part::Source, &files, &keys, &self.folder.join(SOURCE_ARCHIVE))?;
         Report::Stage(Stage::Install).send();
         self.install(&source)?;
         Report::Stage(Stage::Build).send();
-        self.build(&source, &built)?;
+        self.build(&source)?;
         Report::Stage(Stage::Pack).send();
         let files = snapshot::list(&built, Part::Build)?;
         let build = pack::write(Part::Build, &files, &keys, &self.folder.join(BUILD_ARCHIVE))?;

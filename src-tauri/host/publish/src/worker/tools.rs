@@ -7,10 +7,11 @@ use std::process::{Command, Stdio};
 use makelore_kernel::process::LastWords;
 use makelore_kernel::{Error, ErrorCode, Result, vite};
 
-use super::{EXPORTED, Export, Report, Task};
+use super::{BUILT, EXPORTED, Export, Report, Task};
 
 impl Task {
     pub(super) fn install(&self, source: &Path) -> Result<()> {
+        vite::check_syntax(source)?;
         vite::seed(&self.templates, source)?;
         let mut npm = self.node(&self.npm, source)?;
         // Not `ci`, which would throw the shipped packages away. It keeps to the lock file all the same.
@@ -32,16 +33,21 @@ impl Task {
     }
 
     /// The project's own script where that ends with Vite's build, so that its earlier steps run too.
-    pub(super) fn build(&self, source: &Path, built: &Path) -> Result<()> {
+    pub(super) fn build(&self, source: &Path) -> Result<()> {
         let manifest = vite::read_json(&source.join("package.json"));
         let last_step = manifest["scripts"]["build"].as_str().and_then(|script| script.rsplit("&&").next());
-        let (script, arguments) = match last_step.is_some_and(|step| step.trim().starts_with("vite build")) {
-            true => (self.npm.clone(), &["run", "build", "--"][..]),
+        let (script, arguments) = match last_step
+            .is_some_and(|step| step.trim().starts_with("vite build") && !step.contains([';', '|', '&']))
+        {
+            true => (self.npm.clone(), &["run", "--silent", "build", "--"][..]),
             false => (source.join("node_modules/vite/bin/vite.js"), &["build"][..]),
         };
         let mut command = self.node(&script, source)?;
         // A work is served from a folder, so its paths must be relative.
-        command.args(arguments).args(["--base", "./", "--emptyOutDir", "--outDir"]).arg(built);
+        command
+            .args(arguments)
+            .args(["--base", "./", "--emptyOutDir", "--outDir"])
+            .arg(format!("../{BUILT}"));
         run(command, "项目没能构建。请看看日志里的错误，或让智能体修复。").map(drop)
     }
 
