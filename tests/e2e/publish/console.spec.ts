@@ -80,12 +80,21 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
     await pick("手机");
     await expect.poll(() => running.locator("body").evaluate(() => innerWidth)).toBe(390);
     expect(await live()).toBe(404);
+    const preview = (await view.locator("iframe").getAttribute("src")) ?? "";
     await button(view, "通过并发布").click();
     await expect(view.getByRole("img", { name: "链接的二维码" })).toBeVisible();
     await expect(view).toContainText(`http://works.test${pathname}`);
     expect(await live()).toBe(200);
     await expect(view.locator(":focus")).toBeVisible();
     await desk.screenshot("approved");
+    // The verdict has ended the address at which it was running.
+    await expect(view.getByRole("link", { name: "在新标签页试玩" })).not.toHaveAttribute(
+      "href",
+      preview,
+    );
+    await pick("源代码");
+    await pick("试玩");
+    await expect(running.getByRole("heading")).toHaveText("得分：0");
   });
 
   await test.step("a rejection needs a reason, which its author gets", async () => {
@@ -112,12 +121,25 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
     await pick("全部作品");
     await button(page, `审核${DETAILS.title}`).click();
     await running.getByRole("button").waitFor();
-    work = await submitVersion(pupil, work, game(5), { ...game(5), "图/星星.png": cover });
+    const build = { ...game(5), "彩蛋/第 #1 页.html": "<title>彩蛋</title>" };
+    work = await submitVersion(pupil, work, build, { ...game(5), "图/星星.png": cover });
     await button(view, "通过并发布").click();
     await expect(view.getByRole("status").filter({ hasText: "刚刚变了" })).toBeVisible();
     await expect(versions).toHaveText([/3 版待审核/, /2 版已被新版本取代/, /1 版已发布/]);
     await desk.screenshot("race");
     await button(view, "查看第 3 版").click();
+  });
+
+  await test.step("a page that playing would not show is called out", async () => {
+    const published = view.getByRole("region", { name: "发布的文件" });
+    const [tab] = await Promise.all([
+      page.context().waitForEvent("page"),
+      published.getByRole("status").getByRole("link").click(),
+    ]);
+    await expect(tab).toHaveTitle("彩蛋");
+    await tab.close();
+    await published.getByText("发布的 3 个文件").click();
+    await expect(published.getByRole("link", { name: "src/main.js" })).toBeVisible();
   });
 
   await test.step("its changes are shown as text", async () => {
@@ -141,9 +163,16 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
     await expect(versions.first()).toContainText("已发布");
     await versions.last().click();
     await button(view, "回滚到这一版").click();
+    await expect(page.getByRole("alertdialog")).toContainText("第 3 版会被退回");
     await desk.confirm("上线");
     expect((await stored()).liveVersion).toBe(1);
+    await expect(versions.first()).toContainText("已退回");
 
+    // Its author withdraws it first, which must not keep a reviewer from barring it.
+    await pupil.ask("PUT", `/api/projects/${work.id}/live`, { version: null, expected: 1 });
+    await button(page, "关闭").click();
+    await button(page, `查看${DETAILS.title}`).click();
+    await expect(versions.last()).toContainText("已通过");
     await button(view, "撤下作品").click();
     await field(page, "撤下的原因").fill("用了别人的图片");
     await button(page, "撤下").click();

@@ -26,7 +26,11 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
   const { scope } = useScope();
   const [confirmation, ask] = useConfirm();
   // The version that was live when the reviewer decided.
-  const [withdrawing, setWithdrawing] = useState<number | null>(null);
+  const [withdrawing, setWithdrawing] = useState<{ expected: number | null } | null>(null);
+  const isOwn = work.authorId === me.id;
+  // Its author has withdrawn it, and could bring it back at any time.
+  const mayReturn =
+    !isOwn && work.takenDown === null && work.versions.some(({ status }) => status === "approved");
   const waiting = useQuery({
     queryKey: ["works-waiting", scope],
     queryFn: () => worksApi.list(scope, true),
@@ -56,7 +60,7 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
     act(worksApi.setLive(id, { version: null, expected, reason }), `已撤下“${title}”`);
 
   function askToWithdraw(): void {
-    if (work.authorId !== me.id) setWithdrawing(liveVersion);
+    if (!isOwn) setWithdrawing({ expected: liveVersion });
     else
       ask({
         title: `撤下“${title}”？`,
@@ -67,9 +71,12 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
   }
 
   function askToShow(number: number): void {
+    const displaced =
+      work.takenDown === null ? liveVersion !== null && `第 ${liveVersion} 版` : "其他已通过的版本";
+    const loss = !isOwn && displaced ? `${displaced}会被退回，不能再上线。` : "";
     ask({
       title: `让第 ${number} 版上线？`,
-      description: "链接不变，打开它的人会立即看到这一版。",
+      description: `链接不变，打开它的人会立即看到这一版。${loss}`,
       confirmLabel: "上线",
       onConfirm: () =>
         act(
@@ -104,7 +111,7 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
       <Button variant="ghost" icon={Trash2} className="-ml-3" onClick={askToDelete}>
         删除作品
       </Button>
-      {liveVersion !== null && (
+      {(liveVersion !== null || mayReturn) && (
         <Button variant="ghost" icon={EyeOff} onClick={askToWithdraw}>
           撤下作品
         </Button>
@@ -134,10 +141,10 @@ export function Acts({ work, version, onRace, onOpen }: ActsProps): ReactNode {
       {withdrawing !== null && (
         <ReasonDialog
           title={`撤下“${title}”`}
-          description="链接会立即打不开。作者会看到原因，并且不能自己重新上线。"
+          description={`${withdrawing.expected === null ? "作者已经自己撤回了它" : "链接会立即打不开"}。撤下后作者会看到原因，并且不能自己重新上线。`}
           label="撤下的原因"
           submitLabel="撤下"
-          onSubmit={(reason) => withdraw(withdrawing, reason)}
+          onSubmit={(reason) => withdraw(withdrawing.expected, reason)}
           onClose={() => setWithdrawing(null)}
         />
       )}

@@ -64,7 +64,7 @@ function Review({ opened, onOpen }: ReviewProps): ReactNode {
       )}
       <div className="flex min-h-0 flex-1 basis-0 border-t">
         {version ? (
-          <VersionView workId={work.id} number={version.number} />
+          <VersionView workId={work.id} version={version} />
         ) : (
           <EmptyState
             icon={PackageOpen}

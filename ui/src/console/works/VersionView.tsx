@@ -2,8 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { CodeXml, Monitor, Play, Smartphone, Unplug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { EmptyState, Loaded, Segmented } from "../../design";
-import { SourceBrowser } from "../../review";
+import { BuildFiles, SourceBrowser } from "../../review";
 import { worksApi } from "../client";
+import type { WorkVersion } from "../contract";
 import { NewTabLink } from "./NewTabLink";
 
 const VIEWS = [
@@ -18,7 +19,9 @@ const DEVICES = [
 
 type Device = (typeof DEVICES)[number]["value"];
 
-function Running({ url, device }: { url: string | null; device: Device }): ReactNode {
+function Running({ latest, device }: { latest: string | null; device: Device }): ReactNode {
+  // Loading it anew after a verdict would take the keyboard away from the reviewer.
+  const [url] = useState(latest);
   // A browser would leave the frame blank, and not say why.
   const isMixed = location.protocol === "https:" && url?.startsWith("http:");
   if (!url || isMixed) {
@@ -39,7 +42,6 @@ function Running({ url, device }: { url: string | null; device: Device }): React
     <div className="flex min-h-0 flex-1 flex-col items-center gap-2 bg-surface px-3 pt-3 pb-2">
       {/* The page at this address is the server's, on another origin, and sandboxes the work. */}
       <iframe
-        key={url}
         title="运行中的作品"
         src={url}
         allow="autoplay; fullscreen"
@@ -52,13 +54,17 @@ function Running({ url, device }: { url: string | null; device: Device }): React
   );
 }
 
+type VersionViewProps = { workId: string; version: WorkVersion };
+
 /** One version, running or as source. */
-export function VersionView({ workId, number }: { workId: string; number: number }): ReactNode {
+export function VersionView({ workId, version: { number, status } }: VersionViewProps): ReactNode {
   const [view, setView] = useState<"play" | "source">("play");
   const [device, setDevice] = useState<Device>("desktop");
   const query = useQuery({
-    queryKey: ["work", workId, number],
+    // A verdict ends the address at which it was running.
+    queryKey: ["work", workId, number, status],
     queryFn: () => worksApi.inspect(workId, number),
+    placeholderData: (earlier, query) => (query?.queryKey[2] === number ? earlier : undefined),
     // Its address lasts only an hour.
     gcTime: 0,
   });
@@ -82,7 +88,7 @@ export function VersionView({ workId, number }: { workId: string; number: number
       <Loaded query={query}>
         {(review) =>
           view === "play" ? (
-            <Running url={review.previewUrl} device={device} />
+            <Running key={number} latest={review.previewUrl} device={device} />
           ) : (
             <SourceBrowser
               key={number}
@@ -94,6 +100,14 @@ export function VersionView({ workId, number }: { workId: string; number: number
           )
         }
       </Loaded>
+      {query.data && (
+        <BuildFiles
+          review={query.data}
+          number={number}
+          Link={NewTabLink}
+          className="border-t px-6 py-2"
+        />
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 export { AddModelAccountDialog } from "./AddModelAccountDialog";
 export { ModelAccountsPage, ModelAccountsSection } from "./ModelAccountsPage";
-export { openUrl } from "./OutsideLink";
+export { OutsideLink, openUrl } from "./OutsideLink";
 export { useModelAccounts, usePresets } from "./queries";
 export { VaultNotice } from "./VaultNotice";

@@ -79,7 +79,7 @@ export function JobCard({ project, job, work, onRetry }: JobCardProps): ReactNod
     <section aria-label="构建" className="relative flex flex-col gap-3 rounded-xl border p-4">
       {news}
       <Preflight projectId={projectId} job={job} />
-      {status !== "cancelled" && job.notes.length > 0 && (
+      {job.notes.length > 0 && (
         <ul aria-label="说明" className="wrap-anywhere text-ink-muted text-sm">
           {[...new Set(job.notes)].map((note) => (
             <li key={note}>{note}</li>

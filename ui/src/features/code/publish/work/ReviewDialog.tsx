@@ -3,8 +3,8 @@ import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, DialogFrame, Loaded } from "../../../../design";
 import { call, type Work } from "../../../../host";
-import { SourceBrowser, VerdictForm } from "../../../../review";
-import { openUrl } from "../../../models";
+import { BuildFiles, SourceBrowser, VerdictForm } from "../../../../review";
+import { OutsideLink, openUrl } from "../../../models";
 
 const HALF_AN_HOUR = 30 * 60_000;
 
@@ -46,6 +46,9 @@ export function ReviewDialog({ work, number, onReviewed, onClose }: ReviewDialog
             />
           )}
         </Loaded>
+        {query.data && (
+          <BuildFiles review={query.data} number={number} Link={OutsideLink} className="mt-3" />
+        )}
       </div>
       <div className="flex shrink-0 items-center justify-end gap-2 border-t px-6 py-3.5">
         <Button
