@@ -86,7 +86,9 @@ impl ReleaseJob {
             (Status::Failed, Some(error))
                 if error.code == ErrorCode::InvalidInput && self.stage != Stage::Upload =>
             {
-                (format!("发布时的构建失败了：{}", error.message), error.detail.clone().unwrap_or_default())
+                // The rest of it is advice to the user.
+                let cause = error.message.split_inclusive('。').next().unwrap_or_default();
+                (format!("发布时出了问题：{cause}"), error.detail.clone().unwrap_or_default())
             }
             _ => return None,
         };

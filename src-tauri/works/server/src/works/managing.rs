@@ -104,7 +104,7 @@ async fn change_live_version(
             Some(number) != version && (work.taken_down.is_some() || Some(number) == work.live_version)
         };
         let reason = work.taken_down.as_deref().unwrap_or("审核人换上了另一个版本。");
-        store::reject_approved(&mut transaction, &work, reason, is_displaced).await?;
+        store::reject_approved(&viewer, &mut transaction, &work, reason, is_displaced).await?;
     }
     store::set_live(&mut transaction, &work_id, version, &taken_down).await?;
     audit(&viewer, &mut transaction, action, &did, &work).await?;

@@ -234,17 +234,10 @@ async fn review_version(
     if version.status != VersionStatus::Pending {
         return if version.status == status { Ok(Json(work)) } else { Err(changed_meanwhile()) };
     }
-    let me = &viewer.caller.me;
-    let judged = WorkVersion {
-        status,
-        reason,
-        reviewed_by: me.username.clone(),
-        reviewed_at: Some(viewer.server.now()),
-        ..version.clone()
-    };
+    let judged = viewer.judged(version, status, reason);
     store::save_version(&mut transaction, &work_id, &judged).await?;
     if let Some(reason) = work.taken_down.as_ref().filter(|_| approve) {
-        store::reject_approved(&mut transaction, &work, reason, |_| true).await?;
+        store::reject_approved(&viewer, &mut transaction, &work, reason, |_| true).await?;
     }
     if approve {
         store::set_live(&mut transaction, &work_id, Some(number), "").await?;

@@ -137,6 +137,11 @@ impl Viewer {
         Ok(transaction.commit().await.map(|()| work)?)
     }
 
+    pub fn judged(&self, version: &WorkVersion, status: VersionStatus, reason: String) -> WorkVersion {
+        let (reviewed_by, reviewed_at) = (self.caller.me.username.clone(), Some(self.server.now()));
+        WorkVersion { status, reason, reviewed_by, reviewed_at, ..version.clone() }
+    }
+
     pub fn is_author(&self, work: &Work) -> bool {
         work.author_id == self.caller.me.id
     }
@@ -144,6 +149,7 @@ impl Viewer {
 
 /// For what a reviewer has taken off the link, or its author could roll back to it.
 pub async fn reject_approved(
+    reviewer: &Viewer,
     transaction: &mut AnyConnection,
     work: &Work,
     reason: &str,
@@ -154,8 +160,7 @@ pub async fn reject_approved(
         .iter()
         .filter(|version| version.status == VersionStatus::Approved && is_meant(version.number))
     {
-        let rejected =
-            WorkVersion { status: VersionStatus::Rejected, reason: reason.into(), ..version.clone() };
+        let rejected = reviewer.judged(version, VersionStatus::Rejected, reason.into());
         save_version(transaction, &work.id, &rejected).await?;
     }
     Ok(())

@@ -191,7 +191,8 @@ async fn a_work_is_shown_only_as_its_reviewers_allow(storage: Storage) {
     let before_verdict = teacher.client().inspect_version(&work.id, 4).await.unwrap().preview_url.unwrap();
     judge(&teacher, 4, json!({ "approve": true })).await;
     assert_eq!(visit(&before_verdict).await.status(), 404);
-    assert_eq!(set_live(&teacher, json!({ "version": 3, "expected": 4 })).await, 200);
+    assert_eq!(set_live(&owner, json!({ "version": 3, "expected": 4 })).await, 200);
+    assert_eq!(author.get(&at).await["versions"][0]["reviewedBy"], "张三");
     assert_eq!(set_live(&author, json!({ "version": 4, "expected": 3 })).await, 409);
 
     let preview = teacher.client().inspect_version(&work.id, 4).await.unwrap().preview_url.unwrap();
