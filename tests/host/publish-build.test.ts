@@ -133,6 +133,16 @@ test("a failed build is the awaited call's error, and asks for a repair in the p
   await release.until(({ job, work }) => job === null && work === null);
 });
 
+test("a slip in package.json or its lock is named with its line, not blamed on the network", async () => {
+  const release = await Release.create(app);
+  for (const file of ["package-lock.json", "package.json"]) {
+    release.put({ [file]: `{\r\n"name": "a",}` });
+    const { error, repair } = await release.failure();
+    assert.match(error.message, RegExp(`${file}.*第 2 行`));
+    assert.ok(repair?.includes(error.message));
+  }
+});
+
 test("an added dependency comes from the chosen registry, and its install script does not run", async () => {
   const release = await Release.create(app, pageWith("", `import a from "dice"; alert(a);`));
   release.editManifest({ dependencies: { dice: "1.0.0" } });

@@ -67,6 +67,7 @@ test("an author who is no administrator reviews, publishes, rolls back and withd
   });
   assert.deepEqual([await shownAt(previewUrl), await shownAt(link)], ["第二版", "第一版"]);
   assert.deepEqual([await release.approve(), await shownAt(link)], [link, "第二版"]);
+  assert.equal(await shownAt(previewUrl), 404);
 
   const setLive = async (version: number | null, expected: number | null) => {
     await app.bridge.call("publish.setLive", { workId, version, expected });

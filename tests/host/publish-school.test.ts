@@ -89,6 +89,14 @@ test("an archive that is changed on its way is refused", async () => {
   assert.deepEqual(await history(), [["1 rejected"]]);
 });
 
+test("a cancel during the upload does not claim that nothing arrived", async () => {
+  // The request is held for good.
+  relay.intercept(VERSION, () => new Promise(() => bridge.call("publish.cancel", release.at)));
+  const { status, notes } = await release.run();
+  assert.deepEqual([status, await history()], ["cancelled", [["1 rejected"]]]);
+  assert.match(notes.at(-1) ?? "", /服务器可能已经收到/);
+});
+
 test("a version from another computer fails the job, which works when asked again", async () => {
   const work = await theWork();
   relay.intercept(VERSION, () => submitVersion(elsewhere, work, { "index.html": "别处的" }));

@@ -10,8 +10,8 @@ import type { Bridge, Feed, HostError, Publishing, ReleaseJob, Work, WorkKind } 
 import { type Files, png, putFiles } from "./files.ts";
 import { entriesOf, zipOf } from "./zips.ts";
 
-/** For a host whose npm can reach no registry, and does not wait before it tries again. */
-export const OFFLINE = { npm_config_registry: NOWHERE, npm_config_fetch_retry_mintimeout: "1" };
+/** For a host whose npm can reach no registry. */
+export const OFFLINE = { npm_config_registry: NOWHERE };
 /** For one that also skips the preflight, which takes longer than a build. */
 export const NO_BROWSER = { ...OFFLINE, MAKELORE_BROWSER: "没有这个浏览器" };
 export const DETAILS = { title: "接住 <星星>", summary: "左右移动，接住落下来的星星。" };
