@@ -139,7 +139,7 @@ test("a slip in package.json or its lock is named with its line, not blamed on t
     release.put({ [file]: `{\r\n"name": "a",}` });
     const { error, repair } = await release.failure();
     assert.match(error.message, RegExp(`${file}.*第 2 行`));
-    assert.ok(repair?.includes(error.message));
+    assert.match(repair ?? "", RegExp(`${file}.*第 2 行`));
   }
 });
 

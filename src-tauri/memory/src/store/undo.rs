@@ -1,5 +1,8 @@
 //! Changes several files, all or none. A note of what they held comes first, and goes last.
 
+use std::collections::BTreeSet;
+
+use makelore_files::atomic::TEMPORARY_PREFIX;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -60,7 +63,9 @@ pub fn is_pending(store: &Store) -> bool {
 /// Takes back a batch that did not finish. A file that someone has changed since is theirs. Under the lock.
 pub fn roll_back(store: &Store) -> Result<()> {
     let Some(note) = store.read(NOTE)? else { return Ok(()) };
-    for step in serde_json::from_slice::<Vec<Step>>(&note).unwrap_or_default() {
+    let steps = serde_json::from_slice::<Vec<Step>>(&note).unwrap_or_default();
+    remove_half_written(store, &steps);
+    for step in steps {
         let is_ours = store.read(&step.path).is_ok_and(|now| hash(now.as_deref()) == step.hash_after);
         if let (true, Ok(before)) = (is_ours, step.before_in_hex.map(hex::decode).transpose()) {
             store.put(&step.path, before.as_deref())?;
@@ -69,9 +74,32 @@ pub fn roll_back(store: &Store) -> Result<()> {
     discard(store)
 }
 
+/// A writer that was killed leaves the file that it was about to rename, and Git would pick that up.
+fn remove_half_written(store: &Store, steps: &[Step]) {
+    let folders: BTreeSet<_> =
+        steps.iter().filter_map(|step| Some(store.path(&step.path).ok()?.parent()?.to_owned())).collect();
+    for entry in folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten()) {
+        if entry.file_name().to_string_lossy().starts_with(TEMPORARY_PREFIX) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_killed_batch_leaves_no_half_written_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store { folder: folder.path().into() };
+        let half = format!("flows/{TEMPORARY_PREFIX}Ab3xYz");
+        for (path, text) in [(NOTE, r#"[{"path":"flows/a.md"}]"#), (&half, "---"), ("flows/b.md", "")] {
+            store.put(path, Some(text.as_bytes())).unwrap();
+        }
+        roll_back(&store).unwrap();
+        assert_eq!((store.has(&half), store.has("flows/b.md")), (false, true));
+    }
 
     #[test]
     fn a_batch_that_fails_half_way_leaves_nothing() {
