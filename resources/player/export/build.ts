@@ -57,10 +57,11 @@ function typeOf(path: string): string {
 
 /** The path that `address` names in the file at `from`, or null if that is outside the work. */
 export function pathOf(address: string, from: string): string | null {
-  const root = "file:///work/";
+  // A made-up folder, so that an address which climbs out of it can be told.
+  const root = "file:///imaginary/";
   const url = URL.parse(address, root + from.split("/").map(encodeURIComponent).join("/"));
   if (!url?.href.startsWith(root)) return null;
-  const path = url.pathname.slice("/work/".length);
+  const path = url.pathname.slice(new URL(root).pathname.length);
   try {
     return decodeURIComponent(path);
   } catch {
