@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};
 
 use makelore_unzip::Refusal;
+use works_wire::Flaw;
 use works_wire::plugins::{Manifest, PackagedSkill, ReleaseContents, SkillText};
 use zip::write::SimpleFileOptions;
 
-use crate::{Flaw, skill};
+use crate::skill;
 
 pub const MOST_ARCHIVE_BYTES: usize = 8 << 20;
 const MOST_UNPACKED_BYTES: u64 = 32 << 20;

@@ -3,8 +3,3 @@
 pub mod archive;
 pub mod signature;
 pub mod skill;
-
-/// In Chinese: what is wrong with a package, and what to do next.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct Flaw(pub String);

@@ -2,9 +2,8 @@
 
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use sha2::{Digest, Sha256};
+use works_wire::Flaw;
 use works_wire::plugins::Release;
-
-use crate::Flaw;
 
 pub struct ReleaseSigner(SigningKey);
 

@@ -2,9 +2,8 @@
 
 use makelore_files::text::{decode, shortened};
 use serde::Deserialize;
+use works_wire::Flaw;
 use works_wire::plugins::PackagedSkill;
-
-use crate::Flaw;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 /// It is in every prompt.
@@ -23,6 +22,11 @@ pub struct FrontMatter {
 pub struct Metadata {
     pub title: Option<String>,
     pub default: Option<String>,
+}
+
+/// Of a path in a package.
+pub fn last_part(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Notepad adds `.txt`, and Windows hides that it did.

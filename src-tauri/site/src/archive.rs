@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::io::{self, Read, Seek, Write};
 
 use sha2::{Digest, Sha256};
+use works_wire::Flaw;
 use works_wire::works::{ArchiveListing, ListedFile};
 use zip::ZipArchive;
-
-use crate::Flaw;
 
 pub const FORMAT: u32 = 1;
 pub const ENTRY: &str = "index.html";

@@ -3,8 +3,3 @@
 
 pub mod archive;
 pub mod serving;
-
-/// In Chinese: what is wrong with a work, and what to do next.
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct Flaw(pub String);

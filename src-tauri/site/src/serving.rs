@@ -172,7 +172,7 @@ fn with_storage(page: &[u8]) -> String {
     format!("{head}<script>{script}</script>{body}")
 }
 
-pub fn escaped(text: &str) -> String {
+fn escaped(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

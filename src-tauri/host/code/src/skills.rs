@@ -58,9 +58,9 @@ impl Skill {
     }
 
     fn read(folder: PathBuf) -> Result<Self> {
-        let text = main_text(&folder)?;
+        let bytes = fs::read(&folder.join(SKILL_FILE))?.unwrap_or_default();
         let FrontMatter { description, metadata, .. } =
-            FrontMatter::read(SKILL_FILE, text.as_bytes()).map_err(Error::internal)?;
+            FrontMatter::read(SKILL_FILE, &bytes).map_err(Error::internal)?;
         let id = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let by_default = metadata.default.is_some_and(|value| value == "true");
         Ok(Self { name: metadata.title.unwrap_or_else(|| id.clone()), id, description, by_default, folder })

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use works_wire::Flaw;
 
 use crate::secret::redact;
 
@@ -121,6 +122,12 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Flaw> for Error {
+    fn from(Flaw(message): Flaw) -> Self {
+        Self::invalid(message)
+    }
+}
 
 impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {

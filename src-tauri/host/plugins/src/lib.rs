@@ -23,8 +23,7 @@ use makelore_kernel::gate::Feature;
 use makelore_kernel::pins::Pins;
 use makelore_kernel::plugins::ProjectPlugins;
 use makelore_kernel::works::Works;
-use makelore_kernel::{Error, Kernel, Module, Result, blocking};
-use makelore_package::Flaw;
+use makelore_kernel::{Kernel, Module, Result, blocking};
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
@@ -94,8 +93,4 @@ impl Feature for Plugins {
             closed,
         })
     }
-}
-
-fn flawed(Flaw(message): Flaw) -> Error {
-    Error::invalid(message)
 }

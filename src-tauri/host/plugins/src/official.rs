@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use works_wire::plugins::Release;
 
+use crate::Plugins;
 use crate::store::{Entry, Staging};
-use crate::{Plugins, flawed};
 
 /// The whole download has a deadline too.
 const STALL: Duration = Duration::from_secs(15);
@@ -61,9 +61,9 @@ impl Plugins {
         let withdrawn = || Error::new(ErrorCode::NotFound, "这个插件已经下架了，不能下载。请联系管理员。");
         let release =
             catalog.iter().find(|release| release.manifest.plugin_id == plugin_id).ok_or_else(withdrawn)?;
-        check_signature(release, &key).map_err(flawed)?;
+        check_signature(release, &key)?;
         if release.bytes > MOST_ARCHIVE_BYTES as u64 {
-            return Err(flawed(archive::too_large()));
+            return Err(archive::too_large().into());
         }
         let stalled = |_| Error::new(ErrorCode::Unreachable, "插件的下载停住了。请检查网络后重试。");
         let request = self.works.call(|client| async move { client.release_archive(&release.id).await });
@@ -95,8 +95,8 @@ impl Plugins {
 
 /// Blocks.
 fn stage(release: &Release, archive: &[u8], staging: &Staging) -> Result<TempDir> {
-    let files = check_digest(release, archive).and_then(|()| archive::unpack(archive)).map_err(flawed)?;
-    let manifest = archive::manifest_of(&files).map_err(flawed)?;
+    let files = check_digest(release, archive).and_then(|()| archive::unpack(archive))?;
+    let manifest = archive::manifest_of(&files)?;
     // The page showed the catalog's word, which is not signed.
     if manifest != release.manifest {
         return Err(Error::invalid("插件包里的内容和目录里写的不一致，所以没有安装。请告诉管理员。"));

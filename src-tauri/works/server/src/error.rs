@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::de::DeserializeOwned;
-use works_wire::{Problem, ProblemCode};
+use works_wire::{Flaw, Problem, ProblemCode};
 
 #[derive(Debug)]
 pub struct Error(pub Problem);
@@ -59,6 +59,12 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Flaw> for Error {
+    fn from(Flaw(message): Flaw) -> Self {
+        Self::invalid(message)
+    }
+}
 
 impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {

@@ -122,7 +122,7 @@ async fn with_decoded<T: Send + 'static>(
         orientation.into_iter().for_each(|orientation| picture.apply_orientation(orientation));
         work(picture, mime).map_err(Error::internal)
     };
-    tokio::task::spawn_blocking(decode).await.map_err(Error::internal)?
+    crate::off_thread(decode).await
 }
 
 /// The decoder would fill the missing part with grey, and say nothing.

@@ -58,6 +58,12 @@ pub enum ProblemCode {
     Internal,
 }
 
+/// In Chinese: what is wrong with a plugin's or a work's files, and what to do next. The server and the host
+/// find the same ones, and each makes an invalid input of it.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct Flaw(pub String);
+
 /// What anyone may know about a server.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, TS)]
 #[serde(rename_all = "camelCase")]

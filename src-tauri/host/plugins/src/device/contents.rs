@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use makelore_kernel::{Error, Result, fs};
-use makelore_package::skill::{self, FrontMatter};
+use makelore_package::skill::{self, FrontMatter, last_part};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use works_wire::plugins::PackagedSkill;
-
-use crate::flawed;
 
 pub const NPM_MANIFEST: &str = "package.json";
 const MOST_SKILLS: usize = 100;
@@ -43,7 +41,7 @@ impl NpmManifest {
         let bytes =
             if path.symlink_metadata().is_ok_and(|found| found.is_file()) { fs::read(&path)? } else { None };
         let Some(bytes) = bytes else { return Ok(Self::default()) };
-        let text = skill::text_of(NPM_MANIFEST, &bytes).map_err(flawed)?;
+        let text = skill::text_of(NPM_MANIFEST, &bytes)?;
         let mut manifest: Self = serde_json::from_str(&text).map_err(|cause| {
             Error::invalid(format!(
                 "插件的 package.json 第 {} 行有误。请改正后重试，或者告诉它的作者。",
@@ -154,10 +152,6 @@ fn named<'a>(
         }
     }
     Ok(&found - &unwanted)
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Each file in `folder`, with its path from there.

@@ -14,7 +14,6 @@ use std::path::PathBuf;
 
 use makelore_kernel::secret::Secret;
 use makelore_kernel::{Error, Result};
-use makelore_site::Flaw;
 use makelore_site::archive::{FORMAT, Part};
 use serde::{Deserialize, Serialize};
 use works_wire::works::WorkManifest;
@@ -92,8 +91,4 @@ impl Task {
         }
         Ok(WorkManifest { format: FORMAT, source: source_listing, build })
     }
-}
-
-fn flawed(Flaw(message): Flaw) -> Error {
-    Error::invalid(message)
 }

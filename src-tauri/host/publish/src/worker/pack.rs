@@ -9,7 +9,6 @@ use makelore_site::archive::{Budget, MOST_ARCHIVE_BYTES, Part, measure};
 use works_wire::works::{ArchiveListing, ListedFile};
 use zip::write::SimpleFileOptions;
 
-use super::flawed;
 use super::keys::Finder;
 use super::snapshot::Files;
 
@@ -24,7 +23,7 @@ pub fn write(part: Part, files: &Files, keys: &Finder, archive: &Path) -> Result
     for (path, file) in files {
         // Read once, so that what is searched, what is hashed and what is packed are the same.
         let content = fs::read(file)?.unwrap_or_default();
-        budget.admit(path, content.len() as u64).map_err(flawed)?;
+        budget.admit(path, content.len() as u64)?;
         if let Some(line) = keys.line_in(&content) {
             return Err(Error::invalid(format!(
                 "{}里的“{path}”第 {line} 行有一个 API 密钥。打开作品的人都能拿走它，所以没有继续。请把它从项目里去掉；如果它已经给别人看过，请到服务商那里作废它。",
@@ -41,7 +40,7 @@ pub fn write(part: Part, files: &Files, keys: &Finder, archive: &Path) -> Result
     zip.finish().map_err(Into::into).and_then(|mut file| file.flush()).map_err(unwritable)?;
     let (bytes, sha256) = File::open(archive).and_then(measure).map_err(unwritable)?;
     if bytes > MOST_ARCHIVE_BYTES {
-        return Err(flawed(part.too_large()));
+        return Err(part.too_large().into());
     }
     Ok(ArchiveListing { sha256, bytes, files: listed })
 }

@@ -7,7 +7,7 @@ use makelore_kernel::{Error, Result, fs};
 use makelore_site::archive::{Budget, Part};
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Report, flawed};
+use super::Report;
 
 /// History, packages, conversations, memory, tokens, and what systems leave behind.
 const PRIVATE: [&str; 11] = [
@@ -68,7 +68,7 @@ pub fn list(root: &Path, part: Part) -> Result<Files> {
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
                 let path = name_in(&root, entry.path());
-                budget.admit(&path, entry.metadata().map_or(0, |found| found.len())).map_err(flawed)?;
+                budget.admit(&path, entry.metadata().map_or(0, |found| found.len()))?;
                 files.push((path, entry.into_path()));
             }
             Ok(_) => {}
@@ -82,7 +82,7 @@ pub fn list(root: &Path, part: Part) -> Result<Files> {
             }
         }
     }
-    budget.finish().map_err(flawed)?;
+    budget.finish()?;
     skipped.extend(unfollowed.into_iter().filter(|path| !is_left_out(path, part)));
     skipped.sort();
     if !skipped.is_empty() {

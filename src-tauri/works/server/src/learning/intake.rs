@@ -80,8 +80,7 @@ pub async fn take(
         let found = examine(&mut file)?;
         file.rewind().map_err(unavailable).map(|()| (file, found))
     };
-    let (file, Found { contents, readme, pictures: images, cover }) =
-        tokio::task::spawn_blocking(examine).await.map_err(Error::internal)??;
+    let (file, Found { contents, readme, pictures: images, cover }) = crate::off_thread(examine).await?;
     let content = ReaderStream::with_capacity(tokio::fs::File::from(file), CHUNK_BYTES).map_err(unavailable);
     let zip = server.files.put(format!("{FOLDER}/{}", crate::new_id()), content).await?;
     let mut package = Package {

@@ -52,10 +52,7 @@ async fn add_all(server: &Server, tenant_id: &str, files: &mut Vec<StoredFile>) 
         let (id, fields) = (format!("starter-{folder}"), store::check(&fields)?);
         let (scratch, title) =
             (tempfile::tempfile_in(&server.config.data_dir).map_err(unavailable)?, fields.title.clone());
-        let zip = tokio::task::spawn_blocking(move || pack(scratch, &folder, &title))
-            .await
-            .map_err(Error::internal)?
-            .map_err(unavailable)?;
+        let zip = crate::off_thread(move || pack(scratch, &folder, &title).map_err(unavailable)).await?;
         let Intake { package, readme, cover_id, .. } = intake::take(server, zip, "", files).await?;
         let (status, updated_by, updated_at) = (LessonStatus::Published, "Makelore".into(), server.now());
         let stored = Stored { id, fields, status, revision: 1, cover_id, package, updated_by, updated_at };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use makelore_package::archive::{self, Files};
-use makelore_package::skill::{self, FrontMatter, SKILL_FILE};
+use makelore_package::skill::{self, FrontMatter, SKILL_FILE, last_part};
 use serde::Deserialize;
 use serde_json::Value;
 use works_wire::plugins::Manifest;
@@ -145,10 +145,6 @@ fn read_json<T: serde::de::DeserializeOwned>(files: &Files, name: &str) -> Resul
         Error::invalid(format!("{name} 的第 {} 行有误。请检查引号、逗号和取值，然后重试。", cause.line()))
             .detail(cause.to_string())
     })
-}
-
-fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Notepad adds `.txt`, and Windows hides that it did.

@@ -10,7 +10,6 @@ mod intake;
 mod starter;
 mod store;
 
-use makelore_package::Flaw;
 use makelore_package::signature::ReleaseSigner;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -37,10 +36,4 @@ async fn signer(server: &Server) -> Result<ReleaseSigner> {
         Some(secret) => secret,
         None => *server.master_keys().await?.first().ok_or_else(|| Error::internal("no master key"))?,
     }))
-}
-
-impl From<Flaw> for Error {
-    fn from(Flaw(message): Flaw) -> Self {
-        Self::invalid(message)
-    }
 }

@@ -45,8 +45,7 @@ async fn preview_roster(
     Admin(caller): Admin,
     Upload(file): Upload,
 ) -> Result<Json<Roster>> {
-    let (rows, notes) =
-        tokio::task::spawn_blocking(move || table::read(&file)).await.map_err(Error::internal)??;
+    let (rows, notes) = crate::off_thread(move || table::read(&file)).await?;
     Ok(Json(Roster { rows: take(&server, &caller, RosterImport { rows, dry_run: true }).await?, notes }))
 }
 

@@ -9,7 +9,6 @@ mod showing;
 mod store;
 mod submitting;
 
-use makelore_site::Flaw;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
@@ -26,12 +25,6 @@ pub fn routes() -> OpenApiRouter<Server> {
 #[into_params(parameter_in = Path)]
 struct WorkPath {
     work_id: String,
-}
-
-impl From<Flaw> for Error {
-    fn from(Flaw(message): Flaw) -> Self {
-        Self::invalid(message)
-    }
 }
 
 fn changed_meanwhile() -> Error {
