@@ -1,4 +1,5 @@
 import { defineConfig } from "@playwright/test";
+import { IS_THOROUGH } from "./e2e/support/thorough.ts";
 
 // Workers inherit this, and so can tell the screenshots of an earlier run from their own.
 process.env.JOURNEYS_STARTED_AT ??= String(Date.now());
@@ -8,6 +9,7 @@ export default defineConfig({
   outputDir: "../target/test-results",
   reporter: "list",
   forbidOnly: true,
+  grepInvert: IS_THOROUGH ? undefined : /@slow/,
   workers: 1,
   // Limits only end a hung test, so they allow for debug builds on a busy machine.
   timeout: 240_000,

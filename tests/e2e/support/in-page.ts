@@ -60,6 +60,19 @@ export function recordProblems(): void {
   };
 }
 
+/** Whether the element, or anything around it, is still sliding or fading into place. */
+export function isMoving(element: Element): boolean {
+  for (let part: Element | null = element; part; part = part.parentElement) {
+    // Base UI holds a part at its starting place for a frame before the transition exists.
+    if (part.hasAttribute("data-starting-style")) return true;
+    const ends = ({ effect }: Animation) => Number.isFinite(effect?.getComputedTiming().endTime);
+    if (part.getAnimations().some((motion) => ends(motion) && motion.playState === "running")) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /** Without the two frames at the end, a screenshot often shows the screen before. */
 export async function settle(): Promise<void> {
   await document.fonts.ready;

@@ -1,7 +1,7 @@
 // Finds things in the window by what a user sees, in the words of Playwright's locators.
 
 import { expect, type Page } from "@playwright/test";
-import { findAll, type Query } from "./in-page.ts";
+import { findAll, isMoving, type Query } from "./in-page.ts";
 import type { WebDriver } from "./webdriver.ts";
 
 const WAITING = { timeout: 30_000, intervals: [50, 100, 250] };
@@ -56,7 +56,9 @@ export class WindowScope implements Scope {
 
 class WindowTarget extends WindowScope implements Target {
   click(): Promise<void> {
-    return this.#use(async (element) => {
+    return this.#use(async (element, reference) => {
+      // The driver clicks where the element was a moment ago, and does not notice a miss.
+      expect(await this.driver.evaluate(isMoving, reference), "moving").toBe(false);
       expect(await this.driver.get(`${element}/enabled`), "enabled").toBe(true);
       expect(await this.driver.get(`${element}/attribute/aria-disabled`)).not.toBe("true");
       await this.driver.post(`${element}/click`);
@@ -89,19 +91,19 @@ class WindowTarget extends WindowScope implements Target {
   }
 
   /** Tries again from the search, since React may replace or cover an element at any time. */
-  async #use<T>(action: (element: string) => Promise<T>): Promise<T> {
+  async #use<T>(action: (element: string, reference: Element) => Promise<T>): Promise<T> {
     const results: T[] = [];
     await expect(async () => {
-      const [id] = await this.#find(1);
-      results.push(await action(`/element/${id}`));
+      const [reference] = (await this.#find(1)) as [Element];
+      // Each element comes back as an object that holds only its id.
+      results.push(await action(`/element/${Object.values(reference)[0]}`, reference));
     }).toPass(WAITING);
     return results[0] as T;
   }
 
-  async #find(count: number): Promise<string[]> {
-    // Each element comes back as an object that holds only its id.
-    const ids = (await this.driver.evaluate(findAll, this.queries)).flatMap(Object.values);
-    expect(ids.length, `matches of ${JSON.stringify(this.queries)}`).toBe(count);
-    return ids;
+  async #find(count: number): Promise<Element[]> {
+    const found = await this.driver.evaluate(findAll, this.queries);
+    expect(found.length, `matches of ${JSON.stringify(this.queries)}`).toBe(count);
+    return found;
   }
 }
