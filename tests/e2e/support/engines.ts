@@ -14,6 +14,8 @@ import { type Env, Program } from "./processes.ts";
 export const MASTER_KEY = "one master key for all of a test's nodes";
 const S3_KEY = "tests-only";
 const S3_REGION = "us-east-1";
+const PSQL_FLAGS = ["--no-psqlrc", "--quiet", "--no-align", "--tuples-only", "-vON_ERROR_STOP=1"];
+const PSQL_ENV = { PATH: process.env.PATH ?? "", PGCLIENTENCODING: "UTF8" };
 
 export type Row = Record<string, unknown>;
 
@@ -42,15 +44,30 @@ export class Database {
     await psql(this.url, `BEGIN; ${sql}; COMMIT`);
   }
 
+  /** Keeps the locks that `sql` takes, until the returned function rolls it back. */
+  async hold(sql: string): Promise<() => Promise<void>> {
+    const session = new Program("psql", [...PSQL_FLAGS, this.url], PSQL_ENV, tmpdir());
+    session.child.stdin.write(`BEGIN; ${sql};\n\\echo held\n`);
+    await session.firstLine();
+    return () => session.killAll();
+  }
+
+  /** Returns once so many connections wait for a lock. */
+  async untilBlocked(count: number): Promise<void> {
+    const blocked = `SELECT pid FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+    const counted = async () => (await this.query(blocked)).length;
+    await expect.poll(counted, "blocked connections").toBeGreaterThanOrEqual(count);
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     await psql(`${this.#server}/postgres`, `DROP DATABASE ${this.name} WITH (FORCE)`);
   }
 }
 
 async function psql(url: string, sql: string): Promise<string> {
-  const args = ["--no-psqlrc", "--quiet", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1"];
-  const env = { PATH: process.env.PATH, PGCLIENTENCODING: "UTF8" };
-  const running = promisify(execFile)("psql", [...args, url], { env, maxBuffer: 1 << 28 });
+  const options = { env: PSQL_ENV, maxBuffer: 1 << 28 };
+  const running = promisify(execFile)("psql", [...PSQL_FLAGS, url], options);
   // If it ends before it has read everything, its own error says why.
   running.child.stdin?.on("error", () => {}).end(sql);
   return (await running).stdout;
