@@ -1,5 +1,6 @@
 //! `cargo xtask test`: everything that CI runs, quick stages first.
 
+use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
@@ -28,7 +29,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
         ("typescript", &|| in_every_package("test")),
         ("rust", &|| rust_tests(with_slow_tests)),
         ("host", &|| build::everything(Profile::Debug).and_then(|()| against_programs("host", &[]))),
-        ("journeys", &|| build::everything(Profile::Debug).and_then(|()| against_programs("e2e", &[]))),
+        ("journeys", &|| journeys(&[], with_slow_tests)),
         ("real", &|| build::everything(Profile::Debug).and_then(|()| against_programs("real", &[]))),
         ("targets", &crate::targets::check),
     ];
@@ -73,7 +74,7 @@ fn install() -> Result<()> {
 }
 
 fn lint() -> Result<()> {
-    let biome = std::process::Command::new(shell::root().join("ui/node_modules/.bin/biome"));
+    let biome = Command::new(shell::root().join("ui/node_modules/.bin/biome"));
     Node::install()?
         .first_on_path(biome)?
         .args(["ci", "--error-on-warnings"])
@@ -99,23 +100,49 @@ fn rust_tests(with_slow_tests: bool) -> Result<()> {
     test.args(with_slow_tests.then_some("--include-ignored")).env("WORKS_TEST_POSTGRES", &postgres.url).run()
 }
 
+/// `is_thorough` adds what does not fit in CI: the cluster, every crash round, schemathesis and the like.
+pub fn journeys(names: &[&str], is_thorough: bool) -> Result<()> {
+    build::everything(Profile::Debug)?;
+    if !is_thorough {
+        return against_programs("e2e", names);
+    }
+    let mut runner = suite("e2e", names, Profile::Debug)?;
+    let _engines = start_engines(&mut runner, Postgres::start)?;
+    runner.env("MAKELORE_SLOW", "1").run()
+}
+
+/// Tells `runner` where they are. They run until they are dropped.
+fn start_engines(runner: &mut Command, postgres: fn() -> Result<Postgres>) -> Result<(Postgres, Option<S3>)> {
+    system::install(&[system::TEST, system::SLOW_TEST].concat())?;
+    let (postgres, s3) = (postgres()?, S3::start()?);
+    runner
+        .env("WORKS_TEST_POSTGRES", &postgres.url)
+        .envs(s3.iter().map(|s3| ("WORKS_TEST_S3", &s3.endpoint)));
+    Ok((postgres, s3))
+}
+
 /// Runs one of the `tests` package's suites, which drive the built programs.
-pub fn against_programs(suite: &str, names: &[&str]) -> Result<()> {
-    let mut runner = Node::install()?.npm("tests", &["run", suite, "--"])?;
-    runner.args(names).env("MAKELORE_BIN", Profile::Debug.folder()).run()
+fn against_programs(name: &str, names: &[&str]) -> Result<()> {
+    suite(name, names, Profile::Debug)?.run()
+}
+
+fn suite(name: &str, names: &[&str], profile: Profile) -> Result<Command> {
+    let mut runner = Node::install()?.npm("tests", &["run", name, "--"])?;
+    runner.args(names).env("MAKELORE_BIN", profile.folder());
+    Ok(runner)
 }
 
 /// Nothing measures the window yet, and it takes long to build.
 pub fn bench(names: &[&str]) -> Result<()> {
     system::install(system::BUILD)?;
-    let mut programs = vec!["--bin", "makelore-memory"];
-    if names != ["memory"] {
-        programs.extend(["--bin", "works-square", "--bin", "makelore-cli"]);
-    }
-    build::programs(Profile::Release, &programs)?;
-    Node::install()?
-        .npm("tests", &["run", "bench", "--"])?
-        .args(names)
-        .env("MAKELORE_BIN", Profile::Release.folder())
-        .run()
+    let programs: &[&str] = match names {
+        ["memory"] => &["makelore-memory"],
+        ["server"] => &["works-square"],
+        _ => &["makelore-memory", "works-square", "makelore-cli"],
+    };
+    build::programs(Profile::Release, &programs.iter().flat_map(|name| ["--bin", name]).collect::<Vec<_>>())?;
+    let mut runner = suite("bench", names, Profile::Release)?;
+    let needs_engines = matches!(names, [] | ["server"]);
+    let _engines = needs_engines.then(|| start_engines(&mut runner, Postgres::start_durable)).transpose()?;
+    runner.run()
 }

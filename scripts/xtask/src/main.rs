@@ -23,7 +23,7 @@ usage: cargo xtask TASK
   run                      build and open the app
   test [--all] [STAGE...]  what CI runs; --all adds the slow tests
   build [--release]        leave the programs in target/debug or target/release
-  e2e [NAME]               run one journey from tests/e2e, or all of them
+  e2e [NAME]               run one journey from tests/e2e, or all of them, slow ones too
   bench [NAME]             measure release builds against their targets
   check-targets            lint the Windows and macOS code
   bindings                 regenerate ui/src/host/bindings.ts";
@@ -49,11 +49,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["test", rest @ ..] => checks::run(rest),
         ["build"] => build::everything(Profile::Debug),
         ["build", "--release"] => build::everything(Profile::Release),
-        ["e2e", names @ ..] => {
-            system::install(&[system::BUILD, system::TEST].concat())?;
-            build::everything(Profile::Debug)?;
-            checks::against_programs("e2e", names)
-        }
+        ["e2e", names @ ..] => checks::journeys(names, true),
         ["bench", names @ ..] => checks::bench(names),
         ["check-targets"] => targets::check(),
         ["bindings"] => build::bindings(),

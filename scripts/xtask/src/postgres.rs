@@ -19,6 +19,15 @@ pub struct Postgres {
 
 impl Postgres {
     pub fn start() -> Result<Self> {
+        Self::start_with("off")
+    }
+
+    /// Its commits wait for the disk, as a school's do.
+    pub fn start_durable() -> Result<Self> {
+        Self::start_with("on")
+    }
+
+    fn start_with(fsync: &str) -> Result<Self> {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
         let cluster = Self {
             programs: find_programs()?,
@@ -32,8 +41,9 @@ impl Postgres {
             .program("initdb")
             .args(["-U", "tests", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"])
             .read()?;
-        let options =
-            format!("-p {port} -h 127.0.0.1 -c unix_socket_directories= -c fsync=off -c max_connections=400");
+        let options = format!(
+            "-p {port} -h 127.0.0.1 -c unix_socket_directories= -c fsync={fsync} -c max_connections=400"
+        );
         cluster.program("pg_ctl").args(["-l", "log", "-w", "-o", &options, "start"]).read()?;
         Ok(cluster)
     }

@@ -30,6 +30,7 @@ pub const TEST: &[&str] = &[
     "wmctrl",
     "xvfb",
 ];
+pub const SLOW_TEST: &[&str] = &["libfaketime", "nginx-light", "python3-venv"];
 
 pub fn install(packages: &[&str]) -> Result<()> {
     if which::which("apt-get").is_err() {

@@ -7,6 +7,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use makelore_account::LocalServer;
 use makelore_device::LocalData;
+use makelore_kernel::http::Http;
 use makelore_kernel::lease::Kind;
 use makelore_kernel::vault::Vault;
 use makelore_kernel::works::refusal;
@@ -16,7 +17,7 @@ use makelore_robot::RobotServer;
 use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 use url::Url;
-use works_server::{CONFIG_FILE, Config, MasterKeys, Server, Settings};
+use works_server::{CONFIG_FILE, Config, MasterKeys, Outbound, Server, Settings};
 use works_wire::auth::{Login, Recovery};
 
 pub struct EmbeddedServer {
@@ -45,10 +46,9 @@ impl EmbeddedServer {
                 let vault = vault.clone();
                 async move { Ok(vault.export_keys().await?) }.boxed()
             });
-            let outbound = Arc::new(move |url: &Url| anyhow::Ok(http.client_for(url)?));
             Server::open(Config {
                 settings,
-                outbound,
+                outbound: Arc::new(UsersProxy(http)),
                 master_keys,
                 authors_review: true,
                 ..Config::new(self.data_dir.clone())
@@ -76,6 +76,18 @@ impl EmbeddedServer {
     }
 }
 
+struct UsersProxy(Http);
+
+impl Outbound for UsersProxy {
+    fn client_for(&self, url: &Url) -> anyhow::Result<reqwest::Client> {
+        Ok(self.0.client_for(url)?)
+    }
+
+    fn builder(&self) -> anyhow::Result<reqwest::ClientBuilder> {
+        Ok(self.0.builder()?)
+    }
+}
+
 impl LocalServer for EmbeddedServer {
     fn url(&self) -> BoxFuture<'_, Result<Url>> {
         async { Ok(self.running().await?.1.clone()) }.boxed()
@@ -92,7 +104,11 @@ impl LocalServer for EmbeddedServer {
 
 impl RobotServer for EmbeddedServer {
     fn serve_robots(&self, listener: TcpListener) -> BoxFuture<'_, Result<()>> {
-        async { self.running().await?.0.serve_robots(listener).await.map_err(Error::internal) }.boxed()
+        async {
+            self.running().await?.0.serve_robots(listener).await;
+            Ok(())
+        }
+        .boxed()
     }
 }
 

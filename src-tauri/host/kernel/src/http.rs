@@ -45,20 +45,17 @@ impl Http {
             return self.direct();
         }
         let (proxy, client) = &mut *self.proxied.lock();
-        let through_proxy = || match &*proxy {
-            Proxy::System => build(Client::builder()),
-            Proxy::None => build(Client::builder().no_proxy()),
-            Proxy::Manual { url, bypass } => {
-                let proxy = reqwest::Proxy::all(url.clone()).map_err(Error::internal)?;
-                build(Client::builder().proxy(proxy.no_proxy(NoProxy::from_string(bypass))))
-            }
-        };
-        client.get_or_insert_with(through_proxy).clone()
+        client.get_or_insert_with(|| build(builder_through(proxy)?)).clone()
+    }
+
+    /// For a client of one's own, set up like those for other computers.
+    pub fn builder(&self) -> Result<ClientBuilder> {
+        builder_through(&self.proxied.lock().0)
     }
 
     /// For what no proxy could reach.
     pub fn direct(&self) -> Result<Client> {
-        self.direct.get_or_init(|| build(Client::builder().no_proxy())).clone()
+        self.direct.get_or_init(|| build(builder_through(&Proxy::None)?)).clone()
     }
 
     /// The HTTP proxy that `client_for` would use, with its name and password, for a child to use too.
@@ -177,21 +174,31 @@ pub fn is_web(url: &Url) -> bool {
 }
 
 #[expect(deprecated, reason = "unlike rustls's default, ring builds with nothing but a C compiler")]
-fn build(builder: ClientBuilder) -> Result<Client> {
+fn builder_through(proxy: &Proxy) -> Result<ClientBuilder> {
     // Fails only when a provider is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();
-    builder
+    let builder = Client::builder()
         .user_agent(concat!("Makelore/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(10))
-        .redirect(redirect::Policy::none())
-        .build()
-        .map_err(|cause| {
-            Error::new(
-                ErrorCode::Unavailable,
-                "无法准备网络连接。请检查系统的代理和证书设置，然后重新打开 Makelore。",
-            )
-            .caused_by(&cause)
-        })
+        .redirect(redirect::Policy::none());
+    Ok(match proxy {
+        Proxy::System => builder,
+        Proxy::None => builder.no_proxy(),
+        Proxy::Manual { url, bypass } => {
+            let proxy = reqwest::Proxy::all(url.clone()).map_err(Error::internal)?;
+            builder.proxy(proxy.no_proxy(NoProxy::from_string(bypass)))
+        }
+    })
+}
+
+fn build(builder: ClientBuilder) -> Result<Client> {
+    builder.build().map_err(|cause| {
+        Error::new(
+            ErrorCode::Unavailable,
+            "无法准备网络连接。请检查系统的代理和证书设置，然后重新打开 Makelore。",
+        )
+        .caused_by(&cause)
+    })
 }
 
 pub fn is_loopback(url: &Url) -> bool {

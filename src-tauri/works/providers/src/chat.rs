@@ -4,12 +4,15 @@ use reqwest::Response;
 use serde_json::{Value, json};
 use works_wire::catalog::Provider;
 
-use crate::{Endpoint, Failure, PATIENCE, Result};
+use crate::{Endpoint, Failure, Result};
 
 impl Endpoint {
     /// Returns once the reply begins. Dropping that cancels the call.
-    pub async fn chat(&self, request: &Value) -> Result<Response> {
-        self.send(self.post("chat/completions").json(request)).await
+    pub async fn chat(&self, request: Value) -> Result<Response> {
+        let call = self.post("chat/completions").json(&request);
+        // It may be large, and the reply long in coming.
+        drop(request);
+        self.send(call).await
     }
 
     /// The field that limits an answer's length.
@@ -20,8 +23,7 @@ impl Endpoint {
     /// One tiny request, streamed like a real one: some thinking models refuse anything else.
     pub async fn test_chat(&self, model: &str) -> Result<()> {
         let request = json!({ "model": model, "messages": [{ "role": "user", "content": "你好" }], self.limit_field(): 16, "stream": true });
-        let body =
-            self.send(self.post("chat/completions").json(&request).timeout(PATIENCE)).await?.bytes().await?;
+        let body = self.bytes(self.post("chat/completions").json(&request)).await?;
         let body = String::from_utf8_lossy(&body);
         let events =
             body.lines().filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());

@@ -12,6 +12,8 @@ pub enum Reason {
     Invalid,
     /// A setting other than the key is wrong.
     Setup,
+    /// It put its result at an address inside our own network.
+    PrivateAddress,
     Unreachable,
     Failed,
 }
@@ -25,6 +27,9 @@ impl Reason {
             Self::Refused => "内容没有通过服务商的审核。请换一种说法，或新建一个对话。",
             Self::Invalid => "服务商不接受这次请求。请缩短内容或换一个模型再试。",
             Self::Setup => "服务商那里没有这个模型或接口，或者还没有开通。请管理员检查模型 ID 和接口地址。",
+            Self::PrivateAddress => {
+                "服务商给出的文件地址在内部网络里，服务器不会去取，这一次不扣点。如果那是学校自己的存储，请管理员把它加进配置的 download_origins。"
+            }
             Self::Unreachable => "服务器连不上服务商。请稍后重试，或请管理员检查接口地址和网络。",
             Self::Failed => "服务商暂时出了问题。请过一会儿再试。",
         }

@@ -14,12 +14,27 @@ use serde_json::Value;
 use works_wire::catalog::Provider;
 
 pub use failure::{Failure, Reason};
-pub use speech::wav;
+pub use speech::{Recording, Speech, wav};
 
 type Result<T> = std::result::Result<T, Failure>;
 
 /// A local server may load its model first.
-const PATIENCE: Duration = Duration::from_secs(90);
+pub const PATIENCE: Duration = Duration::from_secs(90);
+/// Ten minutes of speech.
+const LARGEST_REPLY: usize = 32 << 20;
+const LARGEST_REFUSAL: usize = 1 << 20;
+
+/// A reply may be endless.
+async fn read_at_most(most: usize, mut response: Response) -> Result<Vec<u8>> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await? {
+        if body.len() + chunk.len() > most {
+            return Err(Failure { reason: Reason::Failed, detail: format!("a reply of over {most} bytes") });
+        }
+        body.extend_from_slice(&chunk);
+    }
+    Ok(body)
+}
 
 /// One account with a vendor of models.
 pub struct Endpoint {
@@ -58,12 +73,19 @@ impl Endpoint {
         let response = self.key.iter().fold(request, RequestBuilder::bearer_auth).send().await?;
         match response.status() {
             status if status.is_success() => Ok(response),
-            status => Err(self.failure(status.as_u16(), &String::from_utf8_lossy(&response.bytes().await?))),
+            status => Err(self.failure(
+                status.as_u16(),
+                &String::from_utf8_lossy(&read_at_most(LARGEST_REFUSAL, response).await?),
+            )),
         }
     }
 
+    async fn bytes(&self, request: RequestBuilder) -> Result<Vec<u8>> {
+        read_at_most(LARGEST_REPLY, self.send(request.timeout(PATIENCE)).await?).await
+    }
+
     async fn json(&self, request: RequestBuilder) -> Result<Value> {
-        let body = self.send(request.timeout(PATIENCE)).await?.bytes().await?;
+        let body = self.bytes(request).await?;
         let reply: Value = serde_json::from_slice(&body).map_err(Failure::unexpected)?;
         // whisper.cpp, among others, fails with status 200.
         if reply["error"].is_null() { Ok(reply) } else { Err(self.failure(200, &reply.to_string())) }

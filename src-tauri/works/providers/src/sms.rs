@@ -49,8 +49,10 @@ impl AliyunSms {
             http.post(url).header("accept", "application/json").timeout(std::time::Duration::from_secs(15));
         let request = headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
         // The status says nothing: a refusal may come with 200.
-        let Reply { code, message } = serde_json::from_slice(&request.body("").send().await?.bytes().await?)
-            .map_err(|cause| Failure { reason: Reason::Failed, detail: cause.to_string() })?;
+        let Reply { code, message } = serde_json::from_slice(
+            &crate::read_at_most(crate::LARGEST_REFUSAL, request.body("").send().await?).await?,
+        )
+        .map_err(|cause| Failure { reason: Reason::Failed, detail: cause.to_string() })?;
         if code == "OK" {
             Ok(())
         } else {

@@ -5,7 +5,7 @@ use reqwest::multipart::{Form, Part};
 use serde_json::{Value, json};
 use works_wire::catalog::Provider;
 
-use crate::{Endpoint, Failure, PATIENCE, Result};
+use crate::{Endpoint, Failure, LARGEST_REPLY, Result, read_at_most};
 
 const SPEECH_RATE: u32 = 24_000;
 
@@ -24,6 +24,32 @@ pub fn wav(samples: impl IntoIterator<Item = i16>, sample_rate: u32) -> Vec<u8> 
     });
     written.expect("memory takes any sound");
     bytes.into_inner()
+}
+
+pub enum Speech {
+    Wav(Vec<u8>),
+    Elsewhere(Recording),
+}
+
+/// The caller fetches it, since only it knows which addresses may be reached.
+pub struct Recording {
+    pub url: String,
+    is_raw: bool,
+}
+
+impl Recording {
+    /// As WAV, from the reply at its address.
+    pub async fn read(&self, response: reqwest::Response) -> Result<Vec<u8>> {
+        let sound = read_at_most(LARGEST_REPLY, response.error_for_status()?).await?;
+        if self.is_raw {
+            return Ok(wav(sound.as_chunks().0.iter().map(|pair| i16::from_le_bytes(*pair)), SPEECH_RATE));
+        }
+        checked(sound)
+    }
+}
+
+fn checked(sound: Vec<u8>) -> Result<Vec<u8>> {
+    if sound.starts_with(b"RIFF") { Ok(sound) } else { Err(Failure::unexpected("no WAV")) }
 }
 
 impl Endpoint {
@@ -49,17 +75,15 @@ impl Endpoint {
         Ok(text_at(&self.json(request).await?, place)?.trim().to_owned())
     }
 
-    pub async fn synthesize(&self, model: &str, voice: &str, text: &str) -> Result<Vec<u8>> {
-        let sound = if self.provider == Provider::DashScope {
-            self.synthesize_on_dashscope(model, voice, text).await?
-        } else {
-            let request = json!({ "model": model, "input": text, "voice": voice, "response_format": "wav" });
-            self.send(self.post("audio/speech").json(&request).timeout(PATIENCE)).await?.bytes().await?.into()
-        };
-        if sound.starts_with(b"RIFF") { Ok(sound) } else { Err(Failure::unexpected("no WAV")) }
+    pub async fn synthesize(&self, model: &str, voice: &str, text: &str) -> Result<Speech> {
+        if self.provider == Provider::DashScope {
+            return self.synthesize_on_dashscope(model, voice, text).await.map(Speech::Elsewhere);
+        }
+        let request = json!({ "model": model, "input": text, "voice": voice, "response_format": "wav" });
+        checked(self.bytes(self.post("audio/speech").json(&request)).await?).map(Speech::Wav)
     }
 
-    async fn synthesize_on_dashscope(&self, model: &str, voice: &str, text: &str) -> Result<Vec<u8>> {
+    async fn synthesize_on_dashscope(&self, model: &str, voice: &str, text: &str) -> Result<Recording> {
         let is_cosyvoice = model.starts_with("cosyvoice");
         let (route, input) = if is_cosyvoice {
             (
@@ -77,14 +101,7 @@ impl Endpoint {
                     .json(&json!({ "model": model, "input": input })),
             )
             .await?;
-        // The address is signed, and gets no key.
-        let download = self.http.get(text_at(&reply, "/output/audio/url")?).timeout(PATIENCE).send().await?;
-        let sound = download.error_for_status()?.bytes().await?;
-        Ok(if is_cosyvoice {
-            wav(sound.as_chunks().0.iter().map(|pair| i16::from_le_bytes(*pair)), SPEECH_RATE)
-        } else {
-            sound.into()
-        })
+        Ok(Recording { url: text_at(&reply, "/output/audio/url")?.into(), is_raw: is_cosyvoice })
     }
 }
 

@@ -1,10 +1,11 @@
 //! What whoever starts a server gives it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::anyhow;
+use reqwest::{Client, ClientBuilder};
 use url::Url;
 
 use crate::sealing::{self, MASTER_KEY_FILE, MasterKeys};
@@ -13,8 +14,13 @@ use crate::settings::Settings;
 /// Seconds since the Unix epoch.
 pub type Clock = Arc<dyn Fn() -> i64 + Send + Sync>;
 
-/// The client that reaches an address. The app supplies its own, which follows the user's proxy.
-pub type Outbound = Arc<dyn Fn(&Url) -> anyhow::Result<reqwest::Client> + Send + Sync>;
+/// How the server reaches vendors. The app supplies its own, which follows the user's proxy.
+pub trait Outbound: Send + Sync {
+    /// It follows no redirect.
+    fn client_for(&self, url: &Url) -> anyhow::Result<Client>;
+    /// For a client of its own, set up like those for other computers.
+    fn builder(&self) -> anyhow::Result<ClientBuilder>;
+}
 
 pub struct Config {
     pub data_dir: PathBuf,
@@ -22,7 +28,7 @@ pub struct Config {
     pub database_url: Option<String>,
     pub settings: Settings,
     pub clock: Clock,
-    pub outbound: Outbound,
+    pub outbound: Arc<dyn Outbound>,
     pub master_keys: MasterKeys,
     /// At home, where there is no teacher.
     pub authors_review: bool,
@@ -38,7 +44,7 @@ impl Config {
             database_url: None,
             settings: Settings::default(),
             clock: Arc::new(clock),
-            outbound: own_clients(),
+            outbound: Arc::new(OwnClients::default()),
             authors_review: false,
         }
     }
@@ -51,17 +57,26 @@ pub fn install_tls() {
 }
 
 /// Follows the environment's proxy, except to this computer. Built on first use.
-fn own_clients() -> Outbound {
-    let clients = [std::sync::OnceLock::new(), std::sync::OnceLock::new()];
-    Arc::new(move |url| {
+#[derive(Default)]
+struct OwnClients([OnceLock<reqwest::Result<Client>>; 2]);
+
+impl Outbound for OwnClients {
+    fn client_for(&self, url: &Url) -> anyhow::Result<Client> {
         let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let client = clients[usize::from(is_local)].get_or_init(|| {
-            install_tls();
-            let builder = reqwest::Client::builder()
-                .connect_timeout(std::time::Duration::from_secs(10))
-                .redirect(reqwest::redirect::Policy::none());
-            if is_local { builder.no_proxy() } else { builder }.build()
-        });
-        client.as_ref().cloned().map_err(|cause| anyhow!("{cause:?}"))
-    })
+        let build = || if is_local { own_builder().no_proxy() } else { own_builder() }.build();
+        self.0[usize::from(is_local)]
+            .get_or_init(build)
+            .as_ref()
+            .cloned()
+            .map_err(|cause| anyhow!("{cause:?}"))
+    }
+
+    fn builder(&self) -> anyhow::Result<ClientBuilder> {
+        Ok(own_builder())
+    }
+}
+
+fn own_builder() -> ClientBuilder {
+    install_tls();
+    Client::builder().connect_timeout(Duration::from_secs(10)).redirect(reqwest::redirect::Policy::none())
 }

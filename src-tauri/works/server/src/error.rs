@@ -1,12 +1,10 @@
 use std::fmt::{self, Display};
 
-use axum::body::Bytes;
-use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::StatusCode;
-use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use serde::de::DeserializeOwned;
 use works_wire::{Flaw, Problem, ProblemCode};
+
+use crate::database;
 
 #[derive(Debug)]
 pub struct Error(pub Problem);
@@ -45,6 +43,11 @@ impl Error {
         }
     }
 
+    /// Whether the fault is the server's own, and the same request may yet succeed.
+    pub(crate) fn may_pass(&self) -> bool {
+        matches!(self.0.code, ProblemCode::Internal | ProblemCode::Unavailable)
+    }
+
     /// The cause goes to the log, not to the client.
     pub(crate) fn internal(cause: impl Display) -> Self {
         tracing::error!(%cause, "request failed");
@@ -68,7 +71,20 @@ impl From<Flaw> for Error {
 
 impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {
-        Self::internal(cause)
+        let away = "服务器暂时连不上数据库。请稍后重试；如果一直如此，请联系管理员。";
+        let message = match database::Trouble::of(&cause) {
+            None => return Self::internal(cause),
+            Some(database::Trouble::Unstorable) => {
+                return Self::invalid("内容里有不能保存的字符，或者某一项太长、太大。请修改后重试。");
+            }
+            Some(database::Trouble::Away) => away,
+            Some(database::Trouble::Busy) => "服务器现在太忙了。请稍后重试。",
+            Some(database::Trouble::Unwritable) => {
+                "服务器的磁盘满了或者不能写入，这次没有保存。请联系管理员腾出空间，然后重试。"
+            }
+        };
+        tracing::error!(%cause, "the database failed");
+        Self::new(ProblemCode::Unavailable, message)
     }
 }
 
@@ -94,63 +110,4 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         (self.status(), axum::Json(self.0)).into_response()
     }
-}
-
-/// A JSON request body. Unlike axum's own, it refuses with a [`Problem`].
-pub(crate) struct Body<T>(pub T);
-
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
-    type Rejection = Error;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, Error> {
-        match axum::Json::from_request(request, state).await {
-            Ok(axum::Json(body)) => Ok(Self(body)),
-            Err(refusal) if refusal.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(too_large()),
-            Err(_) => Err(Error::invalid("请求的内容不是所需的 JSON。请对照 /api/openapi.json 检查后重试。")),
-        }
-    }
-}
-
-/// A file as a request's body, within its route's limit.
-pub(crate) struct Upload(pub Bytes);
-
-impl<S: Send + Sync> FromRequest<S> for Upload {
-    type Rejection = Error;
-
-    async fn from_request(request: Request, state: &S) -> Result<Self, Error> {
-        Bytes::from_request(request, state).await.map(Self).map_err(|_| too_large())
-    }
-}
-
-fn too_large() -> Error {
-    Error::invalid("请求的内容太大了。请减少内容后重试。")
-}
-
-/// Parameters in the path. Like [`Body`], it refuses with a [`Problem`].
-pub(crate) struct InPath<T>(pub T);
-
-impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for InPath<T> {
-    type Rejection = Error;
-
-    async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Error> {
-        let parsed = Path::from_request_parts(request, state).await.map(|Path(value)| value);
-        from_address(request, parsed.ok()).map(Self)
-    }
-}
-
-/// Parameters in the query.
-pub(crate) struct InQuery<T>(pub T);
-
-impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for InQuery<T> {
-    type Rejection = Error;
-
-    async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Error> {
-        from_address(request, Query::try_from_uri(&request.uri).ok().map(|Query(value)| value)).map(Self)
-    }
-}
-
-fn from_address<T>(request: &Parts, parsed: Option<T>) -> Result<T, Error> {
-    // PostgreSQL refuses a NUL in text.
-    let parsed = parsed.filter(|_| !request.uri.to_string().contains("%00"));
-    parsed.ok_or_else(|| Error::invalid("地址里的参数不对。请对照 /api/openapi.json 检查后重试。"))
 }

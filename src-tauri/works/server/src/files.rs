@@ -79,20 +79,31 @@ impl StoredFile {
 
 impl Files {
     pub async fn open(config: &Config) -> anyhow::Result<Self> {
-        let Some(s3) = &config.settings.s3 else {
-            let folder = config.data_dir.join("files");
-            let advice = || format!("无法使用文件夹“{}”。请检查它的权限。", folder.display());
-            std::fs::create_dir_all(&folder).with_context(advice)?;
-            return Ok(Self(Arc::new(
-                LocalFileSystem::new_with_prefix(&folder).with_context(advice)?.with_fsync(true),
-            )));
-        };
+        let Some(s3) = &config.settings.s3 else { return Self::in_folder(config) };
         let advice =
             || format!("无法使用 S3 存储桶“{}”。请检查地址、区域和密钥，并确认这个桶已经建好。", s3.bucket);
         let store = bucket(s3).with_context(advice)?;
         // Now, and not when the first student saves.
         store.list_with_delimiter(Some(&"none".into())).await.with_context(advice)?;
         Ok(Self(Arc::new(store)))
+    }
+
+    /// The data folder's, whatever the configuration names.
+    pub fn in_folder(config: &Config) -> anyhow::Result<Self> {
+        let folder = config.data_dir.join("files");
+        let advice = || format!("无法使用文件夹“{}”。请检查它的权限。", folder.display());
+        std::fs::create_dir_all(&folder).with_context(advice)?;
+        Ok(Self(Arc::new(LocalFileSystem::new_with_prefix(&folder).with_context(advice)?.with_fsync(true))))
+    }
+
+    /// Of what the store really holds. `None` when there is no such file.
+    pub async fn hash(&self, key: &str) -> Result<Option<String>> {
+        let Some(mut content) = self.get(key).await? else { return Ok(None) };
+        let mut hasher = Sha256::new();
+        while let Some(chunk) = content.try_next().await? {
+            hasher.update(&chunk);
+        }
+        Ok(Some(hex::encode(hasher.finalize())))
     }
 
     /// Stores all of `content` or nothing.
@@ -185,6 +196,14 @@ impl Server {
             outcome
         });
         task.await.map_err(Error::internal)?
+    }
+}
+
+/// The same on nodes that have the same store. A folder may be shared under any path, and so is given a name.
+pub fn identity(config: &Config) -> std::io::Result<String> {
+    match &config.settings.s3 {
+        Some(s3) => Ok(format!("bucket {}", s3.bucket)),
+        None => Ok(hex::encode(crate::sealing::read_or_draw(&config.data_dir.join("files/.store"))?)),
     }
 }
 

@@ -5,17 +5,22 @@
 mod admin;
 mod auth;
 mod backup;
+mod bodies;
 mod canvas;
 mod config;
 mod console;
 mod data;
 mod database;
+mod downloads;
 mod error;
+mod extract;
 mod files;
 mod gateway;
 mod learning;
+mod listening;
 mod metrics;
 mod museum;
+mod nodes;
 mod paging;
 mod pictures;
 mod plugins;
@@ -36,11 +41,9 @@ mod users;
 mod works;
 
 use std::collections::HashSet;
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use sha2::{Digest, Sha256};
 use tokio::net::TcpListener;
 use tokio::sync::{OnceCell, broadcast};
@@ -48,7 +51,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use works_wire::auth::{Login, Recovery};
 
-pub use backup::{Counts, back_up, restore};
+pub use backup::{Counts, back_up, move_out, restore};
 pub use config::{Clock, Config, Outbound};
 pub use error::Error;
 pub use sealing::{MASTER_KEY_FILE, MasterKeys, key_from_text};
@@ -60,12 +63,19 @@ type Result<T, E = Error> = std::result::Result<T, E>;
 /// How long calls under way may go on after the server is told to stop, and then how long they get to settle.
 const GRACE: Duration = Duration::from_secs(20);
 const SETTLING: Duration = Duration::from_secs(5);
+/// How far apart nodes' clocks may be. A deadline that is further ahead than this allows is from before a jump.
+const CLOCK_SKEW_SECONDS: i64 = 30;
 const SWEEP: Duration = Duration::from_secs(60);
 
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Server {
     pool: sqlx::AnyPool,
+    /// The same database, for the ledger and for counting: see `database::hasty`.
+    ledger: sqlx::AnyPool,
+    membership: Arc<OnceCell<nodes::Membership>>,
+    bodies: bodies::Budget,
+    pinned: Arc<downloads::Pinned>,
     config: Arc<Config>,
     passwords: users::Passwords,
     files: files::Files,
@@ -96,6 +106,10 @@ impl Server {
         let pool = database::open(&config).await?;
         Ok(Self {
             pool,
+            ledger: database::hasty(&config)?,
+            membership: Arc::default(),
+            bodies: bodies::Budget::default(),
+            pinned: Arc::default(),
             files: files::Files::open(&config).await?,
             config: Arc::new(config),
             passwords: users::Passwords::default(),
@@ -120,17 +134,12 @@ impl Server {
         listener: TcpListener,
         stop: impl Future<Output = ()> + Send + 'static,
     ) -> std::io::Result<()> {
-        let service = routes::router(self.clone()).into_make_service_with_connect_info::<SocketAddr>();
-        // Else each small event of a stream waits for the one before to be acknowledged.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
+        self.join().await.map_err(std::io::Error::other)?;
         let closing = &self.closing;
-        let serving =
-            axum::serve(listener, service).with_graceful_shutdown(closing.clone().cancelled_owned());
         let finished = async {
-            serving.await?;
+            listening::serve(listener, routes::router(self.clone()), closing.clone()).await;
             self.tasks.close();
             self.tasks.wait().await;
-            Ok(())
         };
         let patience = async {
             stop.await;
@@ -140,21 +149,22 @@ impl Server {
             tokio::time::sleep(SETTLING).await;
         };
         tokio::select! {
-            outcome = finished => outcome,
-            () = patience => Ok(()),
-            () = self.keep_sweeping() => Ok(()),
-            () = canvas::patrol(&self) => Ok(()),
+            () = finished => {}
+            () = patience => {}
+            () = self.keep_sweeping() => {}
+            () = self.stay_seen() => {}
+            () = canvas::patrol(&self) => {}
         }
+        self.leave().await;
+        Ok(())
     }
 
     /// For the embedding host: the robots' routes and no others, until this is dropped. That ends their conversations too.
-    pub async fn serve_robots(&self, listener: TcpListener) -> std::io::Result<()> {
+    pub async fn serve_robots(&self, listener: TcpListener) {
         let closing = self.closing.child_token();
         let _ends_them = closing.clone().drop_guard();
         let router = robot::routes_for_robots().with_state(Self { closing: closing.clone(), ..self.clone() });
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let service = router.into_make_service_with_connect_info::<SocketAddr>();
-        axum::serve(listener, service).with_graceful_shutdown(closing.cancelled_owned()).await
+        listening::serve(listener, router, closing).await;
     }
 
     /// Links name `listener`'s port from this call on. The future serves works and nothing else, until it is
@@ -164,12 +174,7 @@ impl Server {
         let (router, closing) = (works::router(self.clone()), self.closing.child_token());
         Ok(async move {
             let _ends_connections = closing.clone().drop_guard();
-            let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-            if let Err(cause) =
-                axum::serve(listener, router).with_graceful_shutdown(closing.cancelled_owned()).await
-            {
-                tracing::error!(%cause, "the works' listener stopped");
-            }
+            listening::serve(listener, router, closing).await;
         })
     }
 
@@ -177,6 +182,7 @@ impl Server {
         loop {
             // A failure is in the log, and the next round tries again.
             let _ = points::refund_abandoned(self).await;
+            let _ = auth::Attempt::forget_expired(self).await;
             tokio::time::sleep(SWEEP).await;
         }
     }

@@ -1,6 +1,8 @@
 //! Puts the features' routes together, with the few that describe the server itself.
 
-use axum::extract::{DefaultBodyLimit, State};
+use std::time::Duration;
+
+use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::Response;
 use axum::routing::get;
@@ -16,8 +18,8 @@ use crate::{
     plugins, points, profile, robot, roster, saved_projects, services, works,
 };
 
-/// Unless a route says otherwise.
-const LARGEST_BODY: usize = 1 << 20;
+/// A load balancer must hear soon.
+const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(OpenApi)]
 #[openapi(info(title = "Works Square"))]
@@ -56,7 +58,6 @@ pub fn router(server: Server) -> Router {
         .merge(robot::routes_for_robots())
         .fallback(async move || unknown())
         .method_not_allowed_fallback(async move || (StatusCode::METHOD_NOT_ALLOWED, Json(unknown().0)))
-        .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(middleware::map_response(async |response: Response| {
             ([(header::X_CONTENT_TYPE_OPTIONS, "nosniff")], response)
         }))
@@ -65,9 +66,10 @@ pub fn router(server: Server) -> Router {
 }
 
 /// Whether this node can reach its database.
-#[utoipa::path(get, path = "/healthz", responses((status = OK, body = String), (status = 500, body = Problem)))]
+#[utoipa::path(get, path = "/healthz", responses((status = OK, body = String), (status = 503, body = Problem)))]
 async fn health(State(server): State<Server>) -> Result<&'static str> {
-    database::server_id(&server.pool).await?;
+    let answer = tokio::time::timeout(HEALTH_PATIENCE, database::server_id(&server.pool)).await;
+    answer.unwrap_or(Err(sqlx::Error::PoolTimedOut))?;
     Ok("ok")
 }
 

@@ -18,7 +18,7 @@ use works_wire::saved::{Locker, SavedProject};
 use works_wire::{Page, Problem, ProblemCode};
 
 use crate::auth::Caller;
-use crate::error::{InPath, InQuery};
+use crate::extract::{InPath, InQuery};
 use crate::files::StoredFile;
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::{Filter, shown_name, within_reach};

@@ -1,7 +1,7 @@
 //! Seals vendors' keys at rest, with a master key that is never in the database.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
@@ -29,18 +29,23 @@ pub fn key_from_text(text: &str) -> anyhow::Result<MasterKeys> {
 /// An owner-only file, which is made if there is none.
 pub fn key_from_file(path: PathBuf) -> MasterKeys {
     let read = move || {
-        if !path.exists() {
-            // A temporary file is owner-only, and of two that are made at once the first stays.
-            let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.write_all(random_hex::<32>().as_bytes()).and_then(|()| file.as_file().sync_all())?;
-            let _ = file.persist_noclobber(&path);
-        }
-        let text = std::fs::read(&path).with_context(|| path.display().to_string())?;
+        let text = read_or_draw(&path).with_context(|| path.display().to_string())?;
         Ok(vec![
             parse(&crate::text::decode(&text)).with_context(|| format!("{} is too short", path.display()))?,
         ])
     };
     Arc::new(move || std::future::ready(read()).boxed())
+}
+
+/// A file's content. If there is no such file, it is first made with random text.
+pub fn read_or_draw(path: &Path) -> std::io::Result<Vec<u8>> {
+    if !path.exists() {
+        // A temporary file is owner-only, and of two that are made at once the first stays.
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        file.write_all(random_hex::<32>().as_bytes()).and_then(|()| file.as_file().sync_all())?;
+        let _ = file.persist_noclobber(path);
+    }
+    std::fs::read(path)
 }
 
 pub fn parse(text: &str) -> Option<[u8; 32]> {

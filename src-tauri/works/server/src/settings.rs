@@ -12,7 +12,8 @@ pub const CONFIG_FILE: &str = "works-square.toml";
 
 const TABLES: [&str; 4] = ["limits", "modules", "s3", "sms"];
 /// The keys whose variables are read as TOML. The others are text, whatever they look like.
-const NOT_TEXT: [&str; 6] = [
+const NOT_TEXT: [&str; 7] = [
+    "download_origins",
     "limits.",
     "modules.",
     "robot_silence_seconds",
@@ -50,6 +51,8 @@ pub struct Settings {
     pub public_url: Option<String>,
     /// Where visitors reach the works' listener, where a proxy hides that.
     pub works_url: Option<url::Url>,
+    /// Private addresses from which vendors' results may be fetched, beside the vendors' own.
+    pub download_origins: Vec<url::Url>,
     /// The silence that ends a robot's conversation.
     pub robot_silence_seconds: u64,
     /// Reverse proxies, whose `X-Forwarded-For` is believed.
@@ -75,6 +78,7 @@ impl Default for Settings {
             metrics_token: None,
             plugin_signing_key: None,
             public_url: None,
+            download_origins: Vec::new(),
             robot_silence_seconds: 60,
             trusted_proxies: Vec::new(),
             utc_offset_hours: 8.0,
@@ -95,7 +99,6 @@ pub struct Limits {
     pub learning_upload_mb: u64,
     /// For published works, with their earlier versions.
     pub works_quota_mb: u64,
-    /// On each node.
     pub requests_per_minute: u32,
     pub model_calls_per_minute: u32,
 }
@@ -185,7 +188,9 @@ fn overlay(settings: &mut toml::Table, variable: &str, value: String) -> Option<
     };
     let is_toml = NOT_TEXT.iter().any(|start| name.starts_with(&start.replace('.', "_")));
     let parsed = match key {
-        "trusted_proxies" => Some(value.split(',').map(str::trim).collect::<Vec<_>>().into()),
+        "download_origins" | "trusted_proxies" => {
+            Some(value.split(',').map(str::trim).collect::<Vec<_>>().into())
+        }
         _ => value.parse().ok().filter(|_| is_toml),
     };
     table.insert(key.into(), parsed.unwrap_or(value.into()));

@@ -17,6 +17,8 @@ use crate::{Endpoint, Failure, Reason, Result};
 
 /// A school's own GPU may take minutes over one picture.
 const DRAWING: Duration = Duration::from_secs(15 * 60);
+/// A reply may hold the picture, in base 64.
+const LARGEST_DRAWING: usize = 64 << 20;
 
 pub struct Order<'a> {
     pub medium: Medium,
@@ -140,7 +142,9 @@ impl Endpoint {
             .send()
             .await
             .map_err(broken)?;
-        let (status, body) = (response.status(), response.bytes().await.map_err(broken)?);
+        let cut = |failure| OrderFailure { failure, may_be_taken: true, is_throttled: false };
+        let (status, body) =
+            (response.status(), crate::read_at_most(LARGEST_DRAWING, response).await.map_err(cut)?);
         match serde_json::from_slice::<Value>(&body) {
             Ok(reply) if status.is_success() && reply["error"].is_null() => Ok(reply),
             Err(cause) if status.is_success() => Err(OrderFailure {
@@ -166,7 +170,7 @@ impl Endpoint {
         let url =
             if shape == Shape::Ark { ark::task_url(self, task) } else { dashscope::task_url(self, task) };
         // Not `json`: Ark reports a failed task in `error`.
-        let body = self.send(self.http.get(url).timeout(crate::PATIENCE)).await?.bytes().await?;
+        let body = self.bytes(self.http.get(url)).await?;
         let reply: Value = serde_json::from_slice(&body).map_err(Failure::unexpected)?;
         if !reply["status"].is_string() && !reply["output"]["task_status"].is_string() {
             return Err(no_result(&reply));

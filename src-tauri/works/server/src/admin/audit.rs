@@ -9,7 +9,7 @@ use works_wire::people::AuditEntry;
 use works_wire::{Page, Problem};
 
 use crate::auth::{Admin, Caller};
-use crate::error::InQuery;
+use crate::extract::InQuery;
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::Filter;
 use crate::{Result, Server, random_hex};

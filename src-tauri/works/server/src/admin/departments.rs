@@ -12,7 +12,7 @@ use works_wire::people::{Department, DepartmentFields};
 use super::audit::{Actor, differences, show_points, show_switches};
 use crate::auth::{Admin, Caller, Staff};
 use crate::database::{from_json, to_json};
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::points::{self, from_points, to_points};
 use crate::{Error, Result, Server, new_id, users};
 

@@ -15,7 +15,7 @@ use works_wire::{Page, Problem};
 use super::audit::Actor;
 use crate::auth::{Admin, Caller, Staff};
 use crate::database::to_name;
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::paging::PAGE_SIZE;
 use crate::points::{self, from_points, to_points};
 use crate::reach::{Filter, within_reach};

@@ -13,7 +13,7 @@ use super::audit::{Actor, differences, show_points};
 use super::first_password;
 use crate::auth::{Admin, Caller, Staff};
 use crate::database::{from_name, to_name};
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::points::{from_points, to_points};
 use crate::users::{self, Change, NewUser};
 use crate::{Error, Result, Server, new_id, text};

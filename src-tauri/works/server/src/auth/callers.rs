@@ -1,16 +1,12 @@
 //! Who is calling. Taking one of these is how a route demands it.
 
-use std::collections::HashMap;
-use std::sync::Mutex;
-
 use axum::extract::FromRequestParts;
 use axum::http::header;
 use axum::http::request::Parts;
-use works_wire::ProblemCode;
 use works_wire::auth::{Me, Module, Role};
 
 use super::passes::Pass;
-use super::{sessions, unauthenticated};
+use super::{rates, sessions, unauthenticated};
 use crate::points::Caps;
 use crate::{Error, Result, Server, users};
 
@@ -43,7 +39,7 @@ impl Caller {
 
     pub(super) async fn of_session(server: &Server, session: Option<(String, String)>) -> Result<Self> {
         let (session_id, user_id) = session.ok_or_else(unauthenticated)?;
-        server.rates.count(&user_id, server.now() / 60, server.config.settings.limits.requests_per_minute)?;
+        rates::count(server, &user_id).await?;
         Ok(Self { session_id, ..Self::on_behalf_of(server, &user_id).await? })
     }
 
@@ -107,25 +103,5 @@ impl FromRequestParts<Server> for GatewayCaller {
         };
         let caller = Caller::of_session(server, session).await?;
         caller.require(Module::Code).map(|()| Self(caller))
-    }
-}
-
-/// Each user's requests to this node in the current minute. It protects the node, and so is its own.
-#[derive(Default)]
-pub struct Rates(Mutex<(i64, HashMap<String, u32>)>);
-
-impl Rates {
-    fn count(&self, user_id: &str, minute: i64, most: u32) -> Result<()> {
-        let (counted_minute, counts) = &mut *self.0.lock().map_err(Error::internal)?;
-        if std::mem::replace(counted_minute, minute) != minute {
-            counts.clear();
-        }
-        let count = counts.entry(user_id.into()).or_default();
-        *count = count.saturating_add(1);
-        if *count > most {
-            Err(Error::new(ProblemCode::Throttled, "请求太频繁了。请等一分钟再试。"))
-        } else {
-            Ok(())
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod callers;
 mod passes;
 mod passwords;
+mod rates;
 mod sessions;
 mod sms;
 mod throttle;
@@ -15,11 +16,12 @@ use utoipa_axum::routes;
 use works_wire::auth::{Login, Logout, Me, Refresh, Tokens};
 use works_wire::{Problem, ProblemCode};
 
-use crate::error::Body;
+use crate::extract::Body;
 use crate::{Error, Result, Server, services};
-pub use callers::{Admin, Caller, GatewayCaller, Rates, Staff, bearer};
+pub use callers::{Admin, Caller, GatewayCaller, Staff, bearer};
 pub use passes::Pass;
 pub use passwords::{forgive_guesses, new_recovery_code};
+pub use rates::Rates;
 pub use throttle::{Address, Attempt, Limit};
 
 pub fn routes() -> OpenApiRouter<Server> {

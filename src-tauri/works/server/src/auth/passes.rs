@@ -9,7 +9,7 @@ use works_wire::services::GatewayToken;
 use works_wire::{Problem, ProblemCode};
 
 use super::{Caller, Staff, sessions};
-use crate::error::Body;
+use crate::extract::Body;
 use crate::{Error, Result, Server, digest, random_hex};
 
 pub fn routes() -> OpenApiRouter<Server> {

@@ -12,7 +12,7 @@ use works_wire::{Problem, ProblemCode};
 
 use super::Caller;
 use super::throttle::{Address, Attempt};
-use crate::error::Body;
+use crate::extract::Body;
 use crate::{Error, Result, Server, digest, random_text, text, users};
 
 /// Crockford's base 32, which has no two signs that look alike on paper.

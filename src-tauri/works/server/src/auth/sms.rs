@@ -10,7 +10,7 @@ use works_wire::{Problem, ProblemCode};
 
 use super::sessions;
 use super::throttle::{Address, Attempt, Limit};
-use crate::error::Body;
+use crate::extract::Body;
 use crate::{Error, Result, Server, digest, random_text, text, users};
 
 const CODE_SECONDS: i64 = 5 * 60;
@@ -47,7 +47,7 @@ async fn send_code(
 
     if users::by_phone(&server, &phone).await?.is_some() {
         let code = random_text("0123456789", 6);
-        let http = (server.config.outbound)(&sender.endpoint).map_err(Error::internal)?;
+        let http = server.config.outbound.client_for(&sender.endpoint).map_err(Error::internal)?;
         let sent = sender.send_code(&http, &phone, &code, server.now()).await;
         // With no answer the message may still arrive, so its code must work and it counts.
         if sent.as_ref().is_err_and(|failure| failure.reason != Reason::Unreachable) {
@@ -105,7 +105,7 @@ fn explain(failure: Failure) -> Error {
         Reason::BadKey | Reason::Setup | Reason::Invalid => {
             (ProblemCode::Unavailable, "短信服务的设置有误。请改用密码登录，并请管理员查看服务器日志。")
         }
-        Reason::Unreachable | Reason::Failed => {
+        Reason::PrivateAddress | Reason::Unreachable | Reason::Failed => {
             (ProblemCode::Unavailable, "短信没能发出。请稍后再试，或改用密码登录。")
         }
     };

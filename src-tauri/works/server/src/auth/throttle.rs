@@ -6,7 +6,7 @@ use axum::extract::{ConnectInfo, FromRequestParts};
 use axum::http::request::Parts;
 use works_wire::ProblemCode;
 
-use crate::{Error, Result, Server, digest};
+use crate::{CLOCK_SKEW_SECONDS, Error, Result, Server, digest};
 
 const GUESSING_SECONDS: i64 = 5 * 60;
 
@@ -64,16 +64,20 @@ impl Attempt {
     /// `limits` go from the narrowest to the widest. One that refuses leaves the others uncounted.
     pub async fn begin(server: &Server, limits: Vec<Limit>, complaint: &str) -> Result<Self> {
         let now = server.now();
-        sqlx::query("DELETE FROM attempts WHERE expires_at <= $1").bind(now).execute(&server.pool).await?;
         let mut counted = Self(Vec::new());
         for limit in limits {
+            // A count that ends too far ahead is from before the clock was put back.
             let (count, expires_at): (i64, i64) = sqlx::query_as(
-                "INSERT INTO attempts (subject, count, expires_at) VALUES ($1, 1, $2)
-                 ON CONFLICT (subject) DO UPDATE SET count = attempts.count + 1 RETURNING count, expires_at",
+                "INSERT INTO attempts (subject, count, expires_at) VALUES ($1, 1, $2) ON CONFLICT (subject) DO UPDATE SET
+                 count = CASE WHEN attempts.expires_at BETWEEN $3 AND $4 THEN attempts.count + 1 ELSE 1 END,
+                 expires_at = CASE WHEN attempts.expires_at BETWEEN $3 AND $4 THEN attempts.expires_at ELSE $2 END
+                 RETURNING count, expires_at",
             )
             .bind(&limit.subject)
             .bind(now + limit.seconds)
-            .fetch_one(&server.pool)
+            .bind(now + 1)
+            .bind(now + limit.seconds + CLOCK_SKEW_SECONDS)
+            .fetch_one(&server.ledger)
             .await?;
             if count > limit.most {
                 counted.refund(server).await?;
@@ -87,10 +91,18 @@ impl Attempt {
         Ok(counted)
     }
 
+    pub async fn forget_expired(server: &Server) -> Result<()> {
+        let delete = sqlx::query("DELETE FROM attempts WHERE expires_at <= $1").bind(server.now());
+        Ok(delete.execute(&server.ledger).await.map(drop)?)
+    }
+
     /// Also forgives the earlier failures under the narrowest limit.
     pub async fn succeeded(self, server: &Server) -> Result<()> {
         let narrowest = self.0.first().map(|limit| limit.subject.clone());
-        sqlx::query("DELETE FROM attempts WHERE subject = $1").bind(narrowest).execute(&server.pool).await?;
+        sqlx::query("DELETE FROM attempts WHERE subject = $1")
+            .bind(narrowest)
+            .execute(&server.ledger)
+            .await?;
         self.refund(server).await
     }
 
@@ -98,14 +110,14 @@ impl Attempt {
     pub async fn forgive(server: &Server, name_key: &str) -> Result<()> {
         let delete = sqlx::query("DELETE FROM attempts WHERE subject LIKE $1")
             .bind(format!("login {}%", digest(name_key)));
-        Ok(delete.execute(&server.pool).await.map(drop)?)
+        Ok(delete.execute(&server.ledger).await.map(drop)?)
     }
 
     pub async fn refund(self, server: &Server) -> Result<()> {
         for Limit { subject, .. } in self.0 {
             let refund =
                 sqlx::query("UPDATE attempts SET count = count - 1 WHERE subject = $1").bind(subject);
-            refund.execute(&server.pool).await?;
+            refund.execute(&server.ledger).await?;
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ use super::form::reduce;
 use super::store::{self, Change, Claim, Kind, Record};
 use super::{ItemPath, Owner, WorkspacePath};
 use crate::auth::Caller;
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::{Error, Result, Server, gateway, services, text};
 
 const LONGEST_SAYING: usize = 4000;

@@ -4,29 +4,30 @@ use std::time::Duration;
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, header};
+use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::response::Response;
 use futures::{StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use works_providers::{Failure, Reason};
 use works_wire::canvas::{Asset, Form, Medium, WorkspaceEvent};
 use works_wire::{Problem, ProblemCode};
 
+use super::quotes::Plan;
 use super::store::{self, Change, Kind, Record};
 use super::tasks::StoredTask;
 use super::{ItemPath, Owner};
-use crate::error::{InPath, InQuery, Upload};
+use crate::extract::{InPath, InQuery, Upload};
 use crate::files::StoredFile;
 use crate::pictures::{self, Rendition};
-use crate::{Error, Result, Server, new_id, ranges, text};
+use crate::{Error, Result, Server, downloads, new_id, ranges, services, text};
 
 const LARGEST_IMAGE: usize = 64 << 20;
 const LARGEST_VIDEO: usize = 512 << 20;
 const DOWNLOAD: Duration = Duration::from_secs(10 * 60);
-const MOST_REDIRECTS: usize = 5;
 const UPLOADS: &str = "canvas/uploads";
 const WORKS: &str = "canvas/works";
 
@@ -156,32 +157,23 @@ fn unusable() -> Error {
     )
 }
 
-/// A vendor's result. The address needs no key, and gets none. `VendorRefused` is unlikely to pass.
-pub async fn fetch(server: &Server, medium: Medium, address: &str) -> Result<Arrival> {
-    let broken = |cause: reqwest::Error| {
-        tracing::warn!(cause = %cause.without_url(), "cannot fetch a work");
-        Error::new(ProblemCode::Unavailable, "取回作品时连接中断了。请稍后重试。")
-    };
-    let (mut url, mut hops) = (url::Url::parse(address).map_err(|_| unusable())?, 0..MOST_REDIRECTS);
-    let response = loop {
-        if !["http", "https"].contains(&url.scheme()) {
-            return Err(unusable());
-        }
-        let response = (server.config.outbound)(&url)
-            .map_err(Error::internal)?
-            .get(url.clone())
-            .timeout(DOWNLOAD)
-            .send()
-            .await
-            .map_err(broken)?;
-        let onward =
-            response.headers().get(header::LOCATION).and_then(|place| url.join(place.to_str().ok()?).ok());
-        match response.status().as_u16() {
-            300..=399 => url = hops.next().and(onward).ok_or_else(unusable)?,
-            400 | 401 | 403 | 404 | 410 => return Err(unusable()),
-            _ => break response.error_for_status().map_err(broken)?,
+/// A vendor's result. `VendorRefused` is unlikely to pass.
+pub async fn fetch(server: &Server, tenant_id: &str, plan: &Plan, address: &str) -> Result<Arrival> {
+    let failed = |failure: Failure| {
+        tracing::warn!(%failure, "cannot fetch a work");
+        match failure.reason {
+            Reason::PrivateAddress => services::explain(&failure),
+            Reason::Invalid => unusable(),
+            _ => Error::new(ProblemCode::Unavailable, "取回作品时连接中断了。请稍后重试。"),
         }
     };
+    let (medium, broken) = (plan.medium, |cause: reqwest::Error| failed(cause.into()));
+    let vendor_url = services::vendor_url(server, tenant_id, &plan.vendor_id).await?;
+    let response = downloads::open(server, vendor_url.as_deref(), address, DOWNLOAD).await.map_err(failed)?;
+    if matches!(response.status().as_u16(), 400 | 401 | 403 | 404 | 410) {
+        return Err(unusable());
+    }
+    let response = response.error_for_status().map_err(broken)?;
     let (mut room, mut head) =
         (if medium == Medium::Video { LARGEST_VIDEO } else { LARGEST_IMAGE }, Vec::<u8>::new());
     let content = response.bytes_stream().map(|chunk| {
@@ -214,7 +206,7 @@ pub async fn for_a_vendor(server: &Server, workspace_id: &str, id: &str) -> Resu
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(upload_asset, download_asset))
-        .layer(DefaultBodyLimit::max(Asset::LARGEST_UPLOAD))
+        .layer(crate::bodies::at_most(Asset::LARGEST_UPLOAD))
 }
 
 #[derive(Deserialize, IntoParams)]

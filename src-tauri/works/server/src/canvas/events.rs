@@ -19,7 +19,7 @@ use works_wire::canvas::WorkspaceEvent;
 use super::store::{self, Record};
 use super::{ItemPath, Owner, WorkspacePath};
 use crate::database::to_json;
-use crate::error::InQuery;
+use crate::extract::InQuery;
 use crate::{Error, Result, Server};
 
 /// A change on another node shows within this.

@@ -28,11 +28,11 @@ use utoipa_axum::router::OpenApiRouter;
 use works_wire::auth::Module;
 
 use crate::auth::Caller;
-use crate::error::InPath;
+use crate::extract::InPath;
 use crate::{Error, Result, Server};
 pub use showing::{Promotable, promotable};
 use store::Kind;
-pub use store::Underway;
+pub use store::{Underway, release_all};
 
 /// How often a node looks for work whose node has gone.
 const PATROL: Duration = Duration::from_secs(10);

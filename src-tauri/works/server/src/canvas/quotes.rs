@@ -14,7 +14,7 @@ use super::assets::StoredAsset;
 use super::fields::{self, ASPECTS, Values};
 use super::store::{Change, Kind, Record};
 use super::{Owner, WorkspacePath, prompt};
-use crate::error::Body;
+use crate::extract::Body;
 use crate::services::{self, Service};
 use crate::{Error, Result, Server, points, text};
 

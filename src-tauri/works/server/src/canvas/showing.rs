@@ -16,7 +16,7 @@ use super::fields::Values;
 use super::{ItemPath, prompt};
 use crate::auth::{Caller, Staff};
 use crate::database::from_json;
-use crate::error::{InPath, InQuery};
+use crate::extract::{InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::{Filter, shown_name, within_reach};
 use crate::{Error, Result, Server, pictures};

@@ -9,7 +9,7 @@ use sqlx::{Any, AnyConnection, Executor, Transaction};
 use works_wire::canvas::{Asset, Form, WorkspaceEvent, WorkspaceSummary};
 
 use crate::database::{from_json, from_name, to_json, to_name};
-use crate::{Error, Result, Server};
+use crate::{CLOCK_SKEW_SECONDS, Error, Result, Server};
 
 const EVENTS_KEPT: i64 = 200;
 /// Work whose node has been silent this long is taken over.
@@ -92,13 +92,20 @@ pub async fn latest<T: Record>(
 
 /// Runs and tasks that nobody is working on, each with its workspace.
 pub async fn abandoned(server: &Server) -> Result<Vec<(Kind, String, String)>> {
-    let select = sqlx::query_as("SELECT kind, workspace_id, id FROM canvas_records WHERE held_until <= $1")
-        .bind(server.now());
+    let select = sqlx::query_as("SELECT kind, workspace_id, id FROM canvas_records WHERE held_until IS NOT NULL AND held_until NOT BETWEEN $1 AND $2")
+        .bind(server.now() + 1)
+        .bind(server.now() + HELD_SECONDS + CLOCK_SKEW_SECONDS);
     let found: Vec<(String, String, String)> = select.fetch_all(&server.pool).await?;
     Ok(found
         .into_iter()
         .map(|(kind, workspace_id, id)| Ok((from_name(&kind)?, workspace_id, id)))
         .collect::<sqlx::Result<_>>()?)
+}
+
+/// For the only node, as it starts.
+pub async fn release_all(server: &Server) -> Result<()> {
+    let update = sqlx::query("UPDATE canvas_records SET held_until = 0 WHERE held_until IS NOT NULL");
+    Ok(update.execute(&server.pool).await.map(drop)?)
 }
 
 /// What this node is working on. After a stall or a jump of the clock, its patrol must not take that for abandoned.
@@ -138,7 +145,7 @@ impl Claim {
     /// Takes it if it is free, and renews it if it is ours. False if it is another's, or has ended.
     pub async fn hold(&self, server: &Server, executor: impl Executor<'_, Database = Any>) -> Result<bool> {
         let update = "UPDATE canvas_records SET holder = $4, held_until = $6 WHERE workspace_id = $1 AND kind = $2 AND id = $3
-                      AND held_until IS NOT NULL AND (holder = $4 OR held_until <= $5)";
+                      AND held_until IS NOT NULL AND (holder = $4 OR held_until <= $5 OR held_until > $7)";
         let update = sqlx::query(update)
             .bind(&self.workspace_id)
             .bind(to_name(self.kind))
@@ -147,6 +154,7 @@ impl Claim {
         Ok(update
             .bind(server.now())
             .bind(server.now() + HELD_SECONDS)
+            .bind(server.now() + HELD_SECONDS + CLOCK_SKEW_SECONDS)
             .execute(executor)
             .await?
             .rows_affected()

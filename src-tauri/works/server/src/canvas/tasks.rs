@@ -12,7 +12,7 @@ use super::events::Patience;
 use super::quotes::{self, StoredQuote};
 use super::store::{Change, Kind, Record};
 use super::{ItemPath, Owner, WorkspacePath, worker};
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::points::{self, Wish};
 use crate::{Error, Result, Server, services, text};
 

@@ -164,7 +164,7 @@ impl Worker {
             Step::Ordered { vendor_task, is_queued, .. } => {
                 self.follow(task, tenant_id, vendor_task, *is_queued).await
             }
-            Step::Fetching { url } => match assets::fetch(&self.server, plan.medium, url).await {
+            Step::Fetching { url } => match assets::fetch(&self.server, tenant_id, plan, url).await {
                 Ok(arrival) => Next::Arrived(arrival),
                 Err(error) => {
                     *refusals += u32::from(error.0.code == ProblemCode::VendorRefused || task.is_cancelled);
@@ -284,9 +284,7 @@ impl Worker {
 async fn insist<T, Attempt: Future<Output = Result<T>>>(attempt: impl Fn() -> Attempt) -> Result<T> {
     for _ in 0..100 {
         match attempt().await {
-            Err(error) if matches!(error.0.code, ProblemCode::Internal | ProblemCode::Unavailable) => {
-                tokio::time::sleep(Duration::from_secs(3)).await
-            }
+            Err(error) if error.may_pass() => tokio::time::sleep(Duration::from_secs(3)).await,
             outcome => return outcome,
         }
     }

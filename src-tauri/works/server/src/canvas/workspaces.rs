@@ -21,7 +21,7 @@ use super::tasks::StoredTask;
 use super::{Owner, WorkspacePath, agent, fields};
 use crate::auth::Caller;
 use crate::database::to_json;
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::{Error, Result, Server, text};
 
 const MOST_WORKSPACES: i64 = 200;

@@ -9,12 +9,14 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Args, Parser};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 use tracing_subscriber::EnvFilter;
 use works_server::{CONFIG_FILE, Config, Counts, MASTER_KEY_FILE, Server, Settings};
 
 /// Not 1: a second node on the same computer is likely to want that.
 const WORKS_PORT_OFFSET: u16 = 100;
+/// A whole school connects in the same second. Beyond this, a client waits a second and tries again.
+const BACKLOG: u32 = 4096;
 
 #[derive(Parser)]
 #[command(name = "works-square", version, about = "Works Square：Makelore 的服务器")]
@@ -34,6 +36,8 @@ enum Command {
     Backup(Archive),
     #[command(about = "把备份恢复到空的数据文件夹或数据库")]
     Restore(Archive),
+    #[command(about = "把数据文件夹里的数据库和文件，搬到配置里写的 PostgreSQL 和 S3。请先停止服务器")]
+    Move(Data),
     #[command(subcommand, about = "管理账号")]
     User(user::UserCommand),
 }
@@ -94,6 +98,7 @@ async fn main() -> ExitCode {
         Command::Serve { data, listen } => serve(data, listen).await,
         Command::Backup(archive) => back_up(archive).await,
         Command::Restore(archive) => restore(archive).await,
+        Command::Move(data) => move_out(data).await,
         Command::User(command) => user::run(command).await,
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -118,10 +123,17 @@ async fn restore(Archive { data, file }: Archive) -> anyhow::Result<()> {
     Ok(())
 }
 
+async fn move_out(data: Data) -> anyhow::Result<()> {
+    report("搬运", works_server::move_out(data.config()?).await?);
+    println!("原来的数据没有删除。现在可以启动服务器，大家不用重新登录。");
+    println!("增加节点时，请把它们的 master_key 设成现在的主密钥（默认是 {MASTER_KEY_FILE} 里的文字）。");
+    Ok(())
+}
+
 fn report(action: &str, Counts { users, files, missing }: Counts) {
     println!("已{action} {users} 个账号和 {files} 个文件。");
     if missing > 0 {
-        println!("另有 {missing} 个文件在备份时已经丢失。请检查服务器的磁盘，并让学生重新保存项目。");
+        println!("另有 {missing} 个文件在这之前已经丢失或损坏。请检查服务器的磁盘，并让学生重新保存项目。");
     }
 }
 
@@ -133,7 +145,12 @@ async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {
         Some(address) => bind(address).await?,
         None => bind_beside(listener.local_addr()?, !address.ends_with(":0")).await?,
     };
+    // Each stream takes two descriptors, and the usual soft limit is 1,024.
+    if let Err(cause) = rlimit::increase_nofile_limit(65_536) {
+        tracing::warn!(%cause, "cannot raise the limit on open files");
+    }
     let server = Server::open(config).await?;
+    server.join().await?;
     let stop = stop_signal()?;
     println!("http://{}", listener.local_addr()?);
     announce(listener.local_addr()?);
@@ -149,7 +166,19 @@ async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {
 
 async fn bind(address: &str) -> anyhow::Result<TcpListener> {
     let advice = || format!("无法监听 {address}。请确认地址形如 0.0.0.0:8600，并且端口没有被其他程序占用。");
-    TcpListener::bind(address).await.with_context(advice)
+    let mut outcome = Err(io::ErrorKind::InvalidInput.into());
+    for address in tokio::net::lookup_host(address).await.with_context(advice)? {
+        outcome = outcome.or_else(|_: io::Error| listen(address));
+    }
+    outcome.with_context(advice)
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let two programs have the port.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)
 }
 
 /// For works. A lesson should not fail for a port that nobody asked for.

@@ -16,7 +16,7 @@ use works_wire::{Page, Problem, ProblemCode};
 use super::{QUOTA, collections, over_quota};
 use crate::auth::Caller;
 use crate::database::{from_json, to_json};
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::Filter;
 use crate::{Error, Result, Server, users};

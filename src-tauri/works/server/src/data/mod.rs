@@ -17,7 +17,7 @@ use works_wire::plugins::{DataCollection, DataProject, DataQuota, DataUsage};
 use works_wire::{Problem, ProblemCode};
 
 use crate::auth::Caller;
-use crate::error::InPath;
+use crate::extract::InPath;
 use crate::{Error, Result, Server};
 
 const QUOTA: DataQuota = DataQuota {

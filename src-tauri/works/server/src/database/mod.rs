@@ -1,7 +1,10 @@
 //! Connecting and migrating. All SQL in this crate runs unchanged on SQLite and PostgreSQL: `TEXT`,
 //! `BIGINT` and `BYTEA` columns, `$1` parameters, times in seconds.
 
+mod trouble;
+
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use serde::Serialize;
@@ -10,6 +13,7 @@ use sqlx::any::AnyPoolOptions;
 use sqlx::{AnyConnection, AnyPool, Executor};
 
 use crate::{Config, new_id};
+pub use trouble::Trouble;
 
 /// Only ever added to. The schema's version is the number of steps applied.
 const MIGRATIONS: &[&str] = &[
@@ -22,10 +26,13 @@ const MIGRATIONS: &[&str] = &[
     include_str!("007-learning.sql"),
     include_str!("008-plugins.sql"),
     include_str!("009-works.sql"),
+    include_str!("010-nodes.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 
 const SQLITE_FILE: &str = "works.db";
+/// Says that the SQLite file beside it is an old copy.
+pub const MOVED_FILE: &str = "moved.txt";
 
 /// Names the PostgreSQL lock that lets one node migrate at a time.
 const MIGRATION_LOCK: i64 = 0x576f_726b_7353_7172;
@@ -36,12 +43,56 @@ pub async fn open(config: &Config) -> anyhow::Result<AnyPool> {
 
 /// The version of the stored data, without migrating it. Zero when there is none.
 pub async fn stored_version(config: &Config) -> anyhow::Result<usize> {
-    if config.database_url.is_none() && !config.data_dir.join(SQLITE_FILE).exists() {
+    if config.database_url.is_none() && !has_sqlite_file(config) {
         return Ok(0);
     }
     let count =
         sqlx::query_scalar("SELECT COUNT(*) FROM migrations").fetch_one(&connect(config).await?.0).await;
     Ok(count.map_or(0, |steps: i64| steps as usize))
+}
+
+pub fn has_sqlite_file(config: &Config) -> bool {
+    config.data_dir.join(SQLITE_FILE).exists()
+}
+
+/// The data folder's SQLite database, whatever the configuration names now.
+pub async fn open_left_behind(config: &Config) -> anyhow::Result<AnyPool> {
+    let file = config.data_dir.join(SQLITE_FILE);
+    bring_up_to(VERSION, open_sqlite(&file).await?, Some(file)).await
+}
+
+/// Connections whose commits do not wait for the disk, for what stands between a student and the first word
+/// of an answer. They survive a crash of any program. A power cut may undo the last ones, each of them whole.
+pub fn hasty(config: &Config) -> anyhow::Result<AnyPool> {
+    Ok(match &config.database_url {
+        Some(url) => {
+            pool_of(6, "SET idle_in_transaction_session_timeout = '20s'; SET synchronous_commit = off")
+                .connect_lazy(url)?
+        }
+        // One, since they queue in a pool without sleeping, and at SQLite's lock they do not.
+        None => pool_of(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL")
+            .connect_lazy(&sqlite_url(&config.data_dir.join(SQLITE_FILE)))?,
+    })
+}
+
+fn pool_of(connections: u32, setup: &'static str) -> AnyPoolOptions {
+    AnyPoolOptions::new()
+        .max_connections(connections)
+        // It retries a refused connection for all of this.
+        .acquire_timeout(Duration::from_secs(10))
+        .after_connect(move |connection, _| {
+            Box::pin(async move { connection.execute(setup).await.map(drop) })
+        })
+        // The pool has tested it on its return, and testing again would add a round trip to every query.
+        .test_before_acquire(false)
+        .before_acquire(|connection, pooled| {
+            Box::pin(async move {
+                if pooled.idle_for > Duration::from_secs(1) {
+                    sqlx::Connection::ping(connection).await?;
+                }
+                Ok(true)
+            })
+        })
 }
 
 /// With the database's file, if it is SQLite.
@@ -53,6 +104,9 @@ async fn connect(config: &Config) -> anyhow::Result<(AnyPool, Option<PathBuf>)> 
     let file = config.data_dir.join(SQLITE_FILE);
     Ok(match &config.database_url {
         Some(url) => (open_postgres(url).await?, None),
+        None if config.data_dir.join(MOVED_FILE).exists() => bail!(
+            "这里的数据已经搬到 PostgreSQL 了。请在配置里写上 database_url；确实要回到搬走前的旧数据，请删除数据文件夹里的 {MOVED_FILE}。"
+        ),
         None => {
             let advice =
                 || format!("无法打开数据库“{}”。请检查权限，或从备份恢复；文件没有被改动。", file.display());
@@ -64,6 +118,10 @@ async fn connect(config: &Config) -> anyhow::Result<(AnyPool, Option<PathBuf>)> 
 /// Migrates no further than `version`.
 pub async fn open_at(config: &Config, version: usize) -> anyhow::Result<AnyPool> {
     let (pool, sqlite_file) = connect(config).await?;
+    bring_up_to(version, pool, sqlite_file).await
+}
+
+async fn bring_up_to(version: usize, pool: AnyPool, sqlite_file: Option<PathBuf>) -> anyhow::Result<AnyPool> {
     let found = migrate(&pool, sqlite_file.as_deref(), &MIGRATIONS[..version])
         .await
         .context("无法升级数据库，数据保持原样。请检查磁盘空间和数据库权限后重试。")?;
@@ -97,6 +155,14 @@ pub async fn lock_tenant(
     Ok(transaction)
 }
 
+/// For a command whose transaction waits while it copies files.
+pub async fn take_time(config: &Config, transaction: &mut AnyConnection) -> sqlx::Result<()> {
+    if config.database_url.is_some() {
+        transaction.execute("SET LOCAL idle_in_transaction_session_timeout = 0").await?;
+    }
+    Ok(())
+}
+
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("stored types have only text keys")
 }
@@ -128,17 +194,19 @@ async fn open_postgres(url: &str) -> anyhow::Result<AnyPool> {
     // A pool would retry a refused connection for half a minute, and then hide the reason.
     let advice = "无法连接 PostgreSQL。请检查地址、用户名和密码，并确认数据库已经启动。";
     <AnyConnection as sqlx::Connection>::connect(url).await.context(advice)?;
-    AnyPoolOptions::new().connect_lazy(url).context(advice)
+    // A node that hangs inside a transaction must not keep its locks from the others.
+    pool_of(10, "SET idle_in_transaction_session_timeout = '20s'").connect_lazy(url).context(advice)
+}
+
+/// sqlx takes only a URL, and a path may hold `?`, `#` or `%`.
+fn sqlite_url(file: &Path) -> String {
+    let escaped: String = file.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
+    format!("sqlite:{escaped}?mode=rwc")
 }
 
 async fn open_sqlite(file: &Path) -> sqlx::Result<AnyPool> {
-    // sqlx takes only a URL here, and a path may hold `?`, `#` or `%`.
-    let escaped: String = file.to_string_lossy().bytes().map(|byte| format!("%{byte:02X}")).collect();
     // Commits stay fully synchronous: a file is deleted once the row that replaces it is committed.
-    let options = AnyPoolOptions::new().max_connections(4).after_connect(|connection, _| {
-        Box::pin(async move { connection.execute(" PRAGMA busy_timeout = 30000").await.map(drop) })
-    });
-    let pool = options.connect(&format!("sqlite:{escaped}?mode=rwc")).await?;
+    let pool = pool_of(8, "PRAGMA busy_timeout = 30000").connect(&sqlite_url(file)).await?;
     pool.execute("PRAGMA journal_mode = WAL").await?;
     Ok(pool)
 }

@@ -8,6 +8,7 @@ use works_wire::Problem;
 
 use super::relay;
 use crate::auth::Caller;
+use crate::bodies::Room;
 use crate::{Error, Result, Server};
 
 /// The `delta` of each chunk of a streamed answer. Dropping it cancels the call.
@@ -17,7 +18,7 @@ pub async fn deltas(
     mut request: Map<String, Value>,
 ) -> Result<BoxStream<'static, Result<Value>>> {
     request.insert("stream".into(), true.into());
-    let chunks = relay::start(server, caller, request).await?.into_body().into_data_stream();
+    let chunks = relay::start(server, caller, request, Room::default()).await?.into_body().into_data_stream();
     // The relay passes on whole lines.
     Ok(chunks.map_err(Error::internal).map_ok(|lines| stream::iter(in_lines(&lines))).try_flatten().boxed())
 }

@@ -5,10 +5,10 @@ mod meter;
 mod relay;
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, FromRequest, Request, State};
+use axum::extract::{Request, State};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -16,8 +16,7 @@ use works_wire::services::{GATEWAY_ERROR, GatewayModel};
 use works_wire::{Problem, ProblemCode};
 
 use crate::auth::GatewayCaller;
-use crate::error::Body;
-use crate::{Error, Result, Server, services};
+use crate::{Error, Result, Server, bodies, services};
 pub use deltas::deltas;
 
 /// A long conversation with its pictures.
@@ -27,7 +26,7 @@ pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(list_models))
         .routes(routes!(complete))
-        .layer(DefaultBodyLimit::max(LARGEST_REQUEST))
+        .layer(bodies::at_most(LARGEST_REQUEST))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -56,8 +55,8 @@ async fn complete(State(server): State<Server>, caller: Result<GatewayCaller>, r
     let answer = async {
         // Before the body is read, since it may be large.
         let GatewayCaller(caller) = caller?;
-        let Body(request) = Body::<Map<String, Value>>::from_request(request, &()).await?;
-        relay::start(server, caller, request).await
+        let (request, room) = bodies::read_json(&server, request).await?;
+        relay::start(server, caller, request, room).await
     };
     answer.await.unwrap_or_else(|error| (error.status(), Json(in_both_shapes(error))).into_response())
 }

@@ -16,6 +16,7 @@ use works_wire::{Problem, ProblemCode};
 use super::in_both_shapes;
 use super::meter::Meter;
 use crate::auth::Caller;
+use crate::bodies::Room;
 use crate::points::{self, Wish};
 use crate::services::{self, Service};
 use crate::{Error, Result, Server};
@@ -30,7 +31,12 @@ const SHORTEST_ANSWER: i64 = 256;
 const LONGEST_EVENT: usize = 16 << 20;
 const LIMIT_FIELDS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
 
-pub async fn start(server: Server, caller: Caller, request: Map<String, Value>) -> Result<Response> {
+pub async fn start(
+    server: Server,
+    caller: Caller,
+    request: Map<String, Value>,
+    room: Room,
+) -> Result<Response> {
     let model = request
         .get("model")
         .and_then(Value::as_str)
@@ -43,7 +49,7 @@ pub async fn start(server: Server, caller: Caller, request: Map<String, Value>) 
     // Bounded, so that a slow client slows the vendor instead of filling our memory.
     let ((head, began), (body, mut chunks)) = (oneshot::channel(), mpsc::channel(16));
     let call = Call { server: server.clone(), service, endpoint, meter, is_stream, head: Some(head), body };
-    server.tasks.spawn(call.run(caller, request));
+    server.tasks.spawn(call.run(caller, request, room));
 
     began.await.map_err(Error::internal)??;
     let content_type = if is_stream { "text/event-stream" } else { "application/json" };
@@ -79,7 +85,7 @@ enum Ending {
 }
 
 impl Call {
-    async fn run(mut self, caller: Caller, mut request: Map<String, Value>) {
+    async fn run(mut self, caller: Caller, mut request: Map<String, Value>, room: Room) {
         let (server, client) = (self.server.clone(), self.body.clone());
         let _open = server.metrics.stream_opened();
         let asked = LIMIT_FIELDS
@@ -110,7 +116,7 @@ impl Call {
             biased;
             () = client.closed() => Ending::ClientLeft,
             () = server.stopping.cancelled() => Ending::Stopping,
-            carried = tokio::time::timeout(LONGEST_CALL, reservation.during(&server, self.carry(request.into(), most_output))) => {
+            carried = tokio::time::timeout(LONGEST_CALL, reservation.during(&server, self.carry(request.into(), room, most_output))) => {
                 carried.unwrap_or_else(|_| Err(timed_out())).map_or_else(Ending::Failed, Ending::Complete)
             }
         };
@@ -169,11 +175,11 @@ impl Call {
     }
 
     /// Passes the reply on as it comes, by whole lines, and returns what it has held back.
-    async fn carry(&mut self, request: Value, most_output: i64) -> Result<Vec<u8>, Failure> {
+    async fn carry(&mut self, request: Value, room: Room, most_output: i64) -> Result<Vec<u8>, Failure> {
         let patience = if self.is_stream { LONGEST_SILENCE } else { LONGEST_CALL };
         let mut reply =
-            tokio::time::timeout(patience, self.endpoint.chat(&request)).await.map_err(|_| timed_out())??;
-        drop(request);
+            tokio::time::timeout(patience, self.endpoint.chat(request)).await.map_err(|_| timed_out())??;
+        drop(room);
         let (mut pending, mut has_finished) = (Vec::new(), false);
         while let Some(chunk) =
             tokio::time::timeout(patience, reply.chunk()).await.map_err(|_| timed_out())??

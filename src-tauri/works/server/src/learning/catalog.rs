@@ -15,7 +15,7 @@ use works_wire::{Page, Problem};
 use super::store::{self, Readmes, Stored};
 use super::{LessonPath, PicturePath, starter};
 use crate::auth::Caller;
-use crate::error::{InPath, InQuery};
+use crate::extract::{InPath, InQuery};
 use crate::paging::{Cursor, page_of};
 use crate::{Result, Server, text};
 

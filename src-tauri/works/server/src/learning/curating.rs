@@ -1,7 +1,7 @@
 //! What teachers and administrators do to the catalog. A change to a published lesson shows at once.
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use futures::TryStreamExt;
@@ -22,7 +22,7 @@ use super::{LessonPath, PicturePath, readme, starter};
 use crate::admin::audit::Actor;
 use crate::auth::{Caller, Staff};
 use crate::database::lock_tenant;
-use crate::error::{Body, InPath, InQuery, Upload};
+use crate::extract::{Body, InPath, InQuery, Upload};
 use crate::files::StoredFile;
 use crate::{Error, Result, Server, pictures, text};
 
@@ -31,7 +31,7 @@ const MOST_LESSONS: usize = 500;
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(set_cover, remove_cover))
-        .layer(DefaultBodyLimit::max(Asset::LARGEST_UPLOAD))
+        .layer(crate::bodies::at_most(Asset::LARGEST_UPLOAD))
         .routes(routes!(list_lessons))
         .routes(routes!(read_lesson_record, change_lesson, delete_lesson))
         .routes(routes!(upload_archive))

@@ -13,7 +13,7 @@ use works_wire::{Problem, ProblemCode};
 use super::store::Package;
 use super::{LessonPath, catalog};
 use crate::auth::{Caller, Pass};
-use crate::error::{InPath, InQuery};
+use crate::extract::{InPath, InQuery};
 use crate::{Error, Result, Server, ranges};
 
 pub fn routes() -> OpenApiRouter<Server> {

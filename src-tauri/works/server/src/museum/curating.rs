@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
@@ -20,7 +20,7 @@ use super::store::{self, NewPicture, Stored};
 use crate::admin::audit::Actor;
 use crate::auth::{Caller, Staff};
 use crate::canvas::{self, ItemPath, Promotable};
-use crate::error::{Body, InPath, InQuery, Upload};
+use crate::extract::{Body, InPath, InQuery, Upload};
 use crate::paging::PAGE_SIZE;
 use crate::pictures::Rendition;
 use crate::{Error, Result, Server, text};
@@ -28,7 +28,7 @@ use crate::{Error, Result, Server, text};
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(curated_picture, set_exhibit_picture, remove_exhibit_picture))
-        .layer(DefaultBodyLimit::max(Asset::LARGEST_UPLOAD))
+        .layer(crate::bodies::at_most(Asset::LARGEST_UPLOAD))
         .routes(routes!(list_exhibits))
         .routes(routes!(read_record, save_exhibit, delete_exhibit))
         .routes(routes!(review_exhibit))

@@ -13,7 +13,7 @@ use super::ExhibitPath;
 use super::search::Search;
 use super::store::{self, Stored};
 use crate::auth::Caller;
-use crate::error::{InPath, InQuery};
+use crate::extract::{InPath, InQuery};
 use crate::pictures::Rendition;
 use crate::{Result, Server};
 

@@ -17,7 +17,7 @@ use super::store::{self, Stored, Wanted};
 use super::{ReleasePath, hosted, signer, starter};
 use crate::auth::Caller;
 use crate::database::from_json;
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::{Error, Result, Server};
 
 pub fn routes() -> OpenApiRouter<Server> {

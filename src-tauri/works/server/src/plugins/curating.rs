@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::StatusCode;
 use makelore_package::archive::{self, MOST_ARCHIVE_BYTES};
 use utoipa_axum::router::OpenApiRouter;
@@ -19,7 +19,7 @@ use super::{ReleasePath, signer, starter};
 use crate::admin::audit::Actor;
 use crate::auth::Admin;
 use crate::database::{lock_tenant, to_name};
-use crate::error::{Body, InPath, Upload};
+use crate::extract::{Body, InPath, Upload};
 use crate::files::StoredFile;
 use crate::{Error, Result, Server, digest, off_thread};
 
@@ -29,7 +29,7 @@ const MOST_RELEASES: usize = 1000;
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(upload_release))
-        .layer(DefaultBodyLimit::max(MOST_ARCHIVE_BYTES))
+        .layer(crate::bodies::at_most(MOST_ARCHIVE_BYTES))
         .routes(routes!(read_shelf))
         .routes(routes!(read_release, change_release, discard_release))
 }
@@ -79,9 +79,8 @@ async fn read_shelf(State(server): State<Server>, Admin(caller): Admin) -> Resul
 async fn upload_release(
     State(server): State<Server>,
     Admin(caller): Admin,
-    upload: Result<Upload>,
+    Upload(upload): Upload,
 ) -> Result<Json<ReleaseRecord>> {
-    let Upload(upload) = upload.map_err(|_| archive::too_large())?;
     starter::furnish(&server, &caller.me.tenant_id).await?;
     let (package, actor) =
         (off_thread(move || intake::of_upload(&upload)).await?, Actor::of(&server, &caller));

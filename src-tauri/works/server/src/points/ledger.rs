@@ -11,7 +11,7 @@ use works_wire::services::Ability;
 use super::{first_day, today};
 use crate::auth::Caller;
 use crate::database::to_name;
-use crate::{Error, Result, Server, new_id, users};
+use crate::{CLOCK_SKEW_SECONDS, Error, Result, Server, new_id, users};
 
 /// A reservation that is not renewed for this long has lost its node.
 const HELD_SECONDS: i64 = 120;
@@ -65,7 +65,7 @@ pub(super) async fn standings(
 }
 
 pub async fn reserve(server: &Server, caller: &Caller, wish: Wish<'_>) -> Result<Reservation> {
-    let mut transaction = server.pool.begin().await?;
+    let mut transaction = server.ledger.begin().await?;
     let reservation = reserve_in(server, &mut transaction, caller, wish, server.now() + HELD_SECONDS).await?;
     transaction.commit().await?;
     Ok(reservation)
@@ -111,9 +111,12 @@ async fn reserve_in(
     }
     users::lock(transaction, &me.id).await?;
 
-    let recent = sqlx::query_scalar("SELECT COUNT(*) FROM charges WHERE user_id = $1 AND created_at > $2")
-        .bind(&me.id)
-        .bind(now - 60);
+    let recent = sqlx::query_scalar(
+        "SELECT COUNT(*) FROM charges WHERE user_id = $1 AND created_at > $2 AND created_at < $3",
+    )
+    .bind(&me.id)
+    .bind(now - 60)
+    .bind(now + CLOCK_SKEW_SECONDS);
     let recent: i64 = recent.fetch_one(&mut *transaction).await?;
     let most = i64::from(server.config.settings.limits.model_calls_per_minute);
     if recent >= most && recent >= most * (1 + robots_talking(transaction, &me.id, now).await?) {
@@ -192,7 +195,7 @@ impl Reservation {
                 tokio::time::sleep(RENEWAL).await;
                 let renew = sqlx::query("UPDATE charges SET expires_at = $1 WHERE id = $2")
                     .bind(server.now() + HELD_SECONDS);
-                if let Err(cause) = renew.bind(&self.id).execute(&server.pool).await {
+                if let Err(cause) = renew.bind(&self.id).execute(&server.ledger).await {
                     tracing::error!(%cause, "cannot renew a reservation");
                 }
             }
@@ -216,8 +219,18 @@ impl Reservation {
 
 /// The user got nothing that we know of, so they pay nothing.
 pub async fn refund_abandoned(server: &Server) -> Result<()> {
-    let select = sqlx::query_scalar("SELECT id FROM charges WHERE state = 'reserved' AND expires_at <= $1")
-        .bind(server.now());
+    refund_calls_unless_held(server, server.now() + 1, server.now() + HELD_SECONDS + CLOCK_SKEW_SECONDS).await
+}
+
+/// For the only node, as it starts.
+pub async fn refund_all_calls(server: &Server) -> Result<()> {
+    refund_calls_unless_held(server, i64::MAX, i64::MAX).await
+}
+
+/// Spares tasks, and the calls whose reservations end between the two times.
+async fn refund_calls_unless_held(server: &Server, from: i64, to: i64) -> Result<()> {
+    let select = "SELECT id FROM charges WHERE state = 'reserved' AND expires_at <> $1 AND expires_at NOT BETWEEN $2 AND $3";
+    let select = sqlx::query_scalar(select).bind(i64::MAX).bind(from).bind(to);
     let abandoned: Vec<String> = select.fetch_all(&server.pool).await?;
     for id in abandoned {
         close(server, &id, None).await;
@@ -228,7 +241,7 @@ pub async fn refund_abandoned(server: &Server) -> Result<()> {
 /// `None` refunds. Only the first closing counts; one that fails is logged, and refunded once it has expired.
 async fn close(server: &Server, id: &str, amount: Option<i64>) {
     let closed = async {
-        let mut transaction = server.pool.begin().await?;
+        let mut transaction = server.ledger.begin().await?;
         close_in(&mut transaction, id, amount).await?;
         transaction.commit().await
     };

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use works_wire::points::Period;
 
 use crate::{Error, Result, Server};
-pub use ledger::{Wish, close_task, refund_abandoned, reserve, reserve_for_task};
+pub use ledger::{Wish, close_task, refund_abandoned, refund_all_calls, reserve, reserve_for_task};
 pub use reports::routes;
 
 const DAY_SECONDS: i64 = 24 * 60 * 60;

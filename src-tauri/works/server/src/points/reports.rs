@@ -12,7 +12,7 @@ use works_wire::points::{Balance, DayUsage, PersonUsage, Usage};
 use super::{date_of, ledger, to_points, today};
 use crate::auth::Caller;
 use crate::database::from_name;
-use crate::error::InQuery;
+use crate::extract::InQuery;
 use crate::reach::{Filter, shown_name, within_reach};
 use crate::{Result, Server};
 

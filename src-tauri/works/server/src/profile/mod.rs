@@ -5,7 +5,7 @@ mod observations;
 use axum::Json;
 use axum::body::Bytes;
 
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use sqlx::AnyConnection;
@@ -17,7 +17,7 @@ use works_wire::{Problem, ProblemCode};
 
 use crate::auth::Caller;
 use crate::database::to_name;
-use crate::error::{Body, Upload};
+use crate::extract::{Body, Upload};
 use crate::{Error, Result, Server, digest, text, users};
 
 /// Room for 256×256 pixels of noise, without loss.
@@ -26,7 +26,7 @@ const LARGEST_AVATAR: usize = 512 << 10;
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(read, update))
-        .layer(DefaultBodyLimit::max(LARGEST_UPDATE))
+        .layer(crate::bodies::at_most(LARGEST_UPDATE))
         .routes(routes!(avatar, set_avatar, remove_avatar))
         .merge(observations::routes())
 }

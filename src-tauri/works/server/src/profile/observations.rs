@@ -11,7 +11,7 @@ use works_wire::{Page, Problem};
 
 use crate::auth::Caller;
 use crate::database::{from_json, to_json};
-use crate::error::{InPath, InQuery};
+use crate::extract::{InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::{Filter, shown_name, within_reach};
 use crate::{Error, Result, Server, text};

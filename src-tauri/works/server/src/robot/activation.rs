@@ -1,7 +1,6 @@
 //! What a robot asks at each start, and while it waits for its code to be typed in. It has no credential.
 
-use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, FromRequestParts, State};
+use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::routing::post;
@@ -9,6 +8,7 @@ use axum::{Json, Router};
 use serde_json::{Value, json};
 
 use crate::auth::{Address, Attempt, Limit};
+use crate::extract::Upload;
 use crate::{Error, Result, Server, digest, random_hex, random_text};
 
 const CODE_SECONDS: i64 = 15 * 60;
@@ -21,7 +21,7 @@ pub fn routes() -> Router<Server> {
         .route("/xiaozhi/ota", check.clone())
         .route("/xiaozhi/ota/", check)
         .route("/xiaozhi/ota/activate", post(activate))
-        .layer(DefaultBodyLimit::max(64 << 10))
+        .layer(crate::bodies::at_most(64 << 10))
 }
 
 /// Who a robot says it is.
@@ -65,7 +65,7 @@ async fn check_version(
     robot: Robot,
     Address(address): Address,
     headers: HeaderMap,
-    body: Bytes,
+    Upload(body): Upload,
 ) -> Result<Json<Value>> {
     let (board, firmware) = describe(&headers, &body);
     let seen = "UPDATE robot_devices SET last_seen_at = $2, board = COALESCE(NULLIF($3, ''), board), firmware = COALESCE(NULLIF($4, ''), firmware)

@@ -14,7 +14,7 @@ use works_xiaozhi::{sound, turn};
 use super::{AgentPath, Keeper, Owner, overview};
 use crate::auth::Caller;
 use crate::database::{from_json, to_json};
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::{Error, Result, Server, services, text};
 
 const PERSONAS: &str = include_str!("../../../../../resources/starter/personas.json");

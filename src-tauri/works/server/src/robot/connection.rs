@@ -166,7 +166,7 @@ impl Connection {
             match self.wishes().await {
                 Ok(wanted) => drop(wishes.send_replace(wanted)),
                 // A database that is away for a moment ends no conversation.
-                Err(error) if error.0.code == ProblemCode::Internal => {}
+                Err(error) if error.may_pass() => {}
                 Err(_) => return,
             }
             if renewed.elapsed() > RENEWAL {

@@ -15,7 +15,7 @@ use works_wire::{Problem, ProblemCode};
 use super::{Keeper, agents, connection, overview};
 use crate::auth::{Address, Attempt, Caller, Limit};
 use crate::database::from_json;
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::reach::{Filter, shown_name, within_reach};
 use crate::{Error, Result, Server, text};
 

@@ -11,7 +11,7 @@ use works_wire::robot::{RobotAgent, RobotDay, RobotTurn, TurnQuery};
 use super::mind::Place;
 use super::{AgentPath, Owner};
 use crate::database::{from_json, to_json};
-use crate::error::InQuery;
+use crate::extract::InQuery;
 use crate::{Result, Server, points};
 
 /// What the model is reminded of: so many turns, from so long ago.

@@ -13,7 +13,7 @@ use works_wire::robot::{MemoryChange, RobotOverview};
 
 use super::{AgentPath, Owner, agents, history, mind, overview};
 use crate::auth::Caller;
-use crate::error::Body;
+use crate::extract::Body;
 use crate::{Error, Result, Server, text};
 
 const LONGEST_MEMORY: usize = 1000;

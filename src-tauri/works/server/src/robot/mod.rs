@@ -23,7 +23,7 @@ use works_wire::auth::Module;
 use works_wire::robot::{RobotAgent, RobotOverview};
 
 use crate::auth::Caller;
-use crate::error::InPath;
+use crate::extract::InPath;
 use crate::{Error, Result, Server};
 
 pub fn routes() -> OpenApiRouter<Server> {

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::IntoResponse;
 use axum::response::sse::{Event, Sse};
@@ -24,7 +24,7 @@ use super::activation::header_of;
 use super::mind::{AgentMind, Place};
 use super::{AgentPath, Owner};
 use crate::database::to_json;
-use crate::error::{InQuery, Upload};
+use crate::extract::{InQuery, Upload};
 use crate::{Error, Result, Server, text};
 
 /// A minute of the app's recording, with room to spare.
@@ -32,7 +32,7 @@ const LARGEST_SOUND: usize = 4 << 20;
 const LONGEST_TEXT: usize = 500;
 
 pub fn routes() -> OpenApiRouter<Server> {
-    OpenApiRouter::new().routes(routes!(try_agent)).layer(DefaultBodyLimit::max(LARGEST_SOUND))
+    OpenApiRouter::new().routes(routes!(try_agent)).layer(crate::bodies::at_most(LARGEST_SOUND))
 }
 
 #[derive(Deserialize, IntoParams)]

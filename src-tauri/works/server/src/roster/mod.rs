@@ -5,7 +5,7 @@ mod table;
 use std::collections::HashMap;
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
@@ -18,7 +18,7 @@ use works_wire::{Problem, ProblemCode};
 use crate::admin::audit::Actor;
 use crate::admin::first_password;
 use crate::auth::{Admin, Caller, Staff};
-use crate::error::{Body, Upload};
+use crate::extract::{Body, Upload};
 use crate::users::{self, Change, NewUser};
 use crate::{Error, Result, Server, text};
 
@@ -32,7 +32,7 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(preview_roster))
         .routes(routes!(import_roster))
         .routes(routes!(export_passwords))
-        .layer(DefaultBodyLimit::max(LARGEST_FILE))
+        .layer(crate::bodies::at_most(LARGEST_FILE))
 }
 
 /// Reads a CSV, XLSX or XLS file, and checks each row. It creates nobody.

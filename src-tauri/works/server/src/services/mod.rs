@@ -73,6 +73,11 @@ pub async fn vendor_endpoint(server: &Server, tenant_id: &str, vendor_id: &str) 
         .await
 }
 
+/// `None` once the vendor has been removed.
+pub async fn vendor_url(server: &Server, tenant_id: &str, vendor_id: &str) -> Result<Option<String>> {
+    Ok(vendors::find(server, tenant_id, vendor_id).await?.map(|vendor| vendor.base_url))
+}
+
 pub fn advice_when_missing(ability: Ability) -> String {
     format!(
         "还没有{}模型。管理员在“模型与服务”里添加{}，就可以使用。",
@@ -209,7 +214,9 @@ pub fn explain(failure: &Failure) -> Error {
     let code = match failure.reason {
         Reason::RateLimit => ProblemCode::Throttled,
         Reason::Refused | Reason::Invalid => ProblemCode::InvalidInput,
-        Reason::BadKey | Reason::Balance | Reason::Setup => ProblemCode::VendorRefused,
+        Reason::BadKey | Reason::Balance | Reason::Setup | Reason::PrivateAddress => {
+            ProblemCode::VendorRefused
+        }
         Reason::Unreachable | Reason::Failed => ProblemCode::Unavailable,
     };
     Error::new(code, failure.reason.message())

@@ -16,7 +16,7 @@ use super::{Service, defaults, explain};
 use crate::admin::audit::Actor;
 use crate::auth::{Admin, Caller};
 use crate::database::{self, to_json, to_name};
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::{Error, Result, Server, points, text};
 
 const MOST_MODELS: usize = 50;
@@ -203,7 +203,11 @@ async fn test_model(
             let tone = (0..16_000).map(|sample| ((f64::from(sample) * 0.17).sin() * 3000.0) as i16);
             endpoint.transcribe(model, works_providers::wav(tone, 16_000), None).await.map(drop)
         }
-        Ability::Speech => endpoint.synthesize(model, service.voice(), "你好").await.map(drop),
+        Ability::Speech => {
+            super::speech::synthesize_whole(&server, &endpoint, model, service.voice(), "你好")
+                .await
+                .map(drop)
+        }
     };
     // A vendor that a test cannot reach most likely has a wrong address.
     let reason = outcome.as_ref().err().map(|failure| failure.reason);

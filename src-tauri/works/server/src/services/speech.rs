@@ -1,14 +1,14 @@
 //! Speech to text, and text to speech.
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
-use works_providers::{Endpoint, Failure};
+use works_providers::{Endpoint, Failure, PATIENCE, Speech};
 use works_wire::Problem;
 use works_wire::auth::Module;
 use works_wire::robot::Voice;
@@ -16,9 +16,9 @@ use works_wire::services::{Ability, Transcript, Utterance};
 
 use super::{Service, defaults, explain};
 use crate::auth::Caller;
-use crate::error::{Body, InQuery, Upload};
+use crate::extract::{Body, InQuery, Upload};
 use crate::points::{self, Wish};
-use crate::{Error, Result, Server};
+use crate::{Error, Result, Server, downloads};
 
 /// What DashScope takes, which is the least of the vendors': 10 MB in base 64, five minutes, 600 characters.
 const LARGEST_SOUND: usize = 7 << 20;
@@ -28,7 +28,7 @@ const MOST_CHARS: usize = 600;
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
         .routes(routes!(transcribe))
-        .layer(DefaultBodyLimit::max(LARGEST_SOUND))
+        .layer(crate::bodies::at_most(LARGEST_SOUND))
         .routes(routes!(synthesize))
 }
 
@@ -111,10 +111,29 @@ pub async fn speak(server: Server, caller: Caller, text: String, voice: Option<S
     if !(1..=MOST_CHARS).contains(&length) {
         return Err(Error::invalid(format!("要朗读的文字需要 1 到 {MOST_CHARS} 个字。请分段后重试。")));
     }
+    let fetcher = server.clone();
     let call = |endpoint: Endpoint, model: String, usual_voice| async move {
-        endpoint.synthesize(&model, &voice.unwrap_or(usual_voice), text.trim()).await
+        synthesize_whole(&fetcher, &endpoint, &model, &voice.unwrap_or(usual_voice), text.trim()).await
     };
     charged(server, caller, Ability::Speech, length as i64, call).await
+}
+
+/// Some vendors answer with the sound, and some with its address.
+pub async fn synthesize_whole(
+    server: &Server,
+    endpoint: &Endpoint,
+    model: &str,
+    voice: &str,
+    text: &str,
+) -> Result<Vec<u8>, Failure> {
+    match endpoint.synthesize(model, voice, text).await? {
+        Speech::Wav(sound) => Ok(sound),
+        Speech::Elsewhere(recording) => {
+            let response =
+                downloads::open(server, Some(&endpoint.base_url), &recording.url, PATIENCE).await?;
+            recording.read(response).await
+        }
+    }
 }
 
 /// Makes a call whose cost is known beforehand. `call` gets the model and its voice. It runs to its

@@ -15,7 +15,7 @@ use super::{defaults, explain, slots};
 use crate::admin::audit::Actor;
 use crate::auth::Admin;
 use crate::database::{from_name, to_name};
-use crate::error::{Body, InPath};
+use crate::extract::{Body, InPath};
 use crate::{Error, Result, Server, text};
 
 pub fn routes() -> OpenApiRouter<Server> {
@@ -28,7 +28,7 @@ pub struct StoredVendor {
     pub id: String,
     pub provider: Provider,
     pub name: String,
-    base_url: String,
+    pub base_url: String,
     sealed_key: Option<String>,
 }
 
@@ -74,7 +74,10 @@ impl StoredVendor {
     }
 
     pub async fn endpoint(&self, server: &Server) -> Result<Endpoint> {
-        let http = (server.config.outbound)(&self.base_url.parse().map_err(Error::internal)?)
+        let http = server
+            .config
+            .outbound
+            .client_for(&self.base_url.parse().map_err(Error::internal)?)
             .map_err(Error::internal)?;
         Ok(Endpoint {
             http,

@@ -14,7 +14,7 @@ use super::reviewing::{LONGEST_REASON, audit};
 use super::store::{self, Stored, Viewer, Wanted};
 use super::submitting::MOST_WORKS;
 use super::{WorkPath, changed_meanwhile};
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::reach::Filter;
 use crate::{Error, Result, Server, pictures, text};
 

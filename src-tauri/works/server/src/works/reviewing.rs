@@ -21,7 +21,7 @@ use super::store::{self, Stored, Viewer, Wanted};
 use crate::admin::audit::Actor;
 use crate::auth::Staff;
 use crate::database::from_json;
-use crate::error::{Body, InPath, InQuery};
+use crate::extract::{Body, InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::Filter;
 use crate::{Error, Result, Server, new_id, text};

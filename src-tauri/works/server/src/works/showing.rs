@@ -14,7 +14,7 @@ use serde::Deserialize;
 use works_wire::works::NewWork;
 
 use crate::database::from_json;
-use crate::error::InPath;
+use crate::extract::InPath;
 use crate::{Error, Result, Server};
 
 /// A class opens the same few links at once.

@@ -25,7 +25,7 @@ use works_wire::{Problem, ProblemCode};
 use super::store::{self, Stored, Viewer, Wanted};
 use super::{WorkPath, changed_meanwhile};
 use crate::database::{to_json, to_name};
-use crate::error::InPath;
+use crate::extract::InPath;
 use crate::files::{CHUNK_BYTES, StoredFile, unavailable};
 use crate::reach::Filter;
 use crate::{Error, Result, Server, new_id, pictures, random_hex, text, users};

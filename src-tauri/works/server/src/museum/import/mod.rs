@@ -7,7 +7,7 @@ mod rows;
 mod tests;
 
 use axum::Json;
-use axum::extract::{DefaultBodyLimit, State};
+use axum::extract::State;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
@@ -17,7 +17,7 @@ use works_wire::{Problem, ProblemCode};
 
 use super::{curating, store};
 use crate::auth::{Caller, Staff};
-use crate::error::{InQuery, Upload};
+use crate::extract::{InQuery, Upload};
 use crate::{Error, Result, Server};
 use entries::Entry;
 use folder::Folder;
@@ -25,7 +25,7 @@ use folder::Folder;
 const LARGEST_IMPORT: usize = 100 << 20;
 
 pub fn routes() -> OpenApiRouter<Server> {
-    OpenApiRouter::new().routes(routes!(import_exhibits)).layer(DefaultBodyLimit::max(LARGEST_IMPORT))
+    OpenApiRouter::new().routes(routes!(import_exhibits)).layer(crate::bodies::at_most(LARGEST_IMPORT))
 }
 
 #[derive(Deserialize, IntoParams)]

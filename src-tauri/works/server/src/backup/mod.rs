@@ -1,61 +1,30 @@
 //! A backup of a running server, and restoring it. It is a ZIP of rows and files, so it restores into
 //! either kind of database and file store. The master key and the config file are not in it.
 
+mod moving;
+mod rows;
+
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AssertSqlSafe, Column, Row};
+use sqlx::{AssertSqlSafe, Row};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::files::Files;
 use crate::{Config, Error, Server, database};
+pub use moving::move_out;
+use rows::{FILE_TABLES, TABLES};
 
 const FORMAT: u32 = 1;
 const MANIFEST: &str = "works-square-backup.json";
 const ROWS: &str = "rows.jsonl";
-/// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 30] = [
-    "server",
-    "tenants",
-    "departments",
-    "users",
-    "teachings",
-    "avatars",
-    "observations",
-    "audit",
-    "vendors",
-    "slot_models",
-    "charges",
-    "usage_days",
-    "files",
-    "saved_projects",
-    "canvas_workspaces",
-    "canvas_records",
-    "canvas_events",
-    "tenant_files",
-    "starter_content",
-    "museum_prompts",
-    "robot_agents",
-    "robot_devices",
-    "robot_turns",
-    "lessons",
-    "plugin_releases",
-    "plugin_library",
-    "data_collections",
-    "data_documents",
-    "works",
-    "work_versions",
-];
-const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A file may be replaced between reading the rows and reading it. The rows are then read again.
 const ROUNDS: usize = 5;
 
@@ -144,11 +113,12 @@ impl Server {
             "BEGIN"
         };
         let (mut snapshot, mut out) = (self.pool.begin_with(begin).await?, BufWriter::new(out));
+        database::take_time(&self.config, &mut snapshot).await?;
         let (mut users, mut keys) = (0, Vec::new());
         for table in TABLES {
             let mut rows = sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch(&mut *snapshot);
             while let Some(row) = rows.try_next().await? {
-                writeln!(out, "{}", json!([table, to_json(&row)?]))?;
+                writeln!(out, "{}", json!([table, self::rows::to_json(&row)?]))?;
                 users += usize::from(table == "users");
                 keys.extend((FILE_TABLES.contains(&table)).then(|| row.try_get("key")).transpose()?);
             }
@@ -156,24 +126,6 @@ impl Server {
         out.flush()?;
         Ok((users, keys))
     }
-}
-
-/// Without its nulls. Bytes are `[base 64]`.
-fn to_json(row: &AnyRow) -> Result<Map<String, Value>> {
-    let mut fields = Map::new();
-    for column in row.columns() {
-        let index = column.ordinal();
-        let value = row
-            .try_get::<Option<i64>, _>(index)
-            .map(|number| json!(number))
-            .or_else(|_| row.try_get::<Option<&str>, _>(index).map(|text| json!(text)))
-            .or_else(|_| {
-                row.try_get::<Option<&[u8]>, _>(index)
-                    .map(|bytes| json!(bytes.map(|bytes| [BASE64_STANDARD.encode(bytes)])))
-            })?;
-        fields.extend((!value.is_null()).then(|| (column.name().to_owned(), value)));
-    }
-    Ok(fields)
 }
 
 /// Into a database that has no account. All rows or none.
@@ -192,17 +144,15 @@ pub async fn restore(config: Config, path: &Path) -> Result<Counts> {
     // The rows go into the schema that they came from, which the next start migrates.
     let (pool, store) = (database::open_at(&config, manifest.schema).await?, Files::open(&config).await?);
     let mut transaction = pool.begin().await?;
-    database::take_turn(&mut transaction).await?;
-    let taken =
-        sqlx::query("SELECT id FROM users LIMIT 1").fetch_optional(&mut *transaction).await?.is_some();
-    ensure!(!taken, "这里已经有账号了，恢复不会覆盖它们。请换一个空的数据文件夹或数据库。");
-    sqlx::raw_sql("DELETE FROM server; DELETE FROM tenants").execute(&mut *transaction).await?;
+    database::take_time(&config, &mut transaction).await?;
+    let is_unused = rows::clear_if_unused(&mut transaction).await?;
+    ensure!(is_unused, "这里已经有账号了，恢复不会覆盖它们。请换一个空的数据文件夹或数据库。");
 
     let (mut users, mut files) = (0, Vec::new());
     for line in BufReader::new(zip.by_name(ROWS).with_context(damaged)?).lines() {
         let (table, fields): (String, Map<String, Value>) =
             serde_json::from_str(&line.with_context(damaged)?).with_context(damaged)?;
-        insert(&mut transaction, &table, &fields).await.with_context(damaged)?;
+        rows::insert(&mut transaction, &table, &fields).await.with_context(damaged)?;
         users += usize::from(table == "users");
         let text = |name| fields.get(name).and_then(Value::as_str).unwrap_or_default().to_owned();
         files.extend((FILE_TABLES.contains(&&*table)).then(|| (text("key"), text("sha256"))));
@@ -221,35 +171,4 @@ pub async fn restore(config: Config, path: &Path) -> Result<Counts> {
     }
     transaction.commit().await?;
     Ok(Counts { users, files: files.len(), missing: manifest.missing.len() })
-}
-
-async fn insert(connection: &mut AnyConnection, table: &str, fields: &Map<String, Value>) -> Result<()> {
-    let is_name = |name: &String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    ensure!(TABLES.contains(&table) && fields.keys().all(is_name), "unknown table or column");
-    let names = fields.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-    let places = (1..=fields.len()).map(|place| format!("${place}")).collect::<Vec<_>>().join(", ");
-    let mut query = sqlx::query(AssertSqlSafe(format!("INSERT INTO {table} ({names}) VALUES ({places})")));
-    for value in fields.values() {
-        query = match value {
-            Value::String(text) => query.bind(text),
-            Value::Number(number) => query.bind(number.as_i64()),
-            _ => query.bind(BASE64_STANDARD.decode(value[0].as_str().context("unknown value")?)?),
-        };
-    }
-    Ok(query.execute(connection).await.map(drop)?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn every_table_is_backed_up_or_knowingly_left_out() {
-        let folder = tempfile::tempdir().unwrap();
-        let pool = database::open(&Config::new(folder.path().to_owned())).await.unwrap();
-        let select = sqlx::query_scalar("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name");
-        let mut left_out: Vec<String> = select.fetch_all(&pool).await.unwrap();
-        left_out.retain(|table| !TABLES.contains(&table.as_str()));
-        assert_eq!(left_out, ["attempts", "login_codes", "migrations", "passes", "robot_codes", "sessions"]);
-    }
 }

@@ -1,0 +1,93 @@
+//! Moves a data folder's SQLite database and files to the PostgreSQL and S3 that its configuration now names.
+//! Nothing is deleted, and it can be run again if it is interrupted.
+
+use anyhow::{Context, Result, bail, ensure};
+use futures::{StreamExt, TryStreamExt, stream};
+use sqlx::{AnyConnection, AnyPool, AssertSqlSafe};
+
+use super::Counts;
+use super::rows::{self, FILE_TABLES, LOGIN_TABLES, TABLES};
+use crate::database::{self, MOVED_FILE};
+use crate::files::Files;
+use crate::{Config, nodes};
+
+const FILES_AT_ONCE: usize = 4;
+const MOVED_NOTE: &str = "这个文件夹里的 works.db 已经搬到 PostgreSQL，不再使用。\n确认新的服务器正常以后，可以删除 works.db。请保留 master.key。\n";
+
+pub async fn move_out(config: Config) -> Result<Counts> {
+    let moves_rows = config.database_url.is_some() && database::has_sqlite_file(&config);
+    ensure!(
+        config.database_url.is_some() || config.settings.s3.is_some(),
+        "还没有指定搬到哪里。请先在配置文件里写上 database_url 或 [s3]，再运行这个命令。"
+    );
+    ensure!(
+        moves_rows || config.settings.s3.is_some() && config.data_dir.join("files").is_dir(),
+        "这个数据文件夹里没有可以搬的数据。请检查 --data-dir。"
+    );
+    let _alone = nodes::exclude_servers(&config.data_dir)?;
+    let target = database::open(&config).await?;
+    let source = if moves_rows { database::open_left_behind(&config).await? } else { target.clone() };
+    let mut arrival = target.begin().await?;
+    database::take_time(&config, &mut arrival).await?;
+    // Before the files, which take long.
+    if moves_rows && !rows::clear_if_unused(&mut arrival).await? {
+        if config.data_dir.join(MOVED_FILE).exists()
+            && database::server_id(&source).await? == database::server_id(&target).await?
+        {
+            bail!("数据已经搬过了，不用再搬。请直接启动服务器。");
+        }
+        bail!("目标数据库里已经有账号了，不会覆盖它们。请换一个空的数据库。");
+    }
+    let (files, missing) = copy_files(&config, &source).await?;
+    if moves_rows {
+        let failed = "没能写入 PostgreSQL，原来的数据没有改动。请检查它的空间和权限后重试。";
+        copy_rows(&source, &mut arrival).await.context(failed)?;
+        // First, so that the two copies are never both in use.
+        makelore_files::atomic::write(&config.data_dir.join(MOVED_FILE), MOVED_NOTE.as_bytes())?;
+        arrival.commit().await.context(failed)?;
+    }
+    let users: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM users").fetch_one(&source).await?;
+    Ok(Counts { users: users as usize, files, missing })
+}
+
+/// How many are whole, and how many were lost or damaged already.
+async fn copy_files(config: &Config, source: &AnyPool) -> Result<(usize, usize)> {
+    if config.settings.s3.is_none() {
+        return Ok((0, 0));
+    }
+    let (folder, bucket) = (Files::in_folder(config)?, Files::open(config).await?);
+    let mut listed: Vec<(String, String)> = Vec::new();
+    for table in FILE_TABLES {
+        let select = sqlx::query_as(AssertSqlSafe(format!("SELECT key, sha256 FROM {table}")));
+        listed.extend(select.fetch_all(source).await?);
+    }
+    let copy = async |(key, sha256): (String, String)| {
+        // One that is not in the folder may be in the bucket, if that was in use before the database moved.
+        if let Some(content) = folder.get(&key).await? {
+            bucket.put(key.clone(), content).await?;
+        }
+        anyhow::Ok(bucket.hash(&key).await? == Some(sha256))
+    };
+    let whole: Vec<bool> =
+        stream::iter(listed).map(copy).buffer_unordered(FILES_AT_ONCE).try_collect().await?;
+    let files = whole.iter().filter(|is_whole| **is_whole).count();
+    Ok((files, whole.len() - files))
+}
+
+async fn copy_rows(source: &AnyPool, target: &mut AnyConnection) -> Result<()> {
+    for table in TABLES.iter().chain(&LOGIN_TABLES) {
+        // A robot may have asked a node that was started too early.
+        sqlx::query(AssertSqlSafe(format!("DELETE FROM {table}"))).execute(&mut *target).await?;
+        // In the order of their making, since a session may refer to an earlier one.
+        let mut stored =
+            sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table} ORDER BY rowid"))).fetch(source);
+        let mut copied = 0;
+        while let Some(row) = stored.try_next().await? {
+            rows::insert(target, table, &rows::to_json(&row)?).await?;
+            copied += 1;
+        }
+        let count = sqlx::query_scalar::<_, i64>(AssertSqlSafe(format!("SELECT COUNT(*) FROM {table}")));
+        ensure!(count.fetch_one(&mut *target).await? == copied, "the rows of {table} differ");
+    }
+    Ok(())
+}
