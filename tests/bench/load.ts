@@ -9,16 +9,18 @@ const BEAT_MS = 10;
 /** The unit of CPU time in /proc, on every Linux that Node runs on. */
 const TICK_MS = 10;
 
+/** All the CPU time that a process has had. */
+export function cpuMs(pid: number | undefined): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8")
+    .replace(/^.*\) /, "")
+    .split(" ")
+    .slice(11);
+  return (Number(user) + Number(system)) * TICK_MS;
+}
+
 /** Samples for as long as `work` takes. Each CPU sample is one second. */
 export async function loadDuring(server: Program, work: Promise<unknown>): Promise<Measure[]> {
-  const proc = (name: string) => readFileSync(`/proc/${server.child.pid}/${name}`, "utf8");
-  const serverMs = () => {
-    const [user, system] = proc("stat")
-      .replace(/^.*\) /, "")
-      .split(" ")
-      .slice(11);
-    return (Number(user) + Number(system)) * TICK_MS;
-  };
+  const serverMs = () => cpuMs(server.child.pid);
   const ownMs = () => {
     const { user, system } = process.cpuUsage();
     return (user + system) / 1000;

@@ -6,8 +6,9 @@ import { download } from "./download.ts";
 import { memory } from "./memory.ts";
 import { isMet, type Measure, merge, tableOf } from "./report.ts";
 import { robot } from "./robot.ts";
+import { server } from "./server/index.ts";
 
-const BENCHMARKS: Record<string, () => Promise<Measure[]>> = { download, memory, robot };
+const BENCHMARKS: Record<string, () => Promise<Measure[]>> = { download, memory, robot, server };
 
 const wanted = process.argv[2];
 const chosen = Object.entries(BENCHMARKS).filter(([name]) => !wanted || name === wanted);

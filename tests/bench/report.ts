@@ -11,7 +11,7 @@ export interface Measure {
 }
 
 interface Target {
-  of: "median" | "p95" | "max";
+  of: "median" | "p95" | "p99" | "max";
   limit: number;
   /** With one, `limit` is a factor of the same statistic of its samples. */
   peer?: Measure;
@@ -27,10 +27,10 @@ interface Row {
   met: boolean;
 }
 
-const RANKS = { min: 0, median: 0.5, p95: 0.95, max: 1 };
+const RANKS = { min: 0, median: 0.5, p95: 0.95, p99: 0.99, max: 1 };
 
 /** By nearest rank, so that it is a value which was measured. NaN if none was. */
-function statistic(samples: number[], of: keyof typeof RANKS): number {
+export function statistic(samples: number[], of: keyof typeof RANKS): number {
   const sorted = samples.toSorted((a, b) => a - b);
   return sorted[Math.max(0, Math.ceil(RANKS[of] * sorted.length) - 1)] ?? Number.NaN;
 }
@@ -69,6 +69,11 @@ export function tableOf(measures: Measure[]): string {
       verdictOn(measure),
     ]),
   ];
+  return aligned(lines);
+}
+
+/** The first column to the left, and the others to the right. */
+export function aligned(lines: string[][]): string {
   const padded = (cell: string, column: number) => {
     const width = Math.max(...lines.map((line) => line[column]?.length ?? 0));
     return column === 0 ? cell.padEnd(width) : cell.padStart(width);
