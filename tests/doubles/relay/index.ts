@@ -11,6 +11,7 @@ import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { Loopback } from "../loopback.ts";
 import { Exchange } from "./exchange.ts";
+import { carry, type Overseer } from "./stepwise.ts";
 
 /** `unsent` never reaches the server. The others do, and lose all of its reply or all but the start. */
 export type Mishap = "unsent" | "unanswered" | "truncated";
@@ -26,6 +27,8 @@ export async function startRelay(target: string): Promise<Relay> {
 }
 
 export class Relay {
+  /** Decides each step of every exchange that begins while it is set. Nothing else then applies. */
+  overseer: Overseer | undefined;
   readonly #door: Loopback;
   readonly #target: string;
   readonly #rules: { pattern: RegExp; mishap: Mishap; left: number }[] = [];
@@ -87,6 +90,11 @@ export class Relay {
     const { method, url, headers } = request;
     const line = `${method} ${url}`;
     this.#exchanges.push({ line, headers, response });
+    if (this.overseer) {
+      void carry(this.#target, request, response, this.overseer);
+      return;
+    }
+
     const rule = this.#rules.find(({ pattern, left }) => left > 0 && pattern.test(line));
     if (rule) rule.left--;
     const drop = () => response.destroy();
