@@ -71,6 +71,8 @@ export class Studio {
   readonly billed = { images: 0, seconds: 0 };
   /** Why each request that a real vendor would find invalid was refused. */
   readonly complaints: string[] = [];
+  /** The address that is given for a result which is stored at `url`. */
+  announce = (url: string): string => url;
   readonly #origin: () => string;
   readonly #fates: Fate[] = [];
   readonly #holds = new Set<{ stage: Stage; from: number; released: Promise<void> }>();
@@ -182,7 +184,7 @@ export class Studio {
       : [CLIP];
     const results = (await Promise.all(drawings)).map((bytes, index) => {
       const name = `${index}.${isImage ? order.format : "mp4"}`;
-      return { url: `${origin}/storage/${id}/${name}?Signature=double`, bytes };
+      return { url: this.announce(`${origin}/storage/${id}/${name}?Signature=double`), bytes };
     });
     if (isImage) this.billed.images += order.count;
     else this.billed.seconds += order.seconds;
