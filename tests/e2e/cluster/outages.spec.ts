@@ -6,12 +6,13 @@ import { Robot } from "../../doubles/robot/index.ts";
 import type { VendorDouble } from "../../doubles/vendor/index.ts";
 import { PUPIL } from "../../host/support/app.ts";
 import { fillSlots } from "../../host/support/canvas.ts";
+import { png } from "../../host/support/files.ts";
 import { otaUrlOf, pointsUsedBy, RobotAgent } from "../../host/support/robot.ts";
 import { PRICE, VIDEO } from "../../host/support/workspace.ts";
 import type { Account } from "../support/account.ts";
 import { Cable } from "./cable.ts";
 import { type Cluster, onBoth, test } from "./cluster.ts";
-import { bytesOf, CHINESE, complete, Design, post, race } from "./requests.ts";
+import { bytesOf, CHINESE, complete, Design, post, race, tally } from "./requests.ts";
 
 const SLOW = { tag: "@slow" };
 
@@ -32,6 +33,12 @@ async function expectVideos(
   expect(await database.query("SELECT state, amount FROM charges WHERE ability = 'video'")).toEqual(
     designs.map(() => charge),
   );
+}
+
+async function expectUnavailable(reply: Response, storeName: string): Promise<void> {
+  const text = await reply.text();
+  expect([reply.status, text], reply.url).toEqual([503, expect.stringMatching(CHINESE)]);
+  expect(text).not.toContain(storeName);
 }
 
 /** Leaves the node of `owner` halfway through one video's download, and waiting for another. */
@@ -140,7 +147,7 @@ test("PostgreSQL goes away, and comes back with no restart", SLOW, async ({ clus
   await cable.unplug();
   release();
   const login = { username: PUPIL.name, password: PUPIL.password };
-  // The second round finds that the nodes have noticed, and the robot's has failed to look it up.
+  // The first round meets broken connections, and the second none at all.
   for (let round = 0; round < 2; round++) {
     const replies = await Promise.all([
       ...cluster.nodes.map(({ address }) => fetch(`${address}/healthz`)),
@@ -149,12 +156,7 @@ test("PostgreSQL goes away, and comes back with no restart", SLOW, async ({ clus
       post(cluster.address, "/api/auth/login", login),
       fetch(`${cluster.worksAddress}/w/0123456789abcdef/`),
     ]);
-    for (const reply of replies) {
-      const text = await reply.text();
-      expect(reply.status, `${reply.url} ${text}`).toBe(503);
-      expect(text).toMatch(CHINESE);
-      expect(text).not.toContain(cluster.database.name);
-    }
+    for (const reply of replies) await expectUnavailable(reply, cluster.database.name);
   }
 
   await cable.plug();
@@ -165,6 +167,33 @@ test("PostgreSQL goes away, and comes back with no restart", SLOW, async ({ clus
   await agent.change(deviceId, { type: "volume", level: 23 });
   await talk.until(() => robot.tools.volume === 23);
   await cluster.signIn(PUPIL);
+  await cluster.expectTidy();
+});
+
+test("S3 goes away, and comes back with no restart", SLOW, async ({ cluster, vendor }) => {
+  await using cable = await Cable.to(cluster.bucket.endpoint);
+  await cluster.start({ WORKS_S3_ENDPOINT: cable.url });
+  await fillSlots(await cluster.admin(), vendor);
+  await cluster.addUser(PUPIL);
+  const pupil = await cluster.signIn(PUPIL);
+  const { fetched, awaited, release } = await startTwoVideos(vendor, pupil);
+  const picture = (id: string) => `${fetched.path}/assets/${id}?name=cat.png`;
+  await pupil.ask("PUT", picture("before"), png(8));
+
+  await cable.unplug();
+  release();
+  const retry = () => [
+    pupil.fetch("GET", picture("before")),
+    pupil.fetch("PUT", picture("during"), png(8)),
+    pupil.fetch("GET", "/api/learning/projects"),
+  ];
+  for (const reply of await Promise.all(retry()))
+    await expectUnavailable(reply, cluster.bucket.name);
+  expect((await pupil.fetch("GET", "/api/points")).status).toBe(200);
+
+  await cable.plug();
+  expect(await tally(retry())).toEqual({ 200: 3 });
+  await expectVideos(cluster, vendor, pupil, [fetched, awaited]);
   await cluster.expectTidy();
 });
 

@@ -9,11 +9,11 @@ import { designed, fillSlots } from "../../host/support/canvas.ts";
 import { publishRelease, releaseOf } from "../../host/support/plugins.ts";
 import { createWork, review, sha256, submitVersion } from "../../host/support/publish.ts";
 import { otaUrlOf, RobotAgent } from "../../host/support/robot.ts";
-import { Bucket, MASTER_KEY } from "../support/engines.ts";
-import { outcomeOf } from "../support/processes.ts";
+import { Bucket, MASTER_KEY, nodeSettings } from "../support/engines.ts";
+import { type Env, outcomeOf } from "../support/processes.ts";
 import { PRINCIPAL } from "../support/school.ts";
 import { onBoth, test } from "./cluster.ts";
-import { bytesOf, CHINESE, Design, post, race, tally } from "./requests.ts";
+import { bytesOf, Design, post, race, tally } from "./requests.ts";
 
 const SLOW = { tag: "@slow" };
 
@@ -239,32 +239,37 @@ test("either node delivers a plugin that verifies, and shows a work", SLOW, asyn
 
 test("a node with another key or file store is refused", SLOW, async ({ cluster }) => {
   const [first, second] = cluster.nodes;
-  await using elsewhere = await Bucket.create();
-  const otherKey = { WORKS_MASTER_KEY: MASTER_KEY.toUpperCase() };
-  await first.start();
-  for (const [changes, topic] of [
-    [otherKey, /主密钥|master_key/],
-    // Left to itself, it makes a key file of its own.
-    [{ WORKS_MASTER_KEY: "" }, /主密钥|master_key/],
-    [{ WORKS_PLUGIN_SIGNING_KEY: MASTER_KEY.toUpperCase() }, /签名|plugin_signing_key/],
-    [{ WORKS_S3_BUCKET: elsewhere.name }, /S3|s3|存储/],
-  ] as const) {
+  const check = async (changes: Env, topic: RegExp) => {
     const program = second.launch(changes);
     const serving = program.firstLine().then(
       () => program.stop(),
       () => {},
     );
     const [{ code, stdout, stderr }] = await Promise.all([outcomeOf(program), serving]);
-    expect([code, stdout], JSON.stringify(changes)).toEqual([1, ""]);
-    expect(stderr).toMatch(CHINESE);
-    expect(stderr).toMatch(topic);
+    expect([code, stdout, stderr]).toEqual([1, "", expect.stringMatching(topic)]);
     expect(stderr.toLowerCase()).not.toContain(MASTER_KEY);
-  }
+  };
+  await using elsewhere = await Bucket.create();
+  const otherKey = MASTER_KEY.toUpperCase();
+  await first.start();
+  await check({ WORKS_MASTER_KEY: otherKey }, /主密钥/);
+  // Left to itself, it makes a key file of its own.
+  await check({ WORKS_MASTER_KEY: "" }, /主密钥/);
+  await check({ WORKS_PLUGIN_SIGNING_KEY: otherKey }, /签名密钥/);
+  await check({ WORKS_S3_BUCKET: elsewhere.name }, /文件存储/);
   // The refused have left nothing that keeps a proper node out.
   await second.start();
 
-  await test.step("once all have stopped, the key can be changed", async () => {
+  await test.step("once all have stopped the settings may change, but not to a folder each", async () => {
     await onBoth(cluster.nodes, ({ program }) => program.stop());
-    await cluster.start(otherKey);
+    const s3 = Object.keys(nodeSettings(cluster.database, elsewhere)).filter((name) =>
+      name.includes("S3"),
+    );
+    const changes = {
+      ...Object.fromEntries(s3.map((name) => [name, ""])),
+      WORKS_MASTER_KEY: otherKey,
+    };
+    await first.start(changes);
+    await check(changes, /文件存储/);
   });
 });
