@@ -4,6 +4,7 @@
 import {
   appendFileSync,
   closeSync,
+  existsSync,
   fstatSync,
   lstatSync,
   mkdirSync,
@@ -39,7 +40,8 @@ export async function openHistory(
       held += toLine(entry);
       return;
     }
-    if (!hasSpoken) mkdirSync(dirname(path), { recursive: true });
+    // Only its own folder: a project that has been deleted is not brought back.
+    if (!hasSpoken && !existsSync(dirname(path))) mkdirSync(dirname(path));
     append(path, header, held + toLine(entry));
     hasSpoken = true;
     held = "";

@@ -79,8 +79,10 @@ pub(crate) fn open_copy(path: &Path) -> Result<(Connection, TempDir)> {
         from.push(ending);
         if ending.is_empty() || Path::new(&from).is_file() {
             // Not `fs::copy`, which would keep a read-only file so.
-            std::fs::read(from)
-                .and_then(|bytes| std::fs::write(folder.path().join(format!("copy{ending}")), bytes))
+            let mut copy =
+                std::fs::File::create(folder.path().join(format!("copy{ending}"))).map_err(unreadable)?;
+            std::fs::File::open(from)
+                .and_then(|mut original| std::io::copy(&mut original, &mut copy))
                 .map_err(unreadable)?;
         }
     }

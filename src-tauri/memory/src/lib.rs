@@ -235,8 +235,7 @@ impl Memory {
     }
 
     pub fn check_writable(&self) -> Result<()> {
-        let message =
-            "这份记忆是只读的，没有写入。请去掉 --read-only，并确认 .pmem 存在、可以写入、里面没有链接。";
+        let message = "这份记忆是只读的，没有写入。请确认项目文件夹和 .pmem 存在、可以写入、里面没有链接；如果它是以只读方式打开的，请改用普通方式。";
         if self.is_writable() { Ok(()) } else { Err(Error::new(ErrorKind::Storage, message)) }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Read, Seek, Write};
 
+use makelore_unzip::{Listing, Refusal};
 use sha2::{Digest, Sha256};
 use works_wire::Flaw;
 use works_wire::works::{ArchiveListing, ListedFile};
@@ -114,8 +115,10 @@ pub fn verify(part: Part, mut archive: impl Read + Seek, listing: &ArchiveListin
     if whole != (listing.bytes, listing.sha256.clone()) {
         return Err(differs());
     }
-    let mut zip =
-        ZipArchive::new(archive).ok().filter(|zip| !zip.has_duplicate_names()).ok_or_else(differs)?;
+    let mut zip = match makelore_unzip::directory(archive, Listing::Short) {
+        Err(Refusal::TooMany) => return Err(part.too_large()),
+        zip => zip.ok().filter(|zip| !zip.has_duplicate_names()).ok_or_else(differs)?,
+    };
     let (mut budget, mut found) = (Budget::new(part), Vec::new());
     for index in 0..zip.len() {
         let file = zip.by_index(index).ok().filter(|file| !file.is_symlink()).ok_or_else(differs)?;

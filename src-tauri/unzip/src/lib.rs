@@ -1,6 +1,7 @@
 //! What is in a ZIP that someone has made, on Windows, on macOS or by a website. The server and the host
 //! both judge by this, so a curator hears what a pupil's import would say. It reads only the directory.
 
+mod directory;
 mod names;
 
 use std::collections::{HashMap, HashSet};
@@ -8,6 +9,7 @@ use std::io::{Read, Seek};
 
 use zip::{CompressionMethod, ZipArchive};
 
+pub use directory::{Listing, directory};
 pub use names::names;
 
 pub const MOST_FILES: usize = 20_000;
@@ -88,7 +90,7 @@ pub fn open<R: Read + Seek>(mut file: R) -> Result<(ZipArchive<R>, Contents), Re
     {
         return Err(Refusal::OtherFormat);
     }
-    let zip = ZipArchive::new(file).map_err(|cause| Refusal::Damaged(cause.to_string()))?;
+    let zip = directory(file, Listing::Long)?;
     let (mut entries, mut skipped) = (Vec::new(), Vec::new());
     for (index, name) in names(&zip).into_iter().enumerate() {
         let entry = zip.by_index_data(index).map_err(|cause| Refusal::Damaged(cause.to_string()))?;

@@ -84,6 +84,8 @@ remaining: number | null, };
 /** A student's agent, which a robot can be lent to. */
 export type Borrower = { agentId: string, agentName: string, userName: string, className: string, };
 
+export type BorrowerSearch = { search: string, };
+
 export type BrowserDevice = "fit" | "desktop" | "phone";
 
 export type BrowserInput = { "type": "mouse" } & MouseInput | { "type": "wheel", x: number, y: number, deltaX: number, deltaY: number, modifiers: number, } | { "type": "key" } & KeyInput | { "type": "compose", text: string, } | { "type": "text", text: string, } | { "type": "paste", text: string, };
@@ -1514,7 +1516,7 @@ export type Commands = {
   "robot.bind": { params: RobotBinding; result: RobotOverview };
   "robot.changeDevice": { params: RobotDeviceChange; result: RobotOverview };
   "robot.unbind": { params: RobotDeviceRef; result: RobotOverview };
-  "robot.borrowers": { params: null; result: Array<Borrower> };
+  "robot.borrowers": { params: BorrowerSearch; result: Array<Borrower> };
   "robot.days": { params: RobotAgentRef; result: Array<RobotDay> };
   "robot.turns": { params: RobotDayRef; result: Array<RobotTurn> };
   "robot.deleteTurns": { params: RobotTurnsRef; result: null };

@@ -1,7 +1,6 @@
 // The only module that talks to the host.
 export type * from "./bindings";
 export { call, download, subscribe, upload } from "./client";
-export { createDraftSaver } from "./draftSaver";
 export { toHostError } from "./error";
 export { createQueryClient } from "./query";
 export { saveFile } from "./saveFile";

@@ -212,9 +212,12 @@ impl ObservationSink for Outbox {
             observation.title.clone(),
         );
         async move {
-            self.database
-                .execute(upsert, (labels.0, labels.1, labels.2, now_ms().cast_signed(), Json(observation)))
-                .await?;
+            let row = (labels.0, labels.1, labels.2, now_ms().cast_signed(), Json(observation.clone()));
+            if let Err(unsaved) = self.database.execute(upsert, row).await {
+                // The disk may be full, and the server's need not be.
+                let _alone = self.sending.lock().await;
+                return self.upload(observation).await.map_err(|_| unsaved);
+            }
             self.pause.send_modify(|_| {});
             // During a pause it waits its turn, or a busy class would keep knocking at a server in trouble.
             if self.pause.borrow().is_none() {

@@ -23,6 +23,8 @@ pub const RECORD: &str = "session";
 const IDLE_NOTICE: &str = "你已经 7 天没有使用 Makelore 了。为了账号安全，请重新登录。";
 const REFUSED_NOTICE: &str = "登录已经失效，可能是密码改过了，或者很久没有连上服务器。请重新登录。";
 /// So that a token does not expire on its way to the server.
+/// The start of 2026.
+const EARLIEST_TRUE_MS: u64 = 1_767_225_600_000;
 const EXPIRY_MARGIN_MS: u64 = 60_000;
 
 /// What is saved between starts. Times are in milliseconds.
@@ -170,7 +172,12 @@ impl Session {
     }
 
     fn idle_seconds(&self) -> u32 {
-        ((self.clock)().saturating_sub(self.record.lock().touched_at) / 1000).try_into().unwrap_or(u32::MAX)
+        let (now, touched_at) = ((self.clock)(), &mut self.record.lock().touched_at);
+        // A computer with a flat battery starts years ago, and has its clock set once it is online.
+        if *touched_at < EARLIEST_TRUE_MS && now >= EARLIEST_TRUE_MS {
+            *touched_at = now;
+        }
+        (now.saturating_sub(*touched_at) / 1000).try_into().unwrap_or(u32::MAX)
     }
 
     async fn save(&self) {

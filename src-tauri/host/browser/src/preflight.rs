@@ -219,8 +219,8 @@ async fn judge(page: &Cdp, seen: &watch::Sender<Seen>) -> (Option<Vec<u8>>, Vec<
 }
 
 fn is_one_colour(png: &[u8]) -> bool {
-    let Ok((picture, ..)) = picture::decode("截图", png) else { return false };
-    let pixels = picture.into_rgb8().into_raw();
+    let Ok(picture) = picture::decode("截图", png) else { return false };
+    let pixels = picture.within(u32::MAX).into_rgb8().into_raw();
     // Each pixel is the same as the next.
     pixels.len() < 3 || pixels[3..] == pixels[..pixels.len() - 3]
 }

@@ -60,12 +60,13 @@ pub fn is_picture(bytes: &[u8]) -> bool {
 }
 
 pub fn store(folder: &ProjectFolder, name: &str, bytes: &[u8]) -> Result<Attachment> {
-    let (picture, format, was_turned) = picture::decode(name, bytes)?;
+    let picture = picture::decode(name, bytes)?;
+    let (format, (width, height)) = (picture.format, picture.size());
     let id = keep(folder, bytes, format)?;
-    let is_large = picture.width().max(picture.height()) > MODEL_PIXELS;
+    let is_large = width.max(height) > MODEL_PIXELS;
     // Several providers refuse GIF, and ignore how a photo says that it was held.
-    if is_large || was_turned || bytes.len() > MODEL_BYTES || format == ImageFormat::Gif {
-        let picture = if is_large { picture.thumbnail(MODEL_PIXELS, MODEL_PIXELS) } else { picture };
+    if is_large || picture.must_be_turned() || bytes.len() > MODEL_BYTES || format == ImageFormat::Gif {
+        let picture = picture.within(MODEL_PIXELS);
         fs::write(&id.path(folder, ".model")?, &as_jpeg(&picture).map_err(Error::internal)?)?;
     }
     Ok(Attachment { name: name.chars().take(200).collect(), mime: id.mime().to_owned(), id })

@@ -34,14 +34,20 @@ impl Device {
                 fs::read(&self.setup.data.join("startup.json"))?.map(|bytes| ("startup.json".into(), bytes)),
             );
             for log in self.setup.data.join(LOGS_FOLDER).read_dir().into_iter().flatten().flatten() {
-                let Ok(Some(mut bytes)) = fs::read(&log.path()) else { continue };
-                bytes.drain(..bytes.len().saturating_sub(LOG_BYTES));
+                let Ok(bytes) = end_of(&log.path()) else { continue };
                 files.push((format!("{LOGS_FOLDER}/{}", log.file_name().display()), bytes));
             }
             pack(files).map_err(Error::internal)
         })
         .await
     }
+}
+
+fn end_of(log: &std::path::Path) -> std::io::Result<Vec<u8>> {
+    use std::io::{Read, Seek, SeekFrom};
+    let (mut file, mut bytes) = (std::fs::File::open(log)?, Vec::new());
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LOG_BYTES as u64)))?;
+    file.read_to_end(&mut bytes).map(|_| bytes)
 }
 
 fn pack(files: Vec<(String, Vec<u8>)>) -> io::Result<Vec<u8>> {

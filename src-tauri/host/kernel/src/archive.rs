@@ -125,6 +125,12 @@ fn for_windows(name: &str) -> String {
     format!("{before}{}{after}", name.replace(fs::is_forbidden_in_names, "_"))
 }
 
+/// A backup, or a project that was saved to school.
+pub fn open(file: File) -> Result<ZipArchive<File>> {
+    makelore_unzip::directory(file, makelore_unzip::Listing::Whole)
+        .map_err(|refusal| damaged(format!("{refusal:?}")))
+}
+
 pub fn unpacked_size(zip: &mut ZipArchive<File>) -> u64 {
     (0..zip.len()).filter_map(|index| Some(zip.by_index_raw(index).ok()?.size())).fold(0, u64::saturating_add)
 }
@@ -161,8 +167,10 @@ pub fn extract(zip: &mut ZipArchive<File>, prefix: &str, folder: &Path, progress
             entry.unix_mode().unwrap_or(0o644) & 0o777 | 0o600,
         );
         let mut file = options.write(true).create(true).truncate(true).open(&path).map_err(unwritable)?;
+        let mut room = entry.size();
         // Reading to the end is what checks an entry's CRC.
         while let length @ 1.. = entry.read(&mut buffer).map_err(damaged)? {
+            room = room.checked_sub(length as u64).ok_or_else(|| damaged("larger than it claims"))?;
             file.write_all(&buffer[..length]).map_err(unwritable)?;
             progress.advance(length as u64)?;
         }

@@ -1,7 +1,7 @@
 //! File access that never leaves half a file, with errors a person can act on. All of it blocks.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::ErrorKind;
+use std::io::{self, BufRead, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use makelore_files::atomic;
@@ -10,8 +10,17 @@ pub use makelore_files::names::{is_device_name, is_forbidden_in_names};
 
 use crate::{Error, Result};
 
-/// `None` when the file does not exist.
+/// `None` when the file does not exist. A project may come from anyone, so what is over 32 MB is refused.
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    read_at_most(path, 32)
+}
+
+pub fn read_at_most(path: &Path, megabytes: u64) -> Result<Option<Vec<u8>>> {
+    if path.metadata().is_ok_and(|found| found.len() > megabytes << 20) {
+        let message =
+            format!("“{}”超过了 {megabytes} MB，没有读取。请检查这个文件，把它改小或移走。", path.display());
+        return Err(Error::invalid(message));
+    }
     match fs::read(path) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
@@ -19,8 +28,21 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// The next line with its line feed, cut to `longest`, and how many bytes it took up. Zero at the end.
+pub fn read_line(reader: &mut impl BufRead, longest: usize) -> io::Result<(Vec<u8>, usize)> {
+    let mut line = Vec::new();
+    let kept = reader.take(longest as u64).read_until(b'\n', &mut line)?;
+    let skipped = if kept == longest && !line.ends_with(b"\n") { reader.skip_until(b'\n')? } else { 0 };
+    Ok((line, kept + skipped))
+}
+
 pub fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(|cause| Error::io("创建文件夹", path, &cause))
+}
+
+/// The same, but `root` must exist.
+pub fn create_below(root: &Path, path: &Path) -> Result<()> {
+    makelore_files::create_below(root, path).map_err(|cause| Error::io("创建文件夹", path, &cause))
 }
 
 /// Creates a folder that other users of the computer cannot enter.

@@ -24,6 +24,8 @@ use crate::config::Transport;
 use crate::older_sse;
 use crate::store::ListedTool;
 
+const MOST_PAGES: usize = 50;
+
 type Client = RunningService<RoleClient, ClientConfig>;
 
 /// Dropping it ends the process and all that it started.
@@ -102,7 +104,7 @@ impl Connection {
         if self.peer.peer_info().is_some_and(|info| info.capabilities.tools.is_none()) {
             return Ok(Vec::new());
         }
-        let listed = self.peer.list_all_tools().await.map_err(|cause| {
+        let listed = self.peer.list_all_tools_with_max_pages(MOST_PAGES).await.map_err(|cause| {
             Error::new(ErrorCode::Unavailable, "它没能列出自己的工具。请看看详情，或者换一个版本。")
                 .detail(cause)
         })?;
@@ -111,7 +113,7 @@ impl Connection {
             description: tool.description.unwrap_or_default().into(),
             schema: Arc::unwrap_or_clone(tool.input_schema).into(),
         };
-        Ok(listed.into_iter().map(convert).collect())
+        Ok(listed.items.into_iter().map(convert).collect())
     }
 
     /// Tells the server to stop working on a request that is given up, by an abort or a timeout.

@@ -10,6 +10,9 @@ use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
 use sse_stream::SseStream;
 use url::Url;
 
+/// As for the other transports.
+const LONGEST_EVENT: usize = 16 << 20;
+
 type Requests = Pin<Box<dyn Sink<ClientJsonRpcMessage, Error = reqwest::Error> + Send>>;
 
 /// Fails with the reply's status, if there was one.
@@ -26,7 +29,13 @@ pub async fn connect(
         .await
         .map_err(|_| None)?;
     let status = Some(opened.status().as_u16());
-    let events = SseStream::from_bytes_stream(opened.error_for_status().map_err(|_| status)?.bytes_stream());
+    let (chunks, mut since_last_event) = (opened.error_for_status().map_err(|_| status)?.bytes_stream(), 0);
+    let events = SseStream::from_bytes_stream(chunks.take_while(move |chunk| {
+        let chunk = chunk.as_deref().unwrap_or_default();
+        let ends_event = chunk.windows(2).any(|pair| pair == b"\n\n" || pair == b"\n\r");
+        since_last_event = if ends_event { 0 } else { since_last_event + chunk.len() };
+        std::future::ready(since_last_event <= LONGEST_EVENT)
+    }));
     let mut events = events
         .take_while(|event| std::future::ready(event.is_ok()))
         .filter_map(async |event| event.ok())

@@ -5,7 +5,7 @@ use std::time::Duration;
 use futures::StreamExt;
 use makelore_kernel::agent::OpenProject;
 use makelore_kernel::lease::Kind;
-use makelore_kernel::process::{LastWords, lines_of};
+use makelore_kernel::process::{LastWords, messages_of};
 use makelore_kernel::secret::redact;
 use makelore_kernel::{Error, ErrorCode, Module, Result, blocking, fs};
 use tokio::io::AsyncWriteExt;
@@ -56,7 +56,7 @@ impl Publishing {
                 .await
                 .map_err(|cause| died(&cause))?;
             drop(input);
-            let (mut reports, mut log) = (lines_of(output), LastWords::default());
+            let (mut reports, mut log) = (messages_of(output, b'\n'), LastWords::default());
             while let Some(line) = reports.next().await {
                 match serde_json::from_slice(&line).map_err(|cause| died(&cause))? {
                     Report::Stage(stage) => job.edit(|state| state.stage = stage),

@@ -73,7 +73,7 @@ impl Publishing {
         let Some(wish) = submission else {
             self.build(job, &project, true).await?;
             let file = job.folder.join(worker::EXPORTED);
-            *job.exported.lock() = blocking(move || fs::read(&file)).await?;
+            *job.exported.lock() = blocking(move || fs::read_at_most(&file, 256)).await?;
             return Ok(());
         };
         // Before the build, so that the version is numbered after what the user saw.

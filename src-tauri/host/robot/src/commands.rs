@@ -25,6 +25,11 @@ struct RobotDeviceRef {
     device_id: Id,
 }
 
+#[derive(Deserialize, TS)]
+struct BorrowerSearch {
+    search: String,
+}
+
 parameters! { RobotAgentRef:
     RobotAgentChange { settings: RobotSettings }
     RobotMemoryChange { text: String, revision: i64 }
@@ -127,8 +132,9 @@ impl Robots {
         self.scope.works.call(|client| async move { client.unbind_robot(id).await }).await
     }
 
-    async fn borrowers(self: Arc<Self>, (): ()) -> Result<Vec<Borrower>> {
-        self.scope.works.call(|client| async move { client.robot_borrowers().await }).await
+    async fn borrowers(self: Arc<Self>, BorrowerSearch { search }: BorrowerSearch) -> Result<Vec<Borrower>> {
+        let search = search.as_str();
+        self.scope.works.call(|client| async move { client.robot_borrowers(search).await }).await
     }
 
     async fn days(self: Arc<Self>, at: RobotAgentRef) -> Result<Vec<RobotDay>> {

@@ -189,7 +189,10 @@ impl Robots {
             .header("connection", "close")
             .timeout(PATIENCE);
         let reply = request.send().await.map_err(out_of_reach)?;
-        let (is_known, body) = (reply.status().is_success(), reply.bytes().await.map_err(out_of_reach)?);
+        let (is_known, body) = (
+            reply.status().is_success(),
+            works_wire::within(1 << 20, reply).bytes().await.map_err(out_of_reach)?,
+        );
         let config =
             serde_json::from_slice::<Value>(&body).ok().filter(|config| is_known && config.is_object());
         Ok(match config {

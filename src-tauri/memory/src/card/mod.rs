@@ -223,3 +223,29 @@ impl Card {
         shortened(&self.field("summary").unwrap_or_else(first_lines), 120)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fuzz_a_card_that_reads_keeps_its_bytes_and_survives_an_edit() {
+        let sample = "---\r\nid: module.蛇\r\ntype: module\r\ntags: [游戏, 'a b']\r\nsummary: >\r\n  两行\r\n  文字\r\ndepends_on:\r\n  - decision.格子 # 注释\r\n\
+                      source_files: [\"src/a.js\"]\r\n---\r\n\r\n# 贪吃蛇\r\n\r\n见 [[task.计分]]。\r\n\r\n```\r\n# 代码\r\n```\r\n";
+        makelore_fuzz::check(&[sample, &sample.replace('\r', "")], |bytes| {
+            let Reading { card, flaws, .. } = read("modules/a.md", bytes);
+            let Some(mut card) = card else { return assert!(!flaws.is_empty()) };
+            assert!(!card.is_exact || card.document.bytes().is_ok_and(|written| written == bytes));
+            let (summary, sources) = (card.summary(), card.sources());
+            assert!(summary.len() + sources.len() <= 4 * bytes.len());
+            card.document.add_link("depends_on", "module.new");
+            card.document.append("more", true);
+            let again = read("modules/a.md", card.document.render().as_bytes()).card.expect("still a card");
+            assert!(
+                again.id == card.id
+                    && again.document.has_link("depends_on", &["module.new"])
+                    && again.body.ends_with("more")
+            );
+        });
+    }
+}

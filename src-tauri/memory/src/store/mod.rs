@@ -55,15 +55,17 @@ impl Store {
     /// `None` when there is no such file.
     pub fn read(&self, relative: &str) -> Result<Option<Vec<u8>>> {
         let path = self.path(relative)?;
+        // It repeats every card.
+        let largest = if relative.ends_with("graph.json") { 64 * LARGEST_CARD } else { LARGEST_CARD };
+        let largest = if relative.starts_with(".local/") { u64::MAX } else { largest };
         match path.metadata() {
             Err(cause) if [NotFound, NotADirectory].contains(&cause.kind()) => Ok(None),
             // Reading a pipe would never end.
-            Ok(found) if !found.is_file() || found.len() > LARGEST_CARD && !relative.ends_with(".json") => {
-                Err(Error::invalid(format!(
-                    "“{}”不是普通文件，或者超过了 4 MB。请拆分或移走它。",
-                    path.display()
-                )))
-            }
+            Ok(found) if !found.is_file() || found.len() > largest => Err(Error::invalid(format!(
+                "“{}”不是普通文件，或者超过了 {} MB。请拆分或移走它。",
+                path.display(),
+                largest >> 20
+            ))),
             _ => fs::read(&path).map(Some).map_err(|cause| Error::io("读取", &path, &cause)),
         }
     }
@@ -84,7 +86,9 @@ impl Store {
             Some(bytes) => path
                 .parent()
                 .into_iter()
-                .try_for_each(fs::create_dir_all)
+                .try_for_each(|folder| {
+                    makelore_files::create_below(self.folder.parent().unwrap_or(&self.folder), folder)
+                })
                 .and_then(|()| atomic::write(&path, bytes)),
             None if self.has(relative) => fs::remove_file(&path),
             None => Ok(()),

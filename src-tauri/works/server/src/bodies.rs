@@ -89,9 +89,7 @@ pub async fn read_json<T: DeserializeOwned>(server: &Server, request: Request) -
         return Err(malformed());
     }
     let Held { bytes, room } = read_with_copies(server, request, 2).await?;
-    if bytes.len() > MOST_JSON_VALUES && count_values(&bytes) > MOST_JSON_VALUES {
-        return Err(Error::invalid("请求里的 JSON 超过了 50 万个值。请减少内容后重试。"));
-    }
+    check_values(&bytes)?;
     Ok((serde_json::from_slice(&bytes).map_err(|_| malformed())?, room))
 }
 
@@ -140,6 +138,14 @@ async fn load(mut file: tokio::fs::File, length: usize) -> std::io::Result<Vec<u
 fn drain(mut chunks: BodyDataStream) {
     let discard = async move { while matches!(chunks.next().await, Some(Ok(_))) {} };
     tokio::spawn(tokio::time::timeout(DRAINING, discard));
+}
+
+/// Before JSON from outside is parsed.
+pub fn check_values(json: &[u8]) -> Result<()> {
+    if json.len() > MOST_JSON_VALUES && count_values(json) > MOST_JSON_VALUES {
+        return Err(Error::invalid("JSON 里的值超过了 50 万个。请减少内容后重试。"));
+    }
+    Ok(())
 }
 
 /// About as many as parsing would make.

@@ -1,13 +1,12 @@
 //! Reading pictures, and the smaller copies that are made of them. Decoding runs off the async threads.
 
-use std::io::Cursor;
-
 use axum::body::Bytes;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
-use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, RgbaImage};
+use image::{DynamicImage, ImageResult, RgbaImage};
+use makelore_picture::{Picture, Refusal};
 use serde::Deserialize;
 use tokio::sync::Semaphore;
 use utoipa::IntoParams;
@@ -19,9 +18,6 @@ const COVER_PIXELS: u32 = 1280;
 /// What every vendor takes as a reference or a first frame.
 const SHORTEST_SIDE: u32 = 384;
 const LONGEST_SIDE: u32 = 2048;
-/// A small file may unpack to gigabytes.
-const MOST_PIXELS: u64 = 65_000_000;
-const MOST_PER_SIDE: u32 = 20_000;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -44,17 +40,17 @@ pub struct Examined {
 }
 
 pub async fn examine(bytes: Bytes) -> Result<Examined> {
-    with_decoded(bytes, |picture, mime| {
-        let (width, height) = (picture.width(), picture.height());
-        Ok(Examined { mime, width, height, thumbnail: as_jpeg(&within(picture, THUMBNAIL_PIXELS))? })
+    with_decoded(bytes, |picture| {
+        let (mime, (width, height)) = (picture.format.to_mime_type(), picture.size());
+        Ok(Examined { mime, width, height, thumbnail: as_jpeg(&picture.within(THUMBNAIL_PIXELS))? })
     })
     .await
 }
 
 /// Two JPEGs without the original's metadata: one to look at, and a thumbnail.
 pub async fn for_showing(bytes: Bytes) -> Result<[Vec<u8>; 2]> {
-    with_decoded(bytes, |picture, _| {
-        let large = within(picture, LONGEST_SIDE);
+    with_decoded(bytes, |picture| {
+        let large = picture.within(LONGEST_SIDE);
         Ok([as_jpeg(&large)?, as_jpeg(&within(large, THUMBNAIL_PIXELS))?])
     })
     .await
@@ -62,7 +58,7 @@ pub async fn for_showing(bytes: Bytes) -> Result<[Vec<u8>; 2]> {
 
 /// A JPEG without the original's metadata.
 pub async fn as_cover(bytes: Bytes) -> Result<Vec<u8>> {
-    with_decoded(bytes, |picture, _| as_jpeg(&within(picture, COVER_PIXELS))).await
+    with_decoded(bytes, |picture| as_jpeg(&picture.within(COVER_PIXELS))).await
 }
 
 fn within(picture: DynamicImage, side: u32) -> DynamicImage {
@@ -71,7 +67,8 @@ fn within(picture: DynamicImage, side: u32) -> DynamicImage {
 
 /// A JPEG: upright, opaque, within every vendor's sizes, and without the photo's place and camera.
 pub async fn for_a_vendor(bytes: Bytes) -> Result<Vec<u8>> {
-    with_decoded(bytes, |picture, _| {
+    with_decoded(bytes, |picture| {
+        let picture = picture.within(LONGEST_SIDE);
         let (short, long) = (picture.width().min(picture.height()), picture.width().max(picture.height()));
         let wanted = (u64::from(long) * u64::from(SHORTEST_SIDE + 1))
             .div_ceil(short.max(1).into())
@@ -91,10 +88,7 @@ pub fn first_frame_problem(width: u32, height: u32) -> Option<String> {
         .then(|| "这张图太窄长了，不能用作视频的首帧。请把它裁到长边不超过短边的 2.5 倍。".into())
 }
 
-async fn with_decoded<T: Send + 'static>(
-    bytes: Bytes,
-    work: fn(DynamicImage, &'static str) -> ImageResult<T>,
-) -> Result<T> {
+async fn with_decoded<T: Send + 'static>(bytes: Bytes, work: fn(Picture) -> ImageResult<T>) -> Result<T> {
     /// A class uploads its photos at once, and each takes tens of megabytes.
     static DECODING: Semaphore = Semaphore::const_new(2);
     let turn = DECODING.acquire().await.map_err(Error::internal)?;
@@ -108,19 +102,11 @@ async fn with_decoded<T: Send + 'static>(
         if is_cut_jpeg(&bytes) {
             return Err(unreadable());
         }
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|_| unreadable())?;
-        let mime = reader.format().ok_or_else(unreadable)?.to_mime_type();
-        let mut decoder = reader.into_decoder().map_err(|_| unreadable())?;
-        let (width, height) = decoder.dimensions();
-        if u64::from(width) * u64::from(height) > MOST_PIXELS || width.max(height) > MOST_PER_SIDE {
-            return Err(Error::invalid(
-                "这张图片超过了 6400 万像素，或者有一边超过了 20000 像素。请把它缩小后重试。",
-            ));
-        }
-        let orientation = decoder.orientation().ok();
-        let mut picture = DynamicImage::from_decoder(decoder).map_err(|_| unreadable())?;
-        orientation.into_iter().for_each(|orientation| picture.apply_orientation(orientation));
-        work(picture, mime).map_err(Error::internal)
+        let picture = makelore_picture::decode(&bytes).map_err(|refusal| match refusal {
+            Refusal::TooLarge => Error::invalid(format!("这张图片{}", Refusal::TOO_LARGE)),
+            Refusal::UnknownFormat | Refusal::Damaged(_) => unreadable(),
+        })?;
+        work(picture).map_err(Error::internal)
     };
     crate::off_thread(decode).await
 }

@@ -22,7 +22,7 @@ use crate::{
 const HEALTH_PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(OpenApi)]
-#[openapi(info(title = "Works Square"))]
+#[openapi(info(title = "Works Square"), components(schemas(works_wire::auth::Module)))]
 struct Document;
 
 pub fn router(server: Server) -> Router {

@@ -21,7 +21,7 @@ use crate::auth::Caller;
 use crate::extract::{InPath, InQuery};
 use crate::files::StoredFile;
 use crate::paging::{Cursor, PAGE_SIZE, page};
-use crate::reach::{Filter, shown_name, within_reach};
+use crate::reach::{Filter, shown_name};
 use crate::{Error, Result, Server, new_id, text, users};
 
 const MOST_PROJECTS: usize = 200;
@@ -42,12 +42,13 @@ async fn select(
     most: usize,
 ) -> Result<Vec<(SavedProject, String)>> {
     type Row = (String, String, String, String, String, i64, i64, String);
-    let select = within_reach!(
+    let select = filter.within_reach_with(caller,
         concat!(
             "SELECT saved.id, users.id, ", shown_name!(), ", saved.name, sha256, bytes, saved_at, file_key
              FROM saved_projects AS saved JOIN users ON users.id = saved.user_id JOIN files ON files.key = file_key"
         ),
-        "AND ($6 = '' OR saved.id = $6) AND (saved_at, saved.id) < ($7, $8) ORDER BY saved_at DESC, saved.id DESC LIMIT $9"
+        &[(!id.is_empty(), "saved.id = $5"), (id.is_empty() && filter.is_whole_tenant(caller), "saved.tenant_id = $1")],
+        "AND (saved_at, saved.id) < ($6, $7) ORDER BY saved_at DESC, saved.id DESC LIMIT $8"
     );
     let Cursor { time, key } = Cursor::parse(&filter.cursor)?;
     let select =

@@ -1,14 +1,20 @@
 //! A spreadsheet or a text file as rows of text.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{self, Cursor, Read};
 
-use calamine::{Data, Reader, Sheets};
+use calamine::{Data, Reader, Sheets, Xls, XlsOptions};
+use makelore_unzip::Listing;
 
 use crate::{Error, Result, text};
 
 const MOST_COLUMNS: u32 = 200;
 const MOST_ROWS: usize = 20_000;
+const MOST_SHEETS: usize = 200;
+/// Of an XLS, which is read as grids.
+const MOST_CELLS: usize = 2_000_000;
+/// Of an XLSX's parts, and again of the text in its cells: a small file may unpack to gigabytes.
+const MOST_BYTES: usize = 64 << 20;
 /// Rows of title, date and remarks may come first.
 const HEADER_WITHIN: usize = 20;
 
@@ -31,7 +37,7 @@ impl Sheet {
 
 /// Without spaces, a required-field mark, or a remark in brackets.
 pub fn header_key(cell: &str) -> String {
-    let cell = text::narrow(cell).to_lowercase();
+    let cell = text::narrow(&cell[..cell.floor_char_boundary(100)]).to_lowercase();
     cell.split('(').next().unwrap_or_default().chars().filter(|sign| sign.is_alphanumeric()).collect()
 }
 
@@ -39,12 +45,14 @@ pub fn header_key(cell: &str) -> String {
 pub fn read(bytes: &[u8], score: impl Fn(&[String]) -> usize) -> Result<Vec<Sheet>> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         let advice = "这个文件打不开，可能已损坏、设了密码，或者不是表格。请在 Excel 或 WPS 里另存为 XLSX 或 CSV 后重试。";
-        let sheets = workbook(bytes).map_err(|cause| Error::invalid(advice).detail(cause.to_string()))?;
-        return if sheets.iter().any(|sheet| sheet.rows.len() > MOST_ROWS) {
-            Err(too_long())
-        } else {
-            Ok(sheets)
-        };
+        return workbook(bytes).map_err(|fault| match fault {
+            Fault::Unreadable(cause) => Error::invalid(advice).detail(cause),
+            Fault::TooLong => too_long(),
+            Fault::TooLarge => Error::invalid(format!(
+                "表格里的内容太多了：最多 {MOST_SHEETS} 个工作表，解压后 {} MB。请只把要导入的行复制到一个新文件里。",
+                MOST_BYTES >> 20
+            )),
+        });
     }
     let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let best_header = |separator: &char| {
@@ -88,35 +96,70 @@ fn delimited(text: &str, separator: char, most_rows: usize) -> Vec<(usize, Vec<S
     reader.records().flatten().take(most_rows).map(row).collect()
 }
 
-fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, calamine::Error> {
+enum Fault {
+    Unreadable(String),
+    TooLong,
+    TooLarge,
+}
+
+impl<Cause: std::error::Error> From<Cause> for Fault {
+    fn from(cause: Cause) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
+}
+
+/// What its parts claim of their size is not believed.
+fn check_unpacked_size(xlsx: &[u8]) -> Result<(), Fault> {
+    let (mut zip, mut room) =
+        (makelore_unzip::directory(Cursor::new(xlsx), Listing::Short)?, MOST_BYTES as u64);
+    for index in 0..zip.len() {
+        let unpacked = io::copy(&mut zip.by_index(index)?.take(room + 1), &mut io::sink())?;
+        room = room.checked_sub(unpacked).ok_or(Fault::TooLarge)?;
+    }
+    Ok(())
+}
+
+fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
     let mut book = if bytes.starts_with(b"PK") {
+        check_unpacked_size(bytes)?;
         Sheets::Xlsx(Reader::new(Cursor::new(bytes))?)
     } else {
-        Sheets::Xls(Reader::new(Cursor::new(bytes))?)
+        let mut options = XlsOptions::default();
+        options.max_cells = MOST_CELLS;
+        Sheets::Xls(Xls::new_with_options(Cursor::new(bytes), options)?)
     };
+    if book.sheets_metadata().len() > MOST_SHEETS {
+        return Err(Fault::TooLarge);
+    }
     let visible =
         book.sheets_metadata().iter().filter(|sheet| sheet.visible == calamine::SheetVisible::Visible);
-    let mut sheets = Vec::new();
+    let (mut sheets, mut room) = (Vec::new(), MOST_BYTES);
     for name in visible.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
         let mut rows = BTreeMap::<usize, Vec<String>>::new();
         let mut keep = |(row, column): (u32, u32), cell: &Data| {
-            if column < MOST_COLUMNS && rows.len() <= MOST_ROWS && *cell != Data::Empty {
-                let cells = rows.entry(row as usize + 1).or_default();
-                cells.resize(cells.len().max(column as usize + 1), String::new());
-                cells[column as usize] = cell_text(cell);
+            // Every cell costs something, since many sheets may name one part.
+            let mut cost = 4;
+            if column < MOST_COLUMNS && *cell != Data::Empty {
+                let (cells, text) = (rows.entry(row as usize + 1).or_default(), cell_text(cell));
+                let added = (column as usize + 1).saturating_sub(cells.len());
+                cost += text.len() + added * size_of::<String>();
+                cells.resize(cells.len() + added, String::new());
+                cells[column as usize] = text;
             }
+            room = room.checked_sub(cost).ok_or(Fault::TooLarge)?;
+            if rows.len() > MOST_ROWS { Err(Fault::TooLong) } else { Ok(()) }
         };
         // Cell by cell: as a grid, one stray value in the far corner would take hundreds of gigabytes.
         if let Sheets::Xlsx(book) = &mut book {
             let mut cells = book.worksheet_cells_reader(&name)?;
             while let Some(cell) = cells.next_cell()? {
-                keep(cell.get_position(), &cell.get_value().clone().into());
+                keep(cell.get_position(), &cell.get_value().clone().into())?;
             }
         } else {
             let grid = book.worksheet_range(&name)?;
             let (top, left) = grid.start().unwrap_or_default();
             grid.used_cells()
-                .for_each(|(row, column, cell)| keep((top + row as u32, left + column as u32), cell));
+                .try_for_each(|(row, column, cell)| keep((top + row as u32, left + column as u32), cell))?;
         }
         sheets.push(Sheet { name, rows: rows.into_iter().collect(), separator: None });
     }

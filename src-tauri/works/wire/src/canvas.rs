@@ -107,7 +107,7 @@ pub struct Form {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(tag = "type", rename_all = "camelCase")]
 #[ts(rename = "DesignEdit")]
 pub enum Edit {
     Set {
@@ -127,6 +127,7 @@ pub enum Edit {
         field: Field,
     },
     /// Brings back the form that made this work.
+    #[serde(rename_all = "camelCase")]
     Restore {
         asset_id: String,
     },
@@ -329,11 +330,12 @@ impl Asset {
 
 /// Each is sent with its cursor as the event's id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema, TS)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(tag = "type", rename_all = "camelCase")]
 pub enum WorkspaceEvent {
     /// Read the workspace again. It also stands in for events that are no longer kept.
     Changed,
     /// All of a running answer so far.
+    #[serde(rename_all = "camelCase")]
     Reply {
         run_id: String,
         text: String,

@@ -144,16 +144,18 @@ pub struct Binding {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema, TS)]
-#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(tag = "type", rename_all = "camelCase")]
 pub enum DeviceChange {
     Rename {
         alias: String,
     },
     /// To another agent of its owner's.
+    #[serde(rename_all = "camelCase")]
     Move {
         agent_id: String,
     },
     /// To a student's agent.
+    #[serde(rename_all = "camelCase")]
     Lend {
         agent_id: String,
     },

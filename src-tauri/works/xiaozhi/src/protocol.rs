@@ -147,4 +147,20 @@ mod tests {
             assert!(version == "1" || (0..frame.len()).all(|cut| framing.packet_of(&frame[..cut]).is_none()));
         }
     }
+
+    #[test]
+    fn fuzz_frames_cost_only_themselves() {
+        let mut encoder = opus::Encoder::new(16_000, opus::Channels::Mono, opus::Application::Voip).unwrap();
+        let tone: Vec<_> = (0..960).map(|at| ((at as f32 * 0.17).sin() * 9000.0) as i16).collect();
+        let packet = encoder.encode_vec(&tone, 400).unwrap();
+        for framing in [Framing::Bare, Framing::Timestamped, Framing::Short] {
+            makelore_fuzz::check(&[framing.wrap(&packet, 60)], |frame| {
+                let mut ear = crate::ear::Ear::new().unwrap();
+                let found = framing.packet_of(frame).unwrap_or_default();
+                assert_eq!(framing.packet_of(&framing.wrap(found, 0)), Some(found));
+                [found, &packet].into_iter().for_each(|packet| ear.hear(packet));
+                assert!(ear.take().is_none_or(|wav| wav.len() < 16_000));
+            });
+        }
+    }
 }

@@ -213,4 +213,22 @@ mod tests {
         check("要3~5天~。2*3*4和(1+2)*3。", &["要3～5天。", "2×3×4和(1+2)×3。"]);
         check("集合{1}。", &["集合{1}。"]);
     }
+
+    #[test]
+    fn fuzz_what_is_spoken_is_short_and_plain() {
+        let answer = "<think>想一想</think>[happy]你好，**小明**！3*4 是 12。看[这里](https://a.cn)：\n```c\nint a;\n```\n1. 好的😀";
+        makelore_fuzz::check(&[answer], |bytes| {
+            let mut sentences = Sentences::default();
+            let pieces: Vec<char> = String::from_utf8_lossy(bytes).chars().collect();
+            let mut spoken: Vec<_> =
+                pieces.chunks(7).flat_map(|piece| sentences.push(&String::from_iter(piece))).collect();
+            spoken.extend(sentences.finish());
+            for Sentence { text, .. } in spoken {
+                assert!(
+                    text.chars().count() <= 2 * LONGEST_SENTENCE && !text.contains(['`', '\0']),
+                    "{text:?}"
+                );
+            }
+        });
+    }
 }

@@ -88,4 +88,12 @@ mod tests {
         }
         assert!((0..46).all(|cut| prepare(&tone(24_000)[..cut], 100).is_none()));
     }
+
+    #[test]
+    fn fuzz_a_vendor_s_sound_gives_no_more_than_it_holds() {
+        makelore_fuzz::check(&[&tone(24_000)[..120], &tone(16_000)[..120]], |wav| {
+            // From 8 kHz and one byte a sample, with the resampler's own delay.
+            assert!(prepare(wav, 100).is_none_or(|samples| samples.len() <= 3 * wav.len() + 4096));
+        });
+    }
 }

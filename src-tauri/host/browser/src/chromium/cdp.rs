@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use futures::StreamExt;
 use makelore_kernel::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
@@ -51,8 +52,8 @@ impl Cdp {
                 }
             };
             let read = async move {
-                let mut messages = BufReader::with_capacity(1 << 16, reader).split(0);
-                while let Ok(Some(bytes)) = messages.next_segment().await {
+                let mut messages = makelore_kernel::process::messages_of(reader, 0);
+                while let Some(bytes) = messages.next().await {
                     let Ok(mut message) = makelore_kernel::text::parse_javascript_json::<Value>(&bytes)
                     else {
                         continue;

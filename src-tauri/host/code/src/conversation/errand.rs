@@ -66,7 +66,7 @@ async fn run(project: Arc<Project>, errand: &Errand) -> Result<String> {
     let (mut timeline, mut projection, mut steps) = (Timeline::default(), Projection::new(String::new()), 0);
     while !projection.is_stuck() && steps <= MOST_STEPS {
         match channel.next().await? {
-            Event::NeedKey => channel.send(Command::Key { key: project.owner.gateway_token().await }),
+            Event::NeedKey => channel.send(Command::Key { key: project.owner.gateway_token().await? }),
             Event::ToolCall { call_id, name, arguments } => {
                 steps += 1;
                 let outcome = call(&project, errand, name, arguments).await;

@@ -176,7 +176,7 @@ impl Team<'_> {
             };
             match event {
                 Event::NeedKey => {
-                    channel.send(Command::Key { key: conversation.project.owner.gateway_token().await })
+                    channel.send(Command::Key { key: conversation.project.owner.gateway_token().await? })
                 }
                 Event::ToolCall { call_id, name, arguments } => {
                     calls.push(tools.clone().call(call_id, self.node.to_owned(), name, arguments));

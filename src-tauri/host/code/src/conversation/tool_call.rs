@@ -191,7 +191,7 @@ impl Tools {
     async fn search(&self, query: &str) -> Result<Outcome> {
         let (project, model) = (&self.conversation.project, &self.kit.spec.model);
         let key =
-            if model.key_from_host { project.owner.gateway_token().await } else { model.api_key.clone() };
+            if model.key_from_host { project.owner.gateway_token().await? } else { model.api_key.clone() };
         let found = web_search::search(&project.engine.kernel.http, model, key, query).await?;
         self.conversation.live.lock().timeline.edit_state(|state| state.usage.add(found.tokens));
         let text = tools::bounded(found.report());

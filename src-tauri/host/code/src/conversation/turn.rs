@@ -111,7 +111,7 @@ impl<'a> Turn<'a> {
                     channel.send(Command::Steer { messages: conversation.steering() });
                 }
                 Some(result) = calls.next() => channel.send(result),
-                Some(key) = keys.next() => channel.send(Command::Key { key }),
+                Some(key) = keys.next() => channel.send(Command::Key { key: Result::<_>::from(key)? }),
                 Some(answered) = dialogs.next() => std::result::Result::into_iter(answered).for_each(|result| channel.send(result)),
                 event = channel.next() => match event? {
                     Event::Accepted => conversation.confirm(),

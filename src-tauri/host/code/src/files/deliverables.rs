@@ -140,8 +140,9 @@ pub fn outline(root: &Path, path: &str) -> Result<Vec<Vec<String>>> {
     let unreadable = || {
         Error::invalid(format!("读不出“{path}”的内容，它可能已损坏或设了密码。请用 Office 或 WPS 打开它。"))
     };
-    let mut archive = zip::ZipArchive::new(Cursor::new(super::read(root, path)?))
-        .map_err(|cause| unreadable().detail(cause))?;
+    let mut archive =
+        makelore_unzip::directory(Cursor::new(super::read(root, path)?), makelore_unzip::Listing::Short)
+            .map_err(|cause| unreadable().detail(cause))?;
     let mut budget = LARGEST_UNPACKED;
     let mut part = |name: &str| {
         let mut xml = Vec::new();

@@ -16,7 +16,7 @@ pub fn import(root: &Path, folder: Option<&str>, name: &str, bytes: &[u8]) -> Re
         )));
     }
     let folder = folder.unwrap_or(DEFAULT_FOLDER).trim_matches('/');
-    fs::create_folder(&inside(root, folder)?)?;
+    fs::create_below(root, &inside(root, folder)?)?;
     let name = fs::portable_name(name);
     let (stem, extension) = match name.rsplit_once('.') {
         Some((stem, extension)) => (stem, extension),

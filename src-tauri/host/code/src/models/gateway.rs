@@ -1,11 +1,12 @@
 //! The chat models of the user's server, as one more model account.
 
+use std::ops::Range;
 use std::time::{Duration, SystemTime};
 
 use makelore_kernel::account::AccountScope;
 use makelore_kernel::secret::Secret;
 use makelore_kernel::works::Works;
-use makelore_kernel::{Error, Id, Result};
+use makelore_kernel::{Error, ErrorCode, Id, Result};
 use tokio::sync::{Mutex, watch};
 use works_wire::auth::Me;
 use works_wire::catalog::Search;
@@ -29,8 +30,8 @@ pub struct Gateway {
     works: Works,
     pub identity: watch::Receiver<Me>,
     name: &'static str,
-    /// With when to replace it, by the wall clock, which goes on while the computer sleeps.
-    token: Mutex<Option<(Secret, SystemTime)>>,
+    /// With when it is good, by the wall clock, which goes on while the computer sleeps.
+    token: Mutex<Option<(Secret, Range<SystemTime>)>>,
 }
 
 impl Gateway {
@@ -89,15 +90,27 @@ impl Gateway {
         self.works.0.doubt();
     }
 
-    /// For the next request. If no new one can be had, that request will fail and say why.
-    pub async fn token(&self) -> Option<Secret> {
+    /// For the next request. Being offline or signed out is no error here: that request will fail, and say why.
+    pub async fn token(&self) -> Result<Option<Secret>> {
         let mut held = self.token.lock().await;
-        if held.as_ref().is_none_or(|(_, due)| SystemTime::now() >= *due)
-            && let Ok(new) = self.works.call(|client| async move { client.gateway_token().await }).await
-        {
-            let lasts = Duration::from_secs(new.expires_in.into()).saturating_sub(MARGIN);
-            *held = Some((Secret::new(new.token), SystemTime::now() + lasts));
+        // A clock that is put back must not make it last longer.
+        let is_fresh = |(_, until): &(Secret, Range<SystemTime>)| until.contains(&SystemTime::now());
+        if !held.as_ref().is_some_and(is_fresh) {
+            match self.works.call(|client| async move { client.gateway_token().await }).await {
+                Ok(new) => {
+                    let (now, lasts) = (
+                        SystemTime::now(),
+                        Duration::from_secs(new.expires_in.into()).saturating_sub(MARGIN),
+                    );
+                    *held = Some((Secret::new(new.token), now..now + lasts));
+                }
+                // Without a token, the request would be told that the login has expired.
+                Err(error) if matches!(error.code, ErrorCode::Unavailable | ErrorCode::Throttled) => {
+                    return Err(error);
+                }
+                Err(_) => {}
+            }
         }
-        held.as_ref().map(|(token, _)| token.clone())
+        Ok(held.as_ref().map(|(token, _)| token.clone()))
     }
 }

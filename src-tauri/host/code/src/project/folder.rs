@@ -25,7 +25,11 @@ impl ProjectFolder {
     }
 
     pub fn check_present(&self) -> Result<()> {
-        if self.0.is_dir() { Ok(()) } else { Err(missing(&self.0)) }
+        Self::check_present_at(&self.0)
+    }
+
+    pub fn check_present_at(root: &Path) -> Result<()> {
+        if root.is_dir() { Ok(()) } else { Err(missing(root)) }
     }
 
     /// A path below `.makelore`. A link there would let a project aim our writes at any file.
@@ -46,7 +50,7 @@ impl ProjectFolder {
     /// Like `data_path`, and makes the folders above it. Merely opening a project writes nothing.
     pub fn writable_path(&self, relative: &str) -> Result<PathBuf> {
         let (path, ignore) = (self.data_path(relative)?, self.data_path(".gitignore")?);
-        path.parent().map(fs::create_folder).transpose()?;
+        path.parent().map(|folder| fs::create_below(&self.0, folder)).transpose()?;
         if !ignore.exists() {
             fs::write(&ignore, b"*\n")?;
         }

@@ -10,6 +10,9 @@ use crate::runtime::{Entry, StoredMessage};
 use crate::timeline::{Message, Usage, history};
 use crate::{attachments, changes};
 
+/// For what needs all of one in memory: branching, and finding its attachments.
+const LARGEST_HISTORY_MB: u64 = 512;
+
 /// Makes `new` with the history of `source` before a user's message, and returns that message.
 pub fn fork(folder: &ProjectFolder, source: &Id, message_id: Id, new: Id) -> Result<Message> {
     let path = folder.history_path(source)?;
@@ -38,7 +41,7 @@ pub fn fork(folder: &ProjectFolder, source: &Id, message_id: Id, new: Id) -> Res
             return Ok(());
         }
         if messages_before > 0 {
-            let mut prefix = fs::read(&path)?.unwrap_or_default();
+            let mut prefix = fs::read_at_most(&path, LARGEST_HISTORY_MB)?.unwrap_or_default();
             prefix.truncate(length as usize);
             fs::write(&folder.history_path(&new)?, &with_session_id(&prefix, &new))?;
         }
@@ -84,7 +87,9 @@ pub fn delete(folder: &ProjectFolder, id: &Id) -> Result<()> {
     let mut unused = std::collections::HashSet::new();
     Records::<Listing>::update(folder, |listings| {
         for path in [session_file("jsonl")?, session_file("queue.json")?, session_file("fork.json")?] {
-            unused.extend(attachments::mentioned_in(&fs::read(&path)?.unwrap_or_default()));
+            unused.extend(attachments::mentioned_in(
+                &fs::read_at_most(&path, LARGEST_HISTORY_MB)?.unwrap_or_default(),
+            ));
             fs::remove(&path)?;
         }
         listings.remove(id);
@@ -101,7 +106,8 @@ pub fn delete(folder: &ProjectFolder, id: &Id) -> Result<()> {
         if unused.is_empty() {
             break;
         }
-        unused = &unused - &attachments::mentioned_in(&fs::read(&path)?.unwrap_or_default());
+        unused = &unused
+            - &attachments::mentioned_in(&fs::read_at_most(&path, LARGEST_HISTORY_MB)?.unwrap_or_default());
     }
     unused.iter().try_for_each(|attachment| attachments::remove(folder, attachment))
 }

@@ -169,7 +169,11 @@ impl Project {
             // A file that cannot be read is among the problems already.
             Ok((kind::of(folder).unwrap_or_default(), agents, listings, problems))
         };
-        let (kind, agents, listings, problems) = self.on_disk(read).await?;
+        let (kind, agents, listings, problems) = self.on_disk(read).await.inspect_err(|error| {
+            if error.code == ErrorCode::ProjectMissing {
+                self.stop_work();
+            }
+        })?;
         let Trust { mode: permission, allowed_commands, allowed_tools } = self.trust();
         let mut allowed_tools: Vec<_> = allowed_tools.into_iter().map(|tool| tool.grant).collect();
         allowed_tools.dedup();
@@ -185,6 +189,15 @@ impl Project {
             conversations: listings.into_iter().map(|listing| self.summary(listing)).collect(),
             problems,
         })
+    }
+
+    /// The screen for a missing folder has no way to stop anything.
+    fn stop_work(&self) {
+        let conversations: Vec<_> = self.conversations.lock().values().filter_map(Weak::upgrade).collect();
+        let is_at_work =
+            |conversation: &&Arc<Conversation>| !matches!(conversation.activity(), Activity::Idle);
+        conversations.iter().filter(is_at_work).for_each(|conversation| conversation.abort());
+        self.background_jobs.lock().clear();
     }
 
     fn summary(&self, mut listing: Listing) -> ConversationSummary {

@@ -55,10 +55,10 @@ impl Owner {
         }
     }
 
-    pub async fn gateway_token(&self) -> Option<Secret> {
+    pub async fn gateway_token(&self) -> Result<Option<Secret>> {
         match self {
             Self::User { models, .. } => models.gateway.token().await,
-            Self::CommandLine(_) => None,
+            Self::CommandLine(_) => Ok(None),
         }
     }
 

@@ -40,7 +40,8 @@ impl<T: Record> Records<T> {
             );
             Error::new(ErrorCode::Damaged, message).detail(detail)
         };
-        let bytes = fs::read(&path)?.unwrap_or_else(|| b"{}".to_vec());
+        // Parsed so that it can be edited, it takes many times its size.
+        let bytes = fs::read_at_most(&path, 8)?.unwrap_or_else(|| b"{}".to_vec());
         let decoded = text::decode(&bytes).ok_or_else(|| damaged(&"not text"))?;
         let mut fields: Map<String, Value> =
             serde_json::from_str(&decoded.text).map_err(|cause| damaged(&cause))?;

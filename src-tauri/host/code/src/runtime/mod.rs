@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 use futures::{FutureExt, StreamExt};
 use makelore_kernel::agent::Extension;
 use makelore_kernel::lease::{Kind, Lease};
-use makelore_kernel::process::{LastWords, ProcessTree, lines_of};
+use makelore_kernel::process::{LastWords, ProcessTree, lines_of, messages_of};
 use makelore_kernel::text::parse_javascript_json;
 use makelore_kernel::{Error, ErrorCode, Id, Kernel, Module, Result, blocking};
 use parking_lot::Mutex;
@@ -195,7 +195,7 @@ async fn carry(
         }
     };
     let read = async {
-        let mut lines = lines_of(stdout);
+        let mut lines = messages_of(stdout, b'\n');
         while let Some(line) = lines.next().await {
             match parse_javascript_json::<Envelope<Event>>(&line) {
                 Ok(Envelope { channel, body }) => {

@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 use tempfile::NamedTempFile;
 use tokio::io::AsyncWriteExt;
 use works_wire::saved::Locker;
-use zip::{ZipArchive, ZipWriter};
+use zip::ZipWriter;
 
 use super::contents::Contents;
 use super::ties::Tie;
@@ -165,12 +165,21 @@ async fn download(mut reply: reqwest::Response, path: &Path, progress: &Progress
     }
 }
 
+/// A ZIP within the quota may still unpack to a thousand times that.
+const MOST_GIGABYTES: u64 = 8;
+
 /// Into a new folder, whole or not at all. Returns the folder and its fingerprint.
 fn unpack(file: File, wanted: &Path, progress: &Progress) -> Result<(PathBuf, String)> {
-    let mut zip = ZipArchive::new(file).map_err(damaged)?;
+    let mut zip = archive::open(file)?;
     let first = zip.file_names().next().transpose().map_err(damaged)?.unwrap_or_default();
     let top = first.split('/').next().unwrap_or_default().to_owned();
-    progress.begin(archive::unpacked_size(&mut zip));
+    let size = archive::unpacked_size(&mut zip);
+    if size > MOST_GIGABYTES << 30 {
+        return Err(Error::invalid(format!(
+            "这个项目解压后超过了 {MOST_GIGABYTES} GB，没有恢复。请在管理台里下载它，再自己解压。"
+        )));
+    }
+    progress.begin(size);
     let folder = archive::free_folder(wanted)?;
     archive::extract(&mut zip, &top, &folder, progress).inspect_err(|_| drop(fs::remove(&folder)))?;
     let fingerprint = Contents::of(&folder, "").fingerprint;

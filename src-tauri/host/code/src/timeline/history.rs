@@ -3,12 +3,12 @@
 //! Makelore never rewinds a history, so the order of the file is the order of the conversation.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
 use makelore_kernel::text::parse_javascript_json;
-use makelore_kernel::{Error, Result};
+use makelore_kernel::{Error, Result, fs};
 
 use super::{HistoryPage, Projection, Timeline};
 use crate::runtime::{Entry, StoredMessage};
@@ -18,6 +18,11 @@ pub const LATEST_NODES: usize = 120;
 pub const EARLIER_NODES: usize = 100;
 const FIRST_UNKNOWN_VERSION: u32 = 4;
 const BLOCK_BYTES: u64 = 256 * 1024;
+/// A longer one counts as damaged.
+const LONGEST_LINE: usize = 32 << 20;
+/// A page ends here even in the middle of a turn.
+const MOST_ENTRIES: usize = 20_000;
+const MOST_PAGE_BYTES: usize = 64 << 20;
 
 /// The page that ends at the byte `before`, or at the end of the file.
 pub fn read_page(path: &Path, before: Option<u64>) -> Result<HistoryPage> {
@@ -38,15 +43,16 @@ fn read(file: File, before: Option<u64>) -> io::Result<HistoryPage> {
     let mut lines = LinesBackward { file, start: before.unwrap_or(length).min(length), unread: Vec::new() };
     // `None` stands for a line that cannot be read.
     let mut entries: Vec<Option<Entry>> = Vec::new();
-    let (mut nodes, mut page_start, mut earlier) = (0, None, None);
+    let (mut nodes, mut bytes, mut page_start, mut earlier) = (0, 0, None, None);
     while let Some((offset, line)) = lines.next()? {
         let entry = parse_javascript_json::<Entry>(&line).ok();
         let shown = nodes_in(entry.as_ref());
         if page_start.is_none() {
-            nodes += shown;
+            (nodes, bytes) = (nodes + shown, bytes + line.len());
             let starts_turn =
                 matches!(entry, Some(Entry::Message { message: StoredMessage::User { .. }, .. }));
-            page_start = (starts_turn && nodes >= wanted).then_some(offset);
+            let is_full = entries.len() >= MOST_ENTRIES || bytes > MOST_PAGE_BYTES;
+            page_start = (starts_turn && nodes >= wanted || is_full).then_some(offset);
             entries.push(entry);
         } else if shown > 0 {
             // Only now is it known that more than the file's header lies before the page.
@@ -89,8 +95,9 @@ pub fn entries_from(path: &Path, mut start: u64) -> impl Iterator<Item = (Range<
         .and_then(|mut file| file.seek(SeekFrom::Start(start)).map(|_| BufReader::new(file)))
         .ok();
     let lines = std::iter::from_fn(move || {
-        let mut line = Vec::new();
-        let length = file.as_mut()?.read_until(b'\n', &mut line).ok().filter(|length| *length > 0)? as u64;
+        let (line, length) =
+            fs::read_line(file.as_mut()?, LONGEST_LINE).ok().filter(|(_, length)| *length > 0)?;
+        let length = length as u64;
         start += length;
         Some((start - length..start, line))
     });
@@ -122,6 +129,10 @@ impl LinesBackward {
             }
             if self.start == 0 {
                 return Ok((!self.unread.is_empty()).then(|| (0, std::mem::take(&mut self.unread))));
+            }
+            if self.unread.len() >= LONGEST_LINE {
+                // No entry ends so.
+                self.unread = b"?".into();
             }
             // Doubling keeps one enormous line from costing quadratic time.
             let length = BLOCK_BYTES.max(self.unread.len() as u64).min(self.start);

@@ -47,6 +47,31 @@ fn check_history(lines: &[String], expected: &[&str]) {
 }
 
 #[test]
+fn fuzz_a_damaged_history_still_shows_the_turn_after_it() {
+    let usage = json!({ "input": 7, "output": 9, "cacheRead": 1, "cacheWrite": 2, "totalTokens": 19 });
+    let counted = message(
+        json!({ "role": "assistant", "content": [{ "type": "thinking", "thinking": "想" }], "usage": usage }),
+    );
+    let compaction = json!({ "type": "compaction", "summary": "摘要", "tokensBefore": 12 }).to_string();
+    let turn = [
+        user("a"),
+        calls("1"),
+        result("1", "x", true),
+        says("半", "error", "429: slow down"),
+        counted,
+        compaction,
+    ];
+    let file = file_of(&[]);
+    makelore_fuzz::check(&[turn.join("\n")], |damaged| {
+        let rest = format!("\n{}\n{}\n", user("还在吗"), says("在", "stop", ""));
+        std::fs::write(&file, [b"{\"type\":\"session\"}\n", damaged, rest.as_bytes()].concat()).unwrap();
+        let shown = outline(&history::read_page(file.path(), None).unwrap().nodes);
+        assert_eq!(shown[shown.len() - 2..], ["user Done 还在吗", "text Done 在"]);
+        assert!(history::entries_from(file.path(), 0).map(|(_, entry)| entry.tokens()).count() >= 3);
+    });
+}
+
+#[test]
 fn a_history_shows_what_happened() {
     check_history(
         &[

@@ -4,6 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use makelore_kernel::{Error, Result, fs};
 
+use crate::project::ProjectFolder;
+
 const MOST_LINKS: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +23,7 @@ pub struct Location {
     pub zone: Zone,
     /// Relative inside the project, and absolute outside it.
     pub shown: String,
+    root: PathBuf,
 }
 
 impl Location {
@@ -37,10 +40,23 @@ impl Location {
                     Zone::Project
                 };
                 let shown = inside.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/");
-                Self { zone, shown: if shown.is_empty() { ".".into() } else { shown }, path }
+                Self {
+                    zone,
+                    shown: if shown.is_empty() { ".".into() } else { shown },
+                    path,
+                    root: root.into(),
+                }
             }
-            Err(_) => Self { zone: Zone::Outside, shown: path.display().to_string(), path },
+            Err(_) => {
+                Self { zone: Zone::Outside, shown: path.display().to_string(), path, root: root.into() }
+            }
         })
+    }
+
+    /// A project that has been deleted is not brought back as an empty one. Blocks.
+    pub fn create_parents(&self) -> Result<()> {
+        ProjectFolder::check_present_at(&self.root)?;
+        self.path.parent().into_iter().try_for_each(|folder| fs::create_below(&self.root, folder))
     }
 }
 

@@ -77,15 +77,15 @@ fn list(folder: &Location) -> Result<String> {
 }
 
 fn excerpt(text: &str, first: usize, limit: usize) -> Result<String> {
-    let lines: Vec<_> = text.split_inclusive('\n').collect();
-    let total = lines.len();
+    let total = text.split_inclusive('\n').count();
     if total == 0 {
         return Ok("（空）".into());
     }
-    let wanted = lines.get(first - 1..).filter(|rest| !rest.is_empty());
-    let wanted = wanted.ok_or_else(|| Error::invalid(format!("一共只有 {total} 行。请把 offset 改小。")))?;
+    if first > total {
+        return Err(Error::invalid(format!("一共只有 {total} 行。请把 offset 改小。")));
+    }
     let (mut shown, mut last) = (String::new(), first - 1);
-    for line in wanted.iter().take(limit) {
+    for line in text.split_inclusive('\n').skip(first - 1).take(limit) {
         if shown.len() + line.len() > MOST_BYTES {
             if shown.is_empty() {
                 let start = &line[..line.floor_char_boundary(MOST_BYTES)];

@@ -26,7 +26,7 @@ impl Rewrite {
     /// Blocks.
     pub fn apply(&self, file: &Location) -> Result<String> {
         let bytes = self.new_bytes(file, read::load(file)?.as_deref())?;
-        file.path.parent().map(fs::create_folder).transpose()?;
+        file.create_parents()?;
         fs::write(&file.path, &bytes)?;
         Ok(match self {
             Self::Whole(content) => format!("已写入 {}（{} 行）。", file.shown, content.lines().count()),

@@ -125,7 +125,7 @@ impl Backup {
             version: u32,
         }
         let file = File::open(path).map_err(|cause| Error::io("打开", path, &cause))?;
-        let mut zip = ZipArchive::new(file).map_err(damaged)?;
+        let mut zip = makelore_kernel::archive::open(file)?;
         let text = read_record(&mut zip, MANIFEST)?;
         let Head { version } = serde_json::from_slice(&text).map_err(damaged)?;
         if version > VERSION {

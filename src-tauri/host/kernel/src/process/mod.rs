@@ -13,10 +13,10 @@ use std::io;
 use std::path::PathBuf;
 use std::process::ExitStatus;
 
-use futures::StreamExt;
 use futures::stream::BoxStream;
+use futures::{Stream, StreamExt};
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
-use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 
 use crate::lease::Lease;
@@ -89,10 +89,36 @@ impl LastWords {
     }
 }
 
-/// Without their line feeds. Only a line feed ends a line: U+2028 appears raw inside JSON.
+/// What a program writes for people. An endless line is cut.
 pub fn lines_of(pipe: impl AsyncRead + Send + Unpin + 'static) -> BoxStream<'static, Vec<u8>> {
-    let lines = BufReader::new(pipe).split(b'\n');
-    futures::stream::unfold(lines, async |mut lines| Some((lines.next_segment().await.ok()??, lines))).boxed()
+    pieces_of(pipe, b'\n', 64 << 10).boxed()
+}
+
+/// What a program writes for us, without the separators. Nothing else ends one: U+2028 appears raw inside JSON.
+/// One of over 64 MiB is cut, and so does not parse.
+pub fn messages_of<Pipe: AsyncRead + Unpin>(
+    pipe: Pipe,
+    separator: u8,
+) -> impl Stream<Item = Vec<u8>> + Unpin {
+    pieces_of(pipe, separator, 64 << 20)
+}
+
+fn pieces_of<Pipe: AsyncRead + Unpin>(
+    pipe: Pipe,
+    separator: u8,
+    longest: u64,
+) -> impl Stream<Item = Vec<u8>> + Unpin {
+    Box::pin(futures::stream::unfold(BufReader::with_capacity(1 << 16, pipe), move |mut reader| async move {
+        let mut piece = Vec::new();
+        (&mut reader).take(longest).read_until(separator, &mut piece).await.ok().filter(|read| *read > 0)?;
+        let mut has_ended = piece.pop_if(|last| *last == separator).is_some();
+        while !has_ended {
+            let mut rest = Vec::new();
+            let read = (&mut reader).take(1 << 16).read_until(separator, &mut rest).await.ok()?;
+            has_ended = read == 0 || rest.last() == Some(&separator);
+        }
+        Some((piece, reader))
+    }))
 }
 
 /// Keeps children from reading this process's environment and memory through `/proc`.

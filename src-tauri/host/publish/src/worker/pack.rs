@@ -22,7 +22,7 @@ pub fn write(part: Part, files: &Files, keys: &Finder, archive: &Path) -> Result
     let (mut listed, mut budget) = (Vec::new(), Budget::new(part));
     for (path, file) in files {
         // Read once, so that what is searched, what is hashed and what is packed are the same.
-        let content = fs::read(file)?.unwrap_or_default();
+        let content = fs::read_at_most(file, 100)?.unwrap_or_default();
         budget.admit(path, content.len() as u64)?;
         if let Some(line) = keys.line_in(&content) {
             return Err(Error::invalid(format!(

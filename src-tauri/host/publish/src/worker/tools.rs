@@ -1,6 +1,6 @@
 //! Runs npm, Vite and the exporter in the snapshot, always on the Node that ships with the app.
 
-use std::io::{BufRead, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -101,8 +101,8 @@ fn run(mut command: Command, failure: &str) -> Result<String> {
     command.stdin(Stdio::null()).stdout(writer.try_clone().map_err(unstartable)?).stderr(writer);
     let mut child = command.spawn().map_err(unstartable)?;
     drop(command);
-    let mut words = LastWords::default();
-    for line in BufReader::new(output).split(b'\n').map_while(std::io::Result::ok) {
+    let (mut words, mut output) = (LastWords::default(), BufReader::new(output));
+    while let Ok((line, 1..)) = makelore_kernel::fs::read_line(&mut output, 64 << 10) {
         // An agent must mend the project's file, and not the snapshot's.
         let line = makelore_kernel::text::decode_output(&line).replace(&folder, "");
         if !line.trim_start().starts_with("at ") {

@@ -26,15 +26,18 @@ async fn visible_to(server: &Server, caller: &Caller) -> Result<Vec<Department>>
     type Row = (String, String, String, Option<i64>, Option<i64>, i64, i64);
     let select = "SELECT id, name, switches, allowance_each, allowance,
                       (SELECT COUNT(*) FROM users WHERE department_id = departments.id),
-                      (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE department_id = departments.id AND day >= $4)
+                      (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE department_id = departments.id AND day BETWEEN $4 AND $5)
                   FROM departments WHERE tenant_id = $1
                   AND ($3 = 1 OR id IN (SELECT department_id FROM teachings WHERE user_id = $2)) ORDER BY name";
     let select = sqlx::query_as(select)
         .bind(&caller.me.tenant_id)
         .bind(&caller.me.id)
         .bind(i64::from(caller.me.role == Role::Admin));
-    let rows: Vec<Row> =
-        select.bind(points::first_day(server, caller.caps.period)).fetch_all(&server.pool).await?;
+    let rows: Vec<Row> = select
+        .bind(points::first_day(server, caller.caps.period))
+        .bind(points::last_day(server))
+        .fetch_all(&server.pool)
+        .await?;
     let department = |(id, name, switches, each, together, members, used): Row| {
         let (allowance_each, allowance) = (each.map(to_points), together.map(to_points));
         let fields = DepartmentFields { name, switches: from_json(&switches)?, allowance_each, allowance };

@@ -18,7 +18,7 @@ use crate::database::to_name;
 use crate::extract::{Body, InPath, InQuery};
 use crate::paging::PAGE_SIZE;
 use crate::points::{self, from_points, to_points};
-use crate::reach::{Filter, within_reach};
+use crate::reach::Filter;
 use crate::users::{self, Change, NewUser, User, user_columns};
 use crate::{Error, Result, Server};
 
@@ -48,13 +48,13 @@ async fn select(
     filter: &Filter,
     search: &Search,
 ) -> Result<Vec<(User, i64)>> {
-    let select = within_reach!(
+    let select = filter.within_reach(caller,
         user_columns!(
-            ", (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = users.id AND day >= $6) AS used"
+            ", (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = users.id AND day BETWEEN $5 AND $10) AS used"
         ),
-        "AND username_key > $7 AND ($8 = '' OR users.role = $8)
-         AND username_key || ' ' || LOWER(listed_name || ' ' || users.name) || ' ' || COALESCE(users.phone, '') LIKE $9 ESCAPE '!'
-         ORDER BY username_key LIMIT $10"
+        "AND username_key > $6 AND ($7 = '' OR users.role = $7)
+         AND username_key || ' ' || LOWER(listed_name || ' ' || users.name) || ' ' || COALESCE(users.phone, '') LIKE $8 ESCAPE '!'
+         ORDER BY username_key LIMIT $9"
     );
     let wanted = users::name_key(&search.search).replace('!', "!!").replace('%', "!%").replace('_', "!_");
     let rows = sqlx::query_with(select, filter.arguments(caller))
@@ -63,6 +63,7 @@ async fn select(
         .bind(search.role.map(to_name).unwrap_or_default())
         .bind(format!("%{wanted}%"))
         .bind(PAGE_SIZE as i64 + 1)
+        .bind(points::last_day(server))
         .fetch_all(&server.pool)
         .await?;
     rows.iter().map(|row| Ok((users::from_row(server, row)?, row.try_get("used")?))).collect()

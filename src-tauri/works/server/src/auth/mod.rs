@@ -17,12 +17,15 @@ use works_wire::auth::{Login, Logout, Me, Refresh, Tokens};
 use works_wire::{Problem, ProblemCode};
 
 use crate::extract::Body;
-use crate::{Error, Result, Server, services};
+use crate::{Error, Result, Server, bodies, services};
 pub use callers::{Admin, Caller, GatewayCaller, Staff, bearer};
 pub use passes::Pass;
 pub use passwords::{forgive_guesses, new_recovery_code};
 pub use rates::Rates;
 pub use throttle::{Address, Attempt, Limit};
+
+/// Anyone can send one, and its text is normalised before it can be judged.
+const LARGEST_REQUEST: usize = 16 << 10;
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
@@ -33,6 +36,7 @@ pub fn routes() -> OpenApiRouter<Server> {
         .merge(passes::routes())
         .merge(passwords::routes())
         .merge(sms::routes())
+        .layer(bodies::at_most(LARGEST_REQUEST))
 }
 
 fn unauthenticated() -> Error {

@@ -26,6 +26,7 @@ pub fn routes() -> OpenApiRouter<Server> {
 }
 
 pub async fn check(server: &Server, login: Login, address: IpAddr, if_wrong: &str) -> Result<Me> {
+    let _admitted = server.passwords.admit().await?;
     let attempt = Attempt::guess(server, &users::name_key(&login.username), address).await?;
     let (stored_hash, user) =
         users::by_name(server, &login.username).await?.map(|user| (user.password_hash.clone(), user)).unzip();

@@ -9,7 +9,7 @@ use super::Counts;
 use super::rows::{self, FILE_TABLES, LOGIN_TABLES, TABLES};
 use crate::database::{self, MOVED_FILE};
 use crate::files::Files;
-use crate::{Config, nodes};
+use crate::{Config, MASTER_KEY_FILE, nodes, sealing};
 
 const FILES_AT_ONCE: usize = 4;
 const MOVED_NOTE: &str = "这个文件夹里的 works.db 已经搬到 PostgreSQL，不再使用。\n确认新的服务器正常以后，可以删除 works.db。请保留 master.key。\n";
@@ -23,6 +23,11 @@ pub async fn move_out(config: Config) -> Result<Counts> {
     ensure!(
         moves_rows || config.settings.s3.is_some() && config.data_dir.join("files").is_dir(),
         "这个数据文件夹里没有可以搬的数据。请检查 --data-dir。"
+    );
+    let key_file = config.data_dir.join(MASTER_KEY_FILE);
+    ensure!(
+        !key_file.exists() || sealing::key_from_file(key_file)().await? == (config.master_keys)().await?,
+        "配置里的 master_key 和数据文件夹里的 {MASTER_KEY_FILE} 不一样，搬过去以后会读不出服务商的密钥。请把 master_key 设成这个文件里的文字；如果早已不用这个文件，请把它移走。"
     );
     let _alone = nodes::exclude_servers(&config.data_dir)?;
     let target = database::open(&config).await?;

@@ -153,4 +153,18 @@ mod tests {
                 .all(|text| Answer::read(text).is_err())
         );
     }
+
+    #[test]
+    fn fuzz_an_answer_is_whole_or_refused() {
+        let sample = r#"<think>嗯</think>{"reply":"好\ud83d\ude00\n的","extracted":[{"field":"subject","value":"猫"}],"question":{"text":"几张？","choices":["1"]}}"#;
+        assert!(Answer::read(sample).is_ok());
+        makelore_fuzz::check(&[sample], |bytes| {
+            let text = String::from_utf8_lossy(bytes);
+            assert!(reply_so_far(&text).len() <= text.len());
+            assert!(
+                Answer::read(&text)
+                    .map_or(true, |answer| !answer.reply.is_empty() || answer.question.is_some())
+            );
+        });
+    }
 }

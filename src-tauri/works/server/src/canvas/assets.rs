@@ -28,6 +28,7 @@ use crate::{Error, Result, Server, downloads, new_id, ranges, services, text};
 const LARGEST_IMAGE: usize = 64 << 20;
 const LARGEST_VIDEO: usize = 512 << 20;
 const DOWNLOAD: Duration = Duration::from_secs(10 * 60);
+const MOST_UPLOADS: i64 = 5000;
 const UPLOADS: &str = "canvas/uploads";
 const WORKS: &str = "canvas/works";
 
@@ -250,18 +251,28 @@ async fn upload_asset(
 
 /// Works are bounded by points, and uploads by as much room again as saved projects have.
 async fn check_room(server: &Server, change: &mut Change<'_>, bytes: u64) -> Result<()> {
-    let select = "SELECT CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM files JOIN canvas_workspaces AS workspace
-                  ON workspace.user_id = files.user_id AND is_deleted = 0 AND key LIKE $2 || workspace.id || '/%' WHERE files.user_id = $1";
-    let select = sqlx::query_scalar(select).bind(change.row.user_id.clone()).bind(format!("{UPLOADS}/"));
-    let used: i64 = select.fetch_one(change.connection()).await?;
+    let select = "SELECT COUNT(*), CAST(COALESCE(SUM(bytes), 0) AS BIGINT) FROM files WHERE user_id = $1 AND key LIKE $2";
+    let select = sqlx::query_as(select).bind(change.row.user_id.clone()).bind(format!("{UPLOADS}/%"));
+    let (files, used): (i64, i64) = select.fetch_one(change.connection()).await?;
     let megabytes = server.config.settings.limits.project_quota_mb;
-    if used as u64 + bytes > megabytes.saturating_mul(1 << 20) {
+    // Each has its thumbnail.
+    if files / 2 >= MOST_UPLOADS || used as u64 + bytes > megabytes.saturating_mul(1 << 20) {
         return Err(Error::new(
             ProblemCode::OverQuota,
-            format!("上传的图片一共不能超过 {megabytes} MB。请删除不再需要的设计项目，或请管理员增加空间。"),
+            format!(
+                "上传的图片一共不能超过 {megabytes} MB、{MOST_UPLOADS} 张。请删除不再需要的设计项目，或请管理员增加空间。"
+            ),
         ));
     }
     Ok(())
+}
+
+/// Gives their room back. Returns the keys to discard after the commit.
+pub async fn remove_uploads(change: &mut Change<'_>) -> Result<Vec<String>> {
+    let delete = "DELETE FROM files WHERE user_id = $1 AND SUBSTR(key, 1, LENGTH($2)) = $2 RETURNING key";
+    let folder = format!("{UPLOADS}/{}/", change.row.summary.id);
+    let delete = sqlx::query_scalar(delete).bind(change.row.user_id.clone()).bind(folder);
+    Ok(delete.fetch_all(change.connection()).await?)
 }
 
 /// An asset's bytes. One `Range` is honoured, so that a video can seek.

@@ -18,24 +18,28 @@ use crate::auth::{Caller, Staff};
 use crate::database::from_json;
 use crate::extract::{InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
-use crate::reach::{Filter, shown_name, within_reach};
+use crate::reach::{Filter, shown_name};
 use crate::{Error, Result, Server, pictures};
 
 /// Each row is its workspace's id and name, its record, time and id, and its maker's name with and without the user name.
 macro_rules! works {
-    ($condition:expr) => {
-        within_reach!(
-            concat!(
-                "SELECT workspace.id, workspace.name, record, made_at, work.id, ",
-                shown_name!(),
-                ", COALESCE(NULLIF(users.listed_name, ''), NULLIF(users.name, ''), users.username)
-                 FROM canvas_records AS work JOIN canvas_workspaces AS workspace ON workspace.id = workspace_id
-                 JOIN users ON users.id = workspace.user_id"
-            ),
-            concat!("AND made_at IS NOT NULL AND is_deleted = 0 AND ", $condition)
+    ($tables:literal) => {
+        concat!(
+            "SELECT workspace.id, workspace.name, record, made_at, work.id, ",
+            shown_name!(),
+            ", COALESCE(NULLIF(users.listed_name, ''), NULLIF(users.name, ''), users.username) FROM ",
+            $tables
         )
     };
 }
+const WORKS: &str = works!("canvas_records AS work, canvas_workspaces AS workspace, users");
+/// Makes SQLite go through the works in their order, and not sort all of them.
+const NEWEST_FIRST: &str =
+    works!("canvas_records AS work CROSS JOIN canvas_workspaces AS workspace CROSS JOIN users");
+const SHOWN: (bool, &str) = (
+    true,
+    "workspace.id = workspace_id AND users.id = workspace.user_id AND made_at IS NOT NULL AND is_deleted = 0",
+);
 type Row = (String, String, String, i64, String, String, String);
 
 pub struct Promotable {
@@ -60,7 +64,12 @@ async fn list_works(
     InQuery(filter): InQuery<Filter>,
 ) -> Result<Json<Page<GeneratedWork>>> {
     let Cursor { time, key } = Cursor::parse(&filter.cursor)?;
-    let select = works!("(made_at, work.id) < ($6, $7) ORDER BY made_at DESC, work.id DESC LIMIT $8");
+    let select = filter.within_reach_with(
+        &caller,
+        if filter.is_whole_tenant(&caller) { NEWEST_FIRST } else { WORKS },
+        &[SHOWN],
+        "AND (made_at, work.id) < ($5, $6) ORDER BY made_at DESC, work.id DESC LIMIT $7",
+    );
     let select = sqlx::query_as_with(select, filter.arguments(&caller))
         .bind(time)
         .bind(key)
@@ -109,11 +118,10 @@ pub async fn promotable(server: &Server, caller: &Caller, path: &ItemPath) -> Re
 
 /// With its workspace's name, and its maker's.
 async fn find(server: &Server, caller: &Caller, path: &ItemPath) -> Result<(StoredAsset, String, String)> {
-    let select = sqlx::query_as_with(
-        works!("workspace.id = $6 AND work.id = $7"),
-        Filter::default().arguments(caller),
-    );
-    let select = select.bind(&path.workspace_id).bind(&path.item_id);
+    let filter = Filter::default();
+    let select = filter.within_reach_with(caller, WORKS, &[SHOWN], "AND workspace.id = $5 AND work.id = $6");
+    let select =
+        sqlx::query_as_with(select, filter.arguments(caller)).bind(&path.workspace_id).bind(&path.item_id);
     let (_, title, record, .., maker): Row =
         select.fetch_optional(&server.pool).await?.ok_or_else(|| Error::not_found("作品"))?;
     Ok((from_json(&record)?, title, maker))

@@ -12,6 +12,8 @@ use crate::database::{from_json, from_name, to_json, to_name};
 use crate::{CLOCK_SKEW_SECONDS, Error, Result, Server};
 
 const EVENTS_KEPT: i64 = 200;
+/// An edit or a quote is known as a repeat for so many events.
+const OPERATIONS_KEPT: i64 = 5000;
 /// Work whose node has been silent this long is taken over.
 const HELD_SECONDS: i64 = 20;
 
@@ -269,6 +271,11 @@ impl<'a> Change<'a> {
             .await?;
         let trim = sqlx::query("DELETE FROM canvas_events WHERE workspace_id = $1 AND position <= $2");
         trim.bind(&summary.id).bind(last_event - EVENTS_KEPT).execute(&mut *self.transaction).await?;
+        if last_event % EVENTS_KEPT == 0 {
+            let trim = "DELETE FROM canvas_records WHERE workspace_id = $1 AND kind IN ('edit', 'quote') AND position <= $2";
+            let trim = sqlx::query(trim).bind(&summary.id).bind(last_event - OPERATIONS_KEPT);
+            trim.execute(&mut *self.transaction).await?;
+        }
         self.transaction.commit().await?;
         // Nobody may be listening.
         let _ = self.server.canvas_changes.send(summary.id.clone());

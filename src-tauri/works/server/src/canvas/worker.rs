@@ -1,6 +1,6 @@
 //! Carries out a task, a recorded step at a time, so that any node can go on from where another stopped.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
 use works_providers::media::{Order, OrderFailure, Progress, Shape};
@@ -27,7 +27,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(12);
 /// Does nothing if it is being worked on, here or on another node.
 pub fn start(server: &Server, workspace_id: String, id: String) {
     let Some(claim) = Claim::new(server, Kind::Task, workspace_id, id) else { return };
-    let worker = Worker { server: server.clone(), claim };
+    let worker = Worker { server: server.clone(), claim, began: Instant::now() };
     server.tasks.spawn(async move {
         tokio::select! {
             // After a failure of our own the claim runs out, and the patrol starts it again.
@@ -41,6 +41,7 @@ pub fn start(server: &Server, workspace_id: String, id: String) {
 struct Worker {
     server: Server,
     claim: Claim,
+    began: Instant,
 }
 
 enum Next {
@@ -172,6 +173,9 @@ impl Worker {
                 }
             },
         };
+        // While the vendor still answers for the task, a late date is a clock that has jumped.
+        let is_alive = matches!(next, Next::Step(Step::Ordered { obstacle: None, .. }));
+        let waited = if is_alive { waited.min(self.began.elapsed().as_secs() as i64) } else { waited };
         // Hearing the same again is no progress.
         let next = match next {
             Next::Step(step @ Step::Ordered { .. }) if step == task.step => Next::Again,

@@ -14,7 +14,7 @@ use works_wire::canvas::{
 };
 use works_wire::{Problem, ProblemCode};
 
-use super::assets::StoredAsset;
+use super::assets::{self, StoredAsset};
 use super::form::{Action, reduce};
 use super::store::{self, Change, Kind, Record};
 use super::tasks::StoredTask;
@@ -120,7 +120,7 @@ struct Deletion {
     name: String,
 }
 
-/// Hides a workspace and all that is in it, and cancels its run and its tasks.
+/// Hides a workspace and all that is in it, removes its uploads, and cancels its run and its tasks.
 #[utoipa::path(delete, path = "/api/canvas/workspaces/{workspaceId}", security(("accessToken" = [])),
     params(WorkspacePath, Deletion), responses((status = NO_CONTENT), (status = "4XX", body = Problem)))]
 async fn delete_workspace(
@@ -135,7 +135,11 @@ async fn delete_workspace(
     agent::cancel_running(&mut change).await?;
     // The worker takes this as a cancel.
     change.row.is_deleted = true;
+    let uploads = assets::remove_uploads(&mut change).await?;
     change.commit(WorkspaceEvent::Deleted).await?;
+    for key in uploads {
+        server.files.discard(&key).await;
+    }
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -158,7 +158,7 @@ async fn serve(data: Data, listen: Option<String>) -> anyhow::Result<()> {
     tokio::spawn(server.show_works(works)?);
     if !server.has_administrator().await? {
         eprintln!(
-            "还没有管理员。请另开一个终端，运行 works-square user add 用户名 --role admin，并加上同样的 --data-dir。"
+            "还没有管理员。请另开一个终端，运行 works-square user add 用户名 --role admin，并使用同样的 --data-dir、配置文件和环境变量。"
         );
     }
     Ok(server.serve(listener, stop).await?)

@@ -5,3 +5,5 @@ CREATE TABLE nodes (
     store TEXT NOT NULL,
     seen_at BIGINT NOT NULL
 );
+
+CREATE INDEX work_versions_pending ON work_versions (work_id) WHERE status = 'pending';

@@ -70,9 +70,16 @@ pub fn hasty(config: &Config) -> anyhow::Result<AnyPool> {
                 .connect_lazy(url)?
         }
         // One, since they queue in a pool without sleeping, and at SQLite's lock they do not.
-        None => pool_of(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL")
+        None => sqlite_pool_of(1, "PRAGMA busy_timeout = 30000; PRAGMA synchronous = NORMAL")
             .connect_lazy(&sqlite_url(&config.data_dir.join(SQLITE_FILE)))?,
     })
+}
+
+/// All are opened at once, and kept. One that is opened while the disk is read-only would stay read-only.
+fn sqlite_pool_of(connections: u32, setup: &'static str) -> AnyPoolOptions {
+    // Each holder of a connection may itself wait 30 s for the lock.
+    let pool = pool_of(connections, setup).acquire_timeout(Duration::from_secs(40));
+    pool.min_connections(connections).idle_timeout(None).max_lifetime(None)
 }
 
 fn pool_of(connections: u32, setup: &'static str) -> AnyPoolOptions {
@@ -195,7 +202,10 @@ async fn open_postgres(url: &str) -> anyhow::Result<AnyPool> {
     let advice = "无法连接 PostgreSQL。请检查地址、用户名和密码，并确认数据库已经启动。";
     <AnyConnection as sqlx::Connection>::connect(url).await.context(advice)?;
     // A node that hangs inside a transaction must not keep its locks from the others.
-    pool_of(10, "SET idle_in_transaction_session_timeout = '20s'").connect_lazy(url).context(advice)
+    // Compiling a query takes longer than any of ours runs.
+    pool_of(10, "SET jit = off; SET idle_in_transaction_session_timeout = '20s'")
+        .connect_lazy(url)
+        .context(advice)
 }
 
 /// sqlx takes only a URL, and a path may hold `?`, `#` or `%`.
@@ -206,7 +216,7 @@ fn sqlite_url(file: &Path) -> String {
 
 async fn open_sqlite(file: &Path) -> sqlx::Result<AnyPool> {
     // Commits stay fully synchronous: a file is deleted once the row that replaces it is committed.
-    let pool = pool_of(8, "PRAGMA busy_timeout = 30000").connect(&sqlite_url(file)).await?;
+    let pool = sqlite_pool_of(6, "PRAGMA busy_timeout = 30000").connect(&sqlite_url(file)).await?;
     pool.execute("PRAGMA journal_mode = WAL").await?;
     Ok(pool)
 }

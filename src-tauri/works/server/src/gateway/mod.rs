@@ -3,6 +3,7 @@
 mod deltas;
 mod meter;
 mod relay;
+mod reply;
 
 use axum::Json;
 use axum::extract::{Request, State};

@@ -15,6 +15,7 @@ use works_wire::{Problem, ProblemCode};
 
 use super::in_both_shapes;
 use super::meter::Meter;
+use super::reply::{Fault, Reply, Taken};
 use crate::auth::Caller;
 use crate::bodies::Room;
 use crate::points::{self, Wish};
@@ -28,7 +29,6 @@ const USUAL_ANSWER: i64 = 8192;
 const LONGEST_ANSWER: i64 = 128_000;
 /// With room for less, an answer is cut before it has said anything.
 const SHORTEST_ANSWER: i64 = 256;
-const LONGEST_EVENT: usize = 16 << 20;
 const LIMIT_FIELDS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
 
 pub async fn start(
@@ -48,7 +48,15 @@ pub async fn start(
     let is_stream = request.get("stream") == Some(&Value::Bool(true));
     // Bounded, so that a slow client slows the vendor instead of filling our memory.
     let ((head, began), (body, mut chunks)) = (oneshot::channel(), mpsc::channel(16));
-    let call = Call { server: server.clone(), service, endpoint, meter, is_stream, head: Some(head), body };
+    let call = Call {
+        server: server.clone(),
+        service,
+        endpoint,
+        reply: Reply::new(meter, is_stream),
+        is_stream,
+        head: Some(head),
+        body,
+    };
     server.tasks.spawn(call.run(caller, request, room));
 
     began.await.map_err(Error::internal)??;
@@ -69,7 +77,7 @@ struct Call {
     server: Server,
     service: Service,
     endpoint: Endpoint,
-    meter: Meter,
+    reply: Reply,
     is_stream: bool,
     /// Until the first bytes go out, a failure can still have its own status.
     head: Option<oneshot::Sender<Result<()>>>,
@@ -93,7 +101,7 @@ impl Call {
             .find_map(|field| request.get(*field)?.as_i64())
             .unwrap_or(USUAL_ANSWER)
             .clamp(1, LONGEST_ANSWER);
-        let input = self.service.input_cost(self.meter.estimated_input);
+        let input = self.service.input_cost(self.reply.meter.estimated_input);
         let [least, most] =
             [asked.min(SHORTEST_ANSWER), asked].map(|tokens| input.saturating_add(self.service.cost(tokens)));
 
@@ -110,7 +118,8 @@ impl Call {
         self.restrict(&mut request, affordable.max(1));
 
         // Some models think on past any limit. Twice, since the estimate errs high.
-        let most_output = if reservation.is_capped { affordable.max(SHORTEST_ANSWER) * 2 } else { i64::MAX };
+        let most_output =
+            2 * if reservation.is_capped { affordable.max(SHORTEST_ANSWER) } else { 2 * LONGEST_ANSWER };
 
         let ending = tokio::select! {
             biased;
@@ -121,8 +130,8 @@ impl Call {
             }
         };
         // The vendor charges for the input of a call that its client leaves, and not of one that it fails.
-        if self.meter.has_output() || matches!(ending, Ending::Complete(_) | Ending::ClientLeft) {
-            let (input, output) = self.meter.tokens();
+        if self.reply.meter.has_output() || matches!(ending, Ending::Complete(_) | Ending::ClientLeft) {
+            let (input, output) = self.reply.meter.tokens();
             reservation
                 .settle(&server, self.service.input_cost(input).saturating_add(self.service.cost(output)))
                 .await;
@@ -180,37 +189,18 @@ impl Call {
         let mut reply =
             tokio::time::timeout(patience, self.endpoint.chat(request)).await.map_err(|_| timed_out())??;
         drop(room);
-        let (mut pending, mut has_finished) = (Vec::new(), false);
+        let refused = |endpoint: &Endpoint, fault| match fault {
+            Fault::Said(error) => endpoint.failure(200, &error),
+            Fault::Endless => Failure { reason: Reason::Failed, detail: "an endless line".into() },
+        };
         while let Some(chunk) =
             tokio::time::timeout(patience, reply.chunk()).await.map_err(|_| timed_out())??
         {
-            pending.extend_from_slice(&chunk);
-            if pending.len() > LONGEST_EVENT {
-                return Err(Failure { reason: Reason::Failed, detail: "an endless line".into() });
-            }
-            let Some(end) = pending
-                .iter()
-                .rposition(|byte| *byte == b'\n')
-                .filter(|_| self.is_stream && chunk.contains(&b'\n'))
-            else {
-                continue;
+            let out = match self.reply.take(&chunk).map_err(|fault| refused(&self.endpoint, fault))? {
+                Taken::Last(out) => return Ok(out),
+                Taken::Events(out) => out,
             };
-            let mut out = Vec::new();
-            for line in pending.drain(..=end).as_slice().split(|byte| *byte == b'\n') {
-                // Comments go on too, since they keep a quiet connection alive.
-                let data = line.strip_prefix(b"data:").map(<[u8]>::trim_ascii);
-                match data {
-                    Some(b"[DONE]") => return Ok([&out[..], b"data: [DONE]\n\n"].concat()),
-                    Some(data) => has_finished |= self.read(data)?,
-                    // An error that came in place of the stream.
-                    None if line.starts_with(b"{") => has_finished |= self.read(line)?,
-                    None => {}
-                }
-                if data.is_some() || line.starts_with(b":") {
-                    out.extend([line.trim_ascii_end(), b"\n\n"].concat());
-                }
-            }
-            if !has_finished && self.meter.tokens().1 > most_output {
+            if !self.reply.has_finished && self.reply.meter.tokens().1 > most_output {
                 let cut = json!({ "choices": [{ "index": 0, "delta": {}, "finish_reason": "length" }] });
                 return Ok([out, format!("data: {cut}\n\ndata: [DONE]\n\n").into()].concat());
             }
@@ -218,8 +208,8 @@ impl Call {
                 self.send(out).await;
             }
         }
-        let is_answer = self.read(pending.strip_prefix(b"data:").unwrap_or(&pending))?;
-        match (self.is_stream, has_finished || is_answer) {
+        let pending = self.reply.end().map_err(|fault| refused(&self.endpoint, fault))?;
+        match (self.is_stream, self.reply.has_finished) {
             (false, true) => Ok(pending),
             (true, true) if self.head.is_none() => Ok([&pending[..], b"\n\ndata: [DONE]\n\n"].concat()),
             _ if self.head.is_none() => {
@@ -227,16 +217,6 @@ impl Call {
             }
             _ => Err(Failure { reason: Reason::Setup, detail: "not a model's reply".into() }),
         }
-    }
-
-    /// Meters an event, and says whether it ends the answer.
-    fn read(&mut self, data: &[u8]) -> Result<bool, Failure> {
-        let event: Value = serde_json::from_slice(data).unwrap_or_default();
-        if !event["error"].is_null() {
-            return Err(self.endpoint.failure(200, &event.to_string()));
-        }
-        self.meter.read(&event);
-        Ok(event["choices"][0]["finish_reason"].is_string() || event["choices"][0]["message"].is_object())
     }
 
     async fn send(&mut self, bytes: Vec<u8>) {

@@ -189,6 +189,26 @@ mod tests {
     }
 
     #[test]
+    fn fuzz_what_is_accepted_opens_on_every_host() {
+        let skill = "---\nname: blink-led\ndescription: >\n  点亮 LED\nmetadata: {a: [1, 2]}\n---\n# 做法\n";
+        let manifest = r#"{"id":"led","version":"1.2.3","name":"点灯","summary":"点亮","runtime":"skill_only","hostedTools":[]}"#;
+        let upload = makelore_fuzz::zip_of([
+            ("led/SKILL.md", skill.as_bytes()),
+            ("led/plugin.json", manifest.as_bytes()),
+        ]);
+        let judge = |bytes: &[u8]| match of_upload(bytes) {
+            Ok(Package { manifest, files }) => {
+                let delivered = archive::unpack(&archive::pack(&manifest, &files).unwrap()).unwrap();
+                assert_eq!(archive::manifest_of(&delivered).unwrap().plugin_id, manifest.plugin_id);
+            }
+            Err(error) => assert!(error.0.message.contains('请'), "{error}"),
+        };
+        assert!(of_upload(&upload).is_ok());
+        makelore_fuzz::check(&[skill.as_bytes(), &upload], judge);
+        makelore_fuzz::check_inside(&upload, judge);
+    }
+
+    #[test]
     fn a_package_is_named_by_its_manifest_or_its_skill() {
         check(&[SKILL], Ok("blink-led"));
         check(&[SKILL, ("plugin.json", "\u{feff}{\"id\":\"led\"}\r\n")], Ok("led"));

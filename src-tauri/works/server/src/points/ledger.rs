@@ -8,7 +8,7 @@ use works_wire::ProblemCode;
 use works_wire::points::Period;
 use works_wire::services::Ability;
 
-use super::{first_day, today};
+use super::{first_day, last_day, today};
 use crate::auth::Caller;
 use crate::database::to_name;
 use crate::{CLOCK_SKEW_SECONDS, Error, Result, Server, new_id, users};
@@ -49,15 +49,15 @@ pub(super) async fn standings(
 ) -> Result<(i64, Vec<Standing>)> {
     // Sums in one statement, so that all see the same moment.
     let select = "SELECT
-        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = $1 AND day >= $3),
+        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = $1 AND day BETWEEN $3 AND $5),
         (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM charges WHERE state = 'reserved' AND department_id = $2 AND user_id = $1),
-        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE $4 = 1 AND department_id = $2 AND day >= $3),
+        (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE $4 = 1 AND department_id = $2 AND day BETWEEN $3 AND $5),
         (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM charges WHERE $4 = 1 AND state = 'reserved' AND department_id = $2)";
     let (caps, class_id) = (caller.caps, caller.me.department_id.as_deref().unwrap_or_default());
     let select =
         sqlx::query_as(select).bind(&caller.me.id).bind(class_id).bind(first_day(server, caps.period));
     let (used, reserved, class_used, class_reserved): (i64, i64, i64, i64) =
-        select.bind(i64::from(caps.class.is_some())).fetch_one(connection).await?;
+        select.bind(i64::from(caps.class.is_some())).bind(last_day(server)).fetch_one(connection).await?;
     let own = caps.person.map(|cap| Standing { is_class: false, left: cap - used, reserved });
     let shared =
         caps.class.map(|cap| Standing { is_class: true, left: cap - class_used, reserved: class_reserved });
@@ -168,8 +168,8 @@ async fn reserve_in(
 
 /// Each has a person of its own in front of it, and a teacher's account may have a class's worth.
 async fn robots_talking(connection: &mut AnyConnection, user_id: &str, now: i64) -> sqlx::Result<i64> {
-    let select = "SELECT COUNT(*) FROM robot_devices JOIN robot_agents ON robot_agents.id = COALESCE(loan_agent_id, agent_id)
-                  WHERE robot_agents.user_id = $1 AND last_seen_at > $2";
+    let select = "SELECT COUNT(*) FROM robot_devices WHERE last_seen_at > $2
+                  AND (loan_agent_id IS NULL AND user_id = $1 OR loan_agent_id IN (SELECT id FROM robot_agents WHERE user_id = $1))";
     sqlx::query_scalar(select).bind(user_id).bind(now - 2 * 60).fetch_one(connection).await
 }
 

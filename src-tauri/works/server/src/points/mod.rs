@@ -59,3 +59,8 @@ pub fn first_day(server: &Server, period: Period) -> i64 {
         Period::Total => 0,
     }
 }
+
+/// The last day whose use counts. A later one is from a clock that was ahead; tomorrow may be another node's today.
+pub fn last_day(server: &Server) -> i64 {
+    today(server) + 1
+}

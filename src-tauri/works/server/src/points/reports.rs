@@ -13,7 +13,7 @@ use super::{date_of, ledger, to_points, today};
 use crate::auth::Caller;
 use crate::database::from_name;
 use crate::extract::InQuery;
-use crate::reach::{Filter, shown_name, within_reach};
+use crate::reach::{Filter, shown_name};
 use crate::{Result, Server};
 
 pub fn routes() -> OpenApiRouter<Server> {
@@ -53,22 +53,33 @@ async fn usage(
 ) -> Result<Json<Usage>> {
     let last = today(&server);
     let first = last + 1 - i64::from(span.days.unwrap_or(30).clamp(1, 366));
-    let by_day = within_reach!(
+    let by_day = if filter.is_whole_tenant(&caller) {
+        // With no join, which would take most of the time.
+        sqlx::AssertSqlSafe("SELECT day, ability, CAST(SUM(amount) AS BIGINT), CAST(SUM(calls) AS BIGINT) FROM usage_days
+         WHERE tenant_id = $1 AND day BETWEEN $5 AND $6 AND calls > 0 GROUP BY day, ability ORDER BY day, ability".into())
+    } else {
+        filter.within_reach(&caller,
         "SELECT day, ability, CAST(SUM(amount) AS BIGINT), CAST(SUM(calls) AS BIGINT) FROM usage_days JOIN users ON users.id = user_id",
-        "AND day >= $6 AND calls > 0 GROUP BY day, ability ORDER BY day, ability"
-    );
-    let by_person = within_reach!(
+        "AND day BETWEEN $5 AND $6 AND calls > 0 GROUP BY day, ability ORDER BY day, ability")
+    };
+    let by_person = filter.within_reach(&caller,
         concat!(
             "SELECT users.id, ",
             shown_name!(),
             ", CAST(SUM(amount) AS BIGINT), CAST(SUM(calls) AS BIGINT) FROM usage_days JOIN users ON users.id = user_id"
         ),
-        "AND day >= $6 AND calls > 0 GROUP BY users.id ORDER BY 3 DESC, 1 LIMIT 100"
+        "AND day BETWEEN $5 AND $6 AND calls > 0 GROUP BY users.id ORDER BY 3 DESC, 1 LIMIT 100"
     );
-    let days: Vec<(i64, String, i64, i64)> =
-        sqlx::query_as_with(by_day, filter.arguments(&caller)).bind(first).fetch_all(&server.pool).await?;
-    let people: Vec<(String, String, i64, i64)> =
-        sqlx::query_as_with(by_person, filter.arguments(&caller)).bind(first).fetch_all(&server.pool).await?;
+    let days: Vec<(i64, String, i64, i64)> = sqlx::query_as_with(by_day, filter.arguments(&caller))
+        .bind(first)
+        .bind(last)
+        .fetch_all(&server.pool)
+        .await?;
+    let people: Vec<(String, String, i64, i64)> = sqlx::query_as_with(by_person, filter.arguments(&caller))
+        .bind(first)
+        .bind(last)
+        .fetch_all(&server.pool)
+        .await?;
     let day = |(day, ability, amount, calls): (_, String, _, _)| {
         Ok(DayUsage {
             date: date_of(day).to_string(),

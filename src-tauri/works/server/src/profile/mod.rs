@@ -22,6 +22,7 @@ use crate::{Error, Result, Server, digest, text, users};
 
 /// Room for 256×256 pixels of noise, without loss.
 const LARGEST_AVATAR: usize = 512 << 10;
+const MOST_AT_ONCE: usize = 1000;
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new()
@@ -48,13 +49,19 @@ async fn update(
     caller: Caller,
     Body(update): Body<ProfileUpdate>,
 ) -> Result<Json<Profile>> {
-    let mut transaction = server.pool.begin().await?;
+    if update.observations.len() > MOST_AT_ONCE {
+        return Err(Error::invalid(format!("一次最多同步 {MOST_AT_ONCE} 个对话。请分几次发送。")));
+    }
+    let (mut transaction, has_observations) = (server.pool.begin().await?, !update.observations.is_empty());
     if let Some(details) = update.details {
         save_details(&mut transaction, &caller.me.id, details, server.now()).await?;
     }
     for observation in update.observations {
         caller.require(Module::Code)?;
         observations::save(&mut transaction, &caller.me, observation, server.now()).await?;
+    }
+    if has_observations {
+        observations::check_room(&mut transaction, &caller.me).await?;
     }
     transaction.commit().await?;
     current(&server, &caller).await

@@ -13,8 +13,11 @@ use crate::auth::Caller;
 use crate::database::{from_json, to_json};
 use crate::extract::{InPath, InQuery};
 use crate::paging::{Cursor, PAGE_SIZE, page};
-use crate::reach::{Filter, shown_name, within_reach};
+use crate::reach::{Filter, shown_name};
 use crate::{Error, Result, Server, text};
+
+const MOST_CONVERSATIONS: i64 = 10_000;
+const MOST_MEGABYTES: i64 = 200;
 
 pub fn routes() -> OpenApiRouter<Server> {
     OpenApiRouter::new().routes(routes!(list_observations)).routes(routes!(read_observation))
@@ -46,6 +49,18 @@ pub async fn save(
     Ok(())
 }
 
+/// After saving, in the same transaction.
+pub async fn check_room(connection: &mut AnyConnection, user: &Me) -> Result<()> {
+    let select = "SELECT COUNT(*), CAST(COALESCE(SUM(OCTET_LENGTH(messages)), 0) AS BIGINT) FROM observations WHERE user_id = $1";
+    let (count, bytes): (i64, i64) = sqlx::query_as(select).bind(&user.id).fetch_one(connection).await?;
+    if count > MOST_CONVERSATIONS || bytes > MOST_MEGABYTES << 20 {
+        return Err(Error::invalid(format!(
+            "服务器最多为每人保存 {MOST_CONVERSATIONS} 个对话、{MOST_MEGABYTES} MB 的问答。这个对话仍然在你的项目里；请告诉老师它没有同步。"
+        )));
+    }
+    Ok(())
+}
+
 /// The conversations of those within the caller's reach, newest first.
 #[utoipa::path(get, path = "/api/observations", security(("accessToken" = [])), params(Filter), responses(
     (status = OK, body = Page<ObservationSummary>), (status = "4XX", body = Problem),
@@ -55,14 +70,15 @@ async fn list_observations(
     caller: Caller,
     InQuery(filter): InQuery<Filter>,
 ) -> Result<Json<Page<ObservationSummary>>> {
-    let select = within_reach!(
+    let select = filter.within_reach_with(&caller,
         concat!(
             "SELECT user_id, ",
             shown_name!(),
             ", conversation_id, project_name, title, questions, updated_at FROM observations JOIN users ON users.id = user_id"
         ),
-        "AND observations.tenant_id = $1 AND (updated_at, user_id || conversation_id) < ($6, $7)
-         ORDER BY updated_at DESC, user_id || conversation_id DESC LIMIT $8"
+        &[(filter.is_whole_tenant(&caller), "observations.tenant_id = $1")],
+        "AND updated_at <= $5 AND (updated_at, user_id || conversation_id) < ($5, $6)
+         ORDER BY updated_at DESC, user_id || conversation_id DESC LIMIT $7"
     );
     let Cursor { time, key } = Cursor::parse(&filter.cursor)?;
     let select = sqlx::query_as_with(select, filter.arguments(&caller))
@@ -105,11 +121,13 @@ async fn read_observation(
     caller: Caller,
     InPath((user_id, conversation_id)): InPath<(String, String)>,
 ) -> Result<Json<Observation>> {
-    let select = within_reach!(
+    let filter = Filter::user(&user_id);
+    let select = filter.within_reach(
+        &caller,
         "SELECT project_name, title, messages FROM observations JOIN users ON users.id = user_id",
-        "AND user_id = $4 AND conversation_id = $6"
+        "AND user_id = $3 AND conversation_id = $5",
     );
-    let row = sqlx::query_as_with(select, Filter::user(&user_id).arguments(&caller))
+    let row = sqlx::query_as_with(select, filter.arguments(&caller))
         .bind(&conversation_id)
         .fetch_optional(&server.pool);
     let (project_name, title, messages): (_, _, String) =

@@ -2,6 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
+use futures::future::ready;
+use futures::{StreamExt, TryStreamExt};
 use serde::Deserialize;
 use sqlx::Row;
 use sqlx::any::AnyRow;
@@ -15,11 +17,12 @@ use works_wire::{Problem, ProblemCode};
 use super::{Keeper, agents, connection, overview};
 use crate::auth::{Address, Attempt, Caller, Limit};
 use crate::database::from_json;
-use crate::extract::{Body, InPath};
-use crate::reach::{Filter, shown_name, within_reach};
+use crate::extract::{Body, InPath, InQuery};
+use crate::reach::{Filter, shown_name};
 use crate::{Error, Result, Server, text};
 
 const MOST_DEVICES: usize = 200;
+const MOST_BORROWERS: usize = 200;
 const GUESSING_SECONDS: i64 = 10 * 60;
 
 pub fn routes() -> OpenApiRouter<Server> {
@@ -43,7 +46,7 @@ pub async fn all(server: &Server, caller: &Caller) -> Result<Vec<RobotDevice>> {
         shown_name!(),
         " AS other_name FROM robot_devices AS device LEFT JOIN robot_agents AS loan ON loan.id = loan_agent_id
          LEFT JOIN users ON users.id = CASE WHEN device.user_id = $1 THEN loan.user_id ELSE device.user_id END
-         WHERE device.user_id = $1 OR loan.user_id = $1 ORDER BY bound_at, device.id"
+         WHERE device.user_id = $1 OR loan_agent_id IN (SELECT id FROM robot_agents WHERE user_id = $1) ORDER BY bound_at, device.id"
     );
     let describe = |row: &AnyRow| {
         let is_own = row.try_get::<&str, _>("user_id")? == caller.me.id;
@@ -201,11 +204,8 @@ async fn change_device(
         DeviceChange::Move { agent_id } => update("UPDATE robot_devices SET agent_id = $2 WHERE id = $1")
             .bind(agents::own(&server, &caller, &text::id(agent_id)?).await?.id),
         DeviceChange::Lend { agent_id } => {
-            borrowers(&server, &caller)
-                .await?
-                .iter()
-                .find(|borrower| borrower.agent_id == agent_id)
-                .ok_or_else(agents::gone)?;
+            let found = borrowers(&server, &caller, Some(&agent_id), "").await?;
+            found.first().ok_or_else(agents::gone)?;
             update("UPDATE robot_devices SET loan_agent_id = $2 WHERE id = $1").bind(agent_id)
         }
     };
@@ -230,28 +230,46 @@ async fn unbind_device(
     overview(&server, &caller).await
 }
 
-/// The agents of the students within the caller's reach.
-#[utoipa::path(get, path = "/api/robot/borrowers", security(("accessToken" = [])),
-    responses((status = OK, body = Vec<Borrower>), (status = "4XX", body = Problem)))]
-async fn list_borrowers(State(server): State<Server>, Keeper(caller): Keeper) -> Result<Json<Vec<Borrower>>> {
-    borrowers(&server, &caller).await.map(Json)
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct BorrowerSearch {
+    /// Words, each of which is part of the student's, the class's or the agent's name.
+    #[serde(default)]
+    search: String,
 }
 
-async fn borrowers(server: &Server, caller: &Caller) -> Result<Vec<Borrower>> {
+/// The agents of the students within the caller's reach: the first 200 that match.
+#[utoipa::path(get, path = "/api/robot/borrowers", security(("accessToken" = [])), params(BorrowerSearch),
+    responses((status = OK, body = Vec<Borrower>), (status = "4XX", body = Problem)))]
+async fn list_borrowers(
+    State(server): State<Server>,
+    Keeper(caller): Keeper,
+    InQuery(BorrowerSearch { search }): InQuery<BorrowerSearch>,
+) -> Result<Json<Vec<Borrower>>> {
+    borrowers(&server, &caller, None, &search).await.map(Json)
+}
+
+async fn borrowers(
+    server: &Server,
+    caller: &Caller,
+    agent_id: Option<&str>,
+    search: &str,
+) -> Result<Vec<Borrower>> {
     if caller.me.role == Role::Student {
         return Err(Error::forbidden("只有教师和管理员才能借出机器人。"));
     }
-    let select = within_reach!(
+    let filter = Filter::default();
+    let select = filter.within_reach_with(caller,
         concat!(
             "SELECT agent.id, settings, ",
             shown_name!(),
             ", COALESCE(departments.name, '') FROM robot_agents AS agent JOIN users ON users.id = agent.user_id
              LEFT JOIN departments ON departments.id = users.department_id"
         ),
+        &[(agent_id.is_some(), "agent.id = $5")],
         "AND users.role = 'student' ORDER BY departments.name, users.username, position"
     );
-    let rows: Vec<(String, String, String, String)> =
-        sqlx::query_as_with(select, Filter::default().arguments(caller)).fetch_all(&server.pool).await?;
+    let select = sqlx::query_as_with(select, filter.arguments(caller)).bind(agent_id.unwrap_or_default());
     let describe = |(agent_id, settings, user_name, class_name): (String, String, String, String)| {
         Some(Borrower {
             agent_id,
@@ -260,5 +278,13 @@ async fn borrowers(server: &Server, caller: &Caller) -> Result<Vec<Borrower>> {
             class_name,
         })
     };
-    Ok(rows.into_iter().filter_map(describe).collect())
+    // Here and not in SQL, which knows neither the agent's name nor full-width letters.
+    let words = text::folded(search);
+    let matches = |Borrower { user_name, class_name, agent_name, .. }: &Borrower| {
+        words.split_whitespace().all(|word| {
+            [user_name, class_name, agent_name].iter().any(|name| text::folded(name).contains(word))
+        })
+    };
+    let rows = select.fetch(&server.pool).try_filter_map(|row| ready(Ok(describe(row).filter(matches))));
+    Ok(rows.take(MOST_BORROWERS).try_collect().await?)
 }

@@ -17,6 +17,7 @@ use crate::{Result, Server, points};
 /// What the model is reminded of: so many turns, from so long ago.
 const RECENT_TURNS: i64 = 12;
 const RECENT_SECONDS: i64 = 30 * 60;
+const TURNS_SHOWN: i64 = 5000;
 const DAYS_SHOWN: i64 = 1000;
 
 pub fn routes() -> OpenApiRouter<Server> {
@@ -80,7 +81,7 @@ async fn list_days(State(server): State<Server>, Owner(caller, agent): Owner) ->
     ))
 }
 
-/// One device's turns of one day, oldest first.
+/// One device's turns of one day, oldest first: the last 5,000.
 #[utoipa::path(get, path = "/api/robot/agents/{agentId}/turns", security(("accessToken" = [])), params(AgentPath, TurnQuery),
     responses((status = OK, body = Vec<RobotTurn>), (status = "4XX", body = Problem)))]
 async fn list_turns(
@@ -88,13 +89,16 @@ async fn list_turns(
     Owner(_, agent): Owner,
     InQuery(query): InQuery<TurnQuery>,
 ) -> Result<Json<Vec<RobotTurn>>> {
-    let select = "SELECT record FROM robot_turns WHERE agent_id = $1 AND device_id = $2 AND day = $3 AND ($4 = '' OR id = $4) ORDER BY position";
+    let select = "SELECT record FROM robot_turns WHERE agent_id = $1 AND device_id = $2 AND day = $3 AND ($4 = '' OR id = $4) ORDER BY position DESC LIMIT $5";
     let select = sqlx::query_scalar(select)
         .bind(agent.id)
         .bind(query.device_id)
         .bind(query.day)
-        .bind(query.turn_id.unwrap_or_default());
-    Ok(Json(readable(select.fetch_all(&server.pool).await?)))
+        .bind(query.turn_id.unwrap_or_default())
+        .bind(TURNS_SHOWN);
+    let mut records = select.fetch_all(&server.pool).await?;
+    records.reverse();
+    Ok(Json(readable(records)))
 }
 
 /// Deletes them, or one of them. What the agent's memory has of them stays until that is edited.

@@ -58,15 +58,19 @@ const HEADERS: [(Column, &[&str]); 6] = [
 ];
 
 fn position(header: &[String], column: Column) -> Option<usize> {
+    among(&header.iter().map(|cell| header_key(cell)).collect::<Vec<_>>(), column)
+}
+
+fn among(keys: &[String], column: Column) -> Option<usize> {
     let names = HEADERS.iter().find(|(known, _)| *known == column)?.1;
-    names.iter().find_map(|name| header.iter().position(|cell| header_key(cell) == *name))
+    names.iter().find_map(|name| keys.iter().position(|key| key == name))
 }
 
 /// How many known columns it has, if one of them names a person.
 fn score(row: &[String]) -> usize {
-    let names_someone =
-        [Column::Name, Column::Username].iter().any(|column| position(row, *column).is_some());
-    HEADERS.iter().filter(|(column, _)| names_someone && position(row, *column).is_some()).count()
+    let keys: Vec<_> = row.iter().map(|cell| header_key(cell)).collect();
+    let names_someone = [Column::Name, Column::Username].iter().any(|column| among(&keys, *column).is_some());
+    HEADERS.iter().filter(|(column, _)| names_someone && among(&keys, *column).is_some()).count()
 }
 
 /// The people, and notes on what was not used.
@@ -82,6 +86,10 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<RosterRow>, Vec<String>)> {
         has_header = true;
         for block in blocks(&sheet.rows[at].1) {
             people.extend(read_block(sheet, at, block, sheets.len() > 1, &mut notes));
+            // Too many already, which the caller says.
+            if people.len() > super::MOST_ROWS {
+                return Ok((people, notes));
+            }
         }
     }
     match people.len() {
@@ -128,12 +136,15 @@ fn read_block(
         String::new()
     };
     let (mut last_grade, mut people) = (String::new(), Vec::new());
+    let header_score = score(header);
+    let [has_name, has_username] =
+        [Column::Name, Column::Username].map(|column| position(header, column).is_some());
     for (line, cells) in &sheet.rows[header_at + 1..] {
         let cells = cells.get(block.start..block.end.min(cells.len())).unwrap_or_default();
         let [name, username, phone, grade, class, role] =
             positions.map(|at| at.and_then(|at| cells.get(at)).map(|cell| clean(cell)).unwrap_or_default());
         // Empty, or a number with nobody beside it, or the header again on a later page.
-        if [&name, &username, &phone].iter().all(|cell| cell.is_empty()) || score(cells) == score(header) {
+        if [&name, &username, &phone].iter().all(|cell| cell.is_empty()) || score(cells) == header_score {
             continue;
         }
         if !grade.is_empty() {
@@ -153,13 +164,8 @@ fn read_block(
         }
         let place =
             if names_sheet { format!("{} 第 {line} 行", sheet.name) } else { format!("第 {line} 行") };
-        let name = if position(header, Column::Name).is_some() {
-            text::without_padding(&name)
-        } else {
-            username.clone()
-        };
-        let username =
-            if position(header, Column::Username).is_some() { username } else { name.replace(' ', "") };
+        let name = if has_name { text::without_padding(&name) } else { username.clone() };
+        let username = if has_username { username } else { name.replace(' ', "") };
         let phone = mobile_in(phone);
         people.push(RosterRow { place, name, username, phone, department, role });
     }
@@ -273,6 +279,26 @@ mod tests {
                 "二班 第 5 行|张三|3.2010220130101126E17|13800000000|二班|",
             ],
         );
+    }
+
+    #[test]
+    fn fuzz_a_roster_gives_people_or_advice() {
+        let text = "七年级名单\r\n序号,姓名,学号,年级,班级,手机号,身份,序号,姓名\r\n1,张　三,=\"007\",7,(3)班,13800000000.0,学生,2,李四\r\n";
+        let mut book = rust_xlsxwriter::Workbook::new();
+        book.add_worksheet()
+            .write_row(0, 0, ["姓名", "学号"])
+            .unwrap()
+            .write(1, 0, "张三")
+            .unwrap()
+            .write(1, 1, 7)
+            .unwrap();
+        let book = book.save_to_buffer().unwrap();
+        let judge = |bytes: &[u8]| match read(bytes) {
+            Ok((people, _)) => assert!(!people.is_empty()),
+            Err(error) => assert!(error.0.message.contains('请'), "{error}"),
+        };
+        makelore_fuzz::check(&[text.as_bytes(), &encoding_rs::GBK.encode(text).0, &book], judge);
+        makelore_fuzz::check_inside(&book, judge);
     }
 
     #[test]

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use argon2::Argon2;
 use argon2::password_hash::phc::PasswordHash;
 use argon2::password_hash::{PasswordHasher, PasswordVerifier};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, SemaphorePermit};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Result};
@@ -13,16 +13,22 @@ use crate::{Error, Result};
 pub struct Passwords {
     /// A whole class logs in at once. Taking turns bounds memory, and leaves cores for other requests.
     turns: Arc<Semaphore>,
+    logins: Arc<Semaphore>,
 }
 
 impl Default for Passwords {
     fn default() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { turns: Arc::new(Semaphore::new((cores / 2).clamp(1, 4))) }
+        Self { turns: Arc::new(Semaphore::new((cores / 2).clamp(1, 4))), logins: Arc::new(Semaphore::new(8)) }
     }
 }
 
 impl Passwords {
+    /// A login counts as a guess until it is checked. So it waits here, or a school behind one address would be locked out.
+    pub async fn admit(&self) -> Result<SemaphorePermit<'_>> {
+        self.logins.acquire().await.map_err(Error::internal)
+    }
+
     pub async fn hash(&self, password: String) -> Result<String> {
         if !(8..=128).contains(&password.chars().count()) {
             return Err(Error::invalid("密码需要 8 到 128 个字符。请修改后重试。"));

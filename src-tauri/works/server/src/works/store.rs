@@ -10,7 +10,7 @@ use super::showing::Links;
 use crate::auth::Caller;
 use crate::database::{from_json, to_json, to_name};
 use crate::paging::Cursor;
-use crate::reach::{Filter, shown_name, within_reach};
+use crate::reach::{Filter, shown_name};
 use crate::{Error, Result, Server, users};
 
 /// A caller, with the address by which they would reach works.
@@ -58,19 +58,32 @@ impl Viewer {
         most: usize,
     ) -> Result<Vec<Stored>> {
         type Row = (String, String, String, String, String, String, i64, String, i64, i64);
-        let select = within_reach!(
+        let select = filter.within_reach_with(
+            &self.caller,
             concat!(
-                "SELECT works.id, users.id, ", shown_name!(), ", slug, details, cover_key, live_version, taken_down,
+                "SELECT works.id, users.id, ",
+                shown_name!(),
+                ", slug, details, cover_key, live_version, taken_down,
                  works.created_at, submitted_at FROM works JOIN users ON users.id = works.user_id"
             ),
-            "AND works.tenant_id = $1 AND ($6 = '' OR works.id = $6) AND ($7 = '' OR project_key = $7)
-             AND ($8 = 0 OR EXISTS (SELECT 1 FROM work_versions WHERE work_id = works.id AND status = 'pending'))
-             AND (submitted_at, works.id) < ($9, $10) ORDER BY submitted_at DESC, works.id DESC LIMIT $11"
+            &[
+                (!wanted.id.is_empty(), "works.id = $5"),
+                (!wanted.key.is_empty(), "project_key = $6"),
+                (
+                    wanted.only_pending,
+                    "works.id IN (SELECT work_id FROM work_versions WHERE status = 'pending')",
+                ),
+                (
+                    wanted.id.is_empty() && !wanted.only_pending && filter.is_whole_tenant(&self.caller),
+                    "works.tenant_id = $1",
+                ),
+            ],
+            "AND (submitted_at, works.id) < ($7, $8) ORDER BY submitted_at DESC, works.id DESC LIMIT $9",
         );
         let Cursor { time, key } = Cursor::parse(&filter.cursor)?;
         let select =
             sqlx::query_as_with(select, filter.arguments(&self.caller)).bind(wanted.id).bind(wanted.key);
-        let select = select.bind(i64::from(wanted.only_pending)).bind(time).bind(key).bind(most as i64);
+        let select = select.bind(time).bind(key).bind(most as i64);
         let rows: Vec<Row> = select.fetch_all(&mut *connection).await?;
         let mut found = Vec::new();
         for (

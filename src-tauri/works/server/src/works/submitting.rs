@@ -77,10 +77,28 @@ async fn json<T: DeserializeOwned>(form: &mut Multipart, name: &str) -> Result<T
     bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).ok_or_else(malformed)
 }
 
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "it describes the parts, which are read one by one")]
+struct NewWorkForm {
+    details: NewWork,
+    #[schema(value_type = String, format = Binary)]
+    cover: (),
+}
+
+#[derive(utoipa::ToSchema)]
+#[expect(dead_code, reason = "it describes the parts, which are read one by one")]
+struct VersionForm {
+    submission: Submission,
+    #[schema(value_type = String, format = Binary)]
+    source: (),
+    #[schema(value_type = String, format = Binary)]
+    build: (),
+}
+
 /// Creates a work with its details and its cover, or nothing. The parts are `details`, a JSON `NewWork`, and
 /// `cover`, a PNG, JPEG or WebP. If the project has a work from another operation, it refuses with 409.
 #[utoipa::path(post, path = "/api/projects/with-cover", security(("accessToken" = [])),
-    request_body(content = NewWork, content_type = "multipart/form-data"), responses(
+    request_body(content = NewWorkForm, content_type = "multipart/form-data"), responses(
     (status = OK, body = Work), (status = "4XX", body = Problem),
 ))]
 async fn create_work(viewer: Viewer, form: Result<Multipart, MultipartRejection>) -> Result<Json<Work>> {
@@ -154,7 +172,7 @@ async fn record_work(viewer: &Viewer, details: &NewWork, cover: &StoredFile) -> 
 /// The same operation again, or the same archives as the newest version while that waits or is live, adds none.
 /// If `number` is not the next, it refuses with 409.
 #[utoipa::path(post, path = "/api/projects/{workId}/versions", security(("accessToken" = [])), params(WorkPath),
-    request_body(content = Submission, content_type = "multipart/form-data"), responses(
+    request_body(content = VersionForm, content_type = "multipart/form-data"), responses(
     (status = OK, body = Work), (status = "4XX", body = Problem),
 ))]
 async fn submit_version(

@@ -33,6 +33,8 @@ pub enum ClientError {
 
 type Result<T> = std::result::Result<T, ClientError>;
 
+const LARGEST_JSON: usize = 64 << 20;
+
 /// For small requests whose failure a person is waiting to hear of.
 const BRIEF: Duration = Duration::from_secs(8);
 
@@ -232,16 +234,23 @@ impl Client {
 }
 
 async fn read<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
-    Ok(send(request).await?.json().await?)
+    Ok(within(LARGEST_JSON, send(request).await?).json().await?)
+}
+
+/// A typed address may be anyone's, and its reply endless. Reading past `bytes` fails like a broken connection.
+pub fn within(bytes: usize, response: Response) -> Response {
+    let limit = |body| reqwest::Body::wrap(http_body_util::Limited::new(body, bytes));
+    http::Response::<reqwest::Body>::from(response).map(limit).into()
 }
 
 async fn send(request: RequestBuilder) -> Result<Response> {
     let response = request.send().await?;
     match response.error_for_status_ref() {
         Ok(_) => Ok(response),
-        Err(status) => {
-            Err(response.json().await.map_or(ClientError::Transport(status), ClientError::Refused))
-        }
+        Err(status) => Err(within(LARGEST_JSON, response)
+            .json()
+            .await
+            .map_or(ClientError::Transport(status), ClientError::Refused)),
     }
 }
 

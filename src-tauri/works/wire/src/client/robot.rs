@@ -75,8 +75,8 @@ impl Client {
         read(self.request(Method::DELETE, &format!("robot/devices/{id}"))).await
     }
 
-    pub async fn robot_borrowers(&self) -> Result<Vec<Borrower>> {
-        read(self.request(Method::GET, "robot/borrowers")).await
+    pub async fn robot_borrowers(&self, search: &str) -> Result<Vec<Borrower>> {
+        read(self.request(Method::GET, "robot/borrowers").query(&[("search", search)])).await
     }
 
     fn of_agent(&self, method: Method, id: &str, below: &str) -> RequestBuilder {

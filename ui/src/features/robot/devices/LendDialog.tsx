@@ -1,16 +1,7 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import {
-  Button,
-  Dialog,
-  ErrorNotice,
-  Loaded,
-  matchesSearch,
-  Row,
-  Rows,
-  TextInput,
-} from "../../../design";
+import { Button, Dialog, ErrorNotice, Loaded, Row, Rows, TextInput } from "../../../design";
 import { type Commands, call } from "../../../host";
 import { POLL_MS } from "../overview";
 import { useChangeDevice } from "./changes";
@@ -22,8 +13,9 @@ const MOST_SHOWN = 100;
 export function LendDialog({ device, onClose }: DeviceDialogProps): ReactNode {
   const [search, setSearch] = useState("");
   const borrowers = useQuery({
-    queryKey: ["robot.borrowers"],
-    queryFn: () => call("robot.borrowers", null),
+    queryKey: ["robot.borrowers", search],
+    queryFn: () => call("robot.borrowers", { search }),
+    placeholderData: keepPreviousData,
     // The student may be making the agent right now.
     refetchInterval: ({ state }) => !state.data?.length && POLL_MS,
   });
@@ -33,14 +25,11 @@ export function LendDialog({ device, onClose }: DeviceDialogProps): ReactNode {
     onSuccess: onClose,
   });
 
-  function list(all: Commands["robot.borrowers"]["result"]): ReactNode {
-    const found = all.filter(({ userName, className, agentName }) =>
-      matchesSearch([userName, className, agentName].join(" "), search),
-    );
+  function list(found: Commands["robot.borrowers"]["result"]): ReactNode {
     if (found.length === 0) {
       return (
         <p className="py-6 text-center text-ink-muted text-sm">
-          {all.length > 0
+          {search.trim()
             ? "没有找到，换个词试试。"
             : "你的学生还没有智能体。请他们先在 Makelore Robot 里新建一个。"}
         </p>
@@ -65,9 +54,7 @@ export function LendDialog({ device, onClose }: DeviceDialogProps): ReactNode {
             </Button>
           </Row>
         ))}
-        {found.length > MOST_SHOWN && (
-          <Row label={`还有 ${found.length - MOST_SHOWN} 个，请搜索。`} />
-        )}
+        {found.length > MOST_SHOWN && <Row label="还有更多，请搜索。" />}
       </Rows>
     );
   }

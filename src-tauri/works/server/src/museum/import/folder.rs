@@ -4,12 +4,14 @@ use std::io::{Cursor, Read};
 use std::sync::Arc;
 
 use axum::body::Bytes;
+use makelore_unzip::{Listing, Refusal};
 use works_wire::canvas::Asset;
 use zip::ZipArchive;
 
 use crate::{Error, Result};
 
 const MOST_FILES: usize = 5000;
+const MOST_MEGABYTES: u64 = 200;
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -34,15 +36,22 @@ impl Folder {
         if !bytes.starts_with(b"PK\x03\x04") && !bytes.starts_with(b"PK\x05\x06") {
             return Ok(alone);
         }
-        let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|cause| {
-            Error::invalid("这个文件打不开，可能不完整。请重新压缩或保存后再试。").detail(cause.to_string())
-        })?;
+        let zip =
+            makelore_unzip::directory(Cursor::new(bytes), Listing::Short).map_err(
+                |refusal| match refusal {
+                    Refusal::Damaged(cause) => {
+                        Error::invalid("这个文件打不开，可能不完整。请重新压缩或保存后再试。").detail(cause)
+                    }
+                    _ => too_much(),
+                },
+            )?;
         // An XLSX is a ZIP too.
         if zip.index_for_name("[Content_Types].xml").is_some() {
             return Ok(alone);
         }
-        if zip.len() > MOST_FILES {
-            return Err(Error::invalid(format!("一次最多导入 {MOST_FILES} 个文件。请分几次导入。")));
+        let sizes = (0..zip.len()).filter_map(|index| Some(zip.by_index_data(index).ok()?.size()));
+        if zip.len() > MOST_FILES || sizes.fold(0, u64::saturating_add) > MOST_MEGABYTES << 20 {
+            return Err(too_much());
         }
 
         let mut files: Vec<_> = makelore_unzip::names(&zip).into_iter().enumerate().collect();
@@ -63,9 +72,16 @@ impl Folder {
         let unreadable =
             || Error::invalid("读不出这个文件，压缩包可能设了密码或已损坏。请先解压，再导入那个文件夹。");
         let (entry, mut bytes) = (zip.by_index(index).map_err(|_| unreadable())?, Vec::new());
-        entry.take(Asset::LARGEST_UPLOAD as u64 + 1).read_to_end(&mut bytes).map_err(|_| unreadable())?;
+        let most = entry.size().min(Asset::LARGEST_UPLOAD as u64) + 1;
+        entry.take(most).read_to_end(&mut bytes).map_err(|_| unreadable())?;
         within_limit(bytes.into())
     }
+}
+
+fn too_much() -> Error {
+    Error::invalid(format!(
+        "一次最多导入 {MOST_FILES} 个文件，解压后最多 {MOST_MEGABYTES} MB。请分几次导入。"
+    ))
 }
 
 fn within_limit(bytes: Bytes) -> Result<Bytes> {
