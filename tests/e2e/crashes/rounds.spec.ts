@@ -49,6 +49,8 @@ test("after every crash and broken connection, nothing is lost, doubled or left 
   }
 
   console.log(`Seed ${SEED}\n${tally}`);
+  const unused = (await players.school.finish()) + (await players.home.finish());
+  console.log(`Stored files that no row names: ${unused}`);
   expect(tally.landed, "faults that landed during their activity").toBeGreaterThanOrEqual(
     Math.ceil(rounds.length * LEAST_LANDED),
   );

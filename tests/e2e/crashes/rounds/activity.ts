@@ -11,6 +11,8 @@ export interface Activity {
   prepare(mark: string): Promise<Errand>;
   /** All that the user has been told is done, in any round, is still there, and once. */
   expectKept(): Promise<void>;
+  /** What the host passes on at its own pace has arrived. Asked once, after the last round. */
+  expectDelivered?(): Promise<void>;
 }
 
 export interface Errand {

@@ -1,7 +1,7 @@
 // Every file of the computer and the server opens, and nothing temporary lies about.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, extname, join, relative } from "node:path";
 import { expect } from "@playwright/test";
 import { sha256 } from "../../../host/support/learning.ts";
@@ -22,7 +22,8 @@ const READERS: Record<string, (path: string) => unknown> = {
 };
 
 /** What is written beside its place, and the folders in which the host works. */
-const TEMPORARY = /(^|\/)\.makelore-[^/]*$|\/(releases|plugins\/staging)\/[^/]+$|\/undo-\d+\.json$/;
+const TEMPORARY =
+  /(^|\/)\.makelore-[^/]*$|\/(releases|plugins\/staging)\/[^/]+$|\/undo-\d+\.json$|\.pmem\/\.lock$/;
 
 /** The host may still be clearing up, or writing down its last words. */
 export async function expectFilesSound(place: Place): Promise<void> {
@@ -43,14 +44,24 @@ function* flawsIn({ app: { computer }, serverDir }: Place): Generator<string> {
 }
 
 function* flawsInStore(place: Place): Generator<string> {
-  const rows = place.query<{ key: string; sha256: string }>(
-    "SELECT key, sha256 FROM files UNION ALL SELECT key, sha256 FROM tenant_files",
-  );
-  for (const row of rows) {
+  for (const row of storedFiles(place)) {
     const path = join(place.serverDir, "files", row.key);
     if (!existsSync(path)) yield `the stored file ${row.key} is missing`;
     else if (sha256(readFileSync(path)) !== row.sha256) yield `the stored file ${row.key} differs`;
   }
+}
+
+/** Those that the server had stored, and not yet recorded, when it was killed. */
+export function unusedFiles(place: Place): string[] {
+  const folder = join(place.serverDir, "files");
+  const used = new Set(storedFiles(place).map(({ key }) => join(folder, key)));
+  return [...pathsIn(folder)].filter((path) => statSync(path).isFile() && !used.has(path));
+}
+
+function storedFiles(place: Place): { key: string; sha256: string }[] {
+  return place.query(
+    "SELECT key, sha256 FROM files UNION ALL SELECT key, sha256 FROM tenant_files",
+  );
 }
 
 /** Folders too, but not the thousands of files that a template's packages have. */

@@ -23,7 +23,7 @@ const REMOTE = {
   repeated: 3,
 };
 /** Where the product gives up on a silent connection within about half a minute. */
-const IMPATIENT = { ...REMOTE, silenced: 0.5 };
+const IMPATIENT = { silenced: 1.2, ...REMOTE };
 const EMBEDDED = { "host killed": 6, cut: 1, "reply lost": 1 };
 
 /** How often each activity is drawn, and each fault that can touch it there. */

@@ -10,7 +10,7 @@ import { devicePackage } from "./activities/package.ts";
 import { plugin } from "./activities/plugin.ts";
 import { publishing } from "./activities/publishing.ts";
 import type { Activity, Errand, Harm, Setback } from "./activity.ts";
-import { expectFilesSound } from "./files.ts";
+import { expectFilesSound, unusedFiles } from "./files.ts";
 import { expectNothingRunning } from "./leftovers.ts";
 import type { Beat, Place } from "./place.ts";
 import type { ActivityName, Round } from "./plan.ts";
@@ -55,6 +55,12 @@ export class Player {
     } finally {
       clearTimeout(limit);
     }
+  }
+
+  /** After the last round. Gives how many of the server's files no row names, which only waste room. */
+  async finish(): Promise<number> {
+    for (const { activity } of this.#known.values()) await activity.expectDelivered?.();
+    return this.#known.size > 0 ? unusedFiles(this.place).length : 0;
   }
 
   async #play(round: Round): Promise<void> {

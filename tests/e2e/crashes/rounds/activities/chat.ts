@@ -68,6 +68,7 @@ export async function chat(place: Place): Promise<Activity> {
         },
       };
     },
+    expectDelivered: () => talk.expectDelivered(),
     async expectKept() {
       await talk.expectKept();
       const timesOf = effects();

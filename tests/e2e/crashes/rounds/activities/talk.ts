@@ -5,6 +5,7 @@ import { randomUUID } from "node:crypto";
 import { lastUserText, type Step } from "../../../../doubles/model/index.ts";
 import type { TimelineNode } from "../../../../host/support/bridge.ts";
 import type { Chat } from "../../../../host/support/chat.ts";
+import { eventually } from "../../../../host/support/eventually.ts";
 import { SCHOOL_MODEL } from "../../../../host/support/services.ts";
 import { lineOf, type Timeline } from "../../../../host/support/timeline.ts";
 import { type Errand, type Harm, rotating, Setback } from "../activity.ts";
@@ -23,6 +24,8 @@ export class Talk {
   readonly #nextChat: () => Promise<Chat>;
   /** Messages that were confirmed as sent, and answers that were shown as finished. */
   readonly #acknowledged = new Set<string>();
+  /** The answers whose turn was seen to end, by which time they are in the outbox. */
+  readonly #inOutbox: string[] = [];
 
   static async start(place: Place): Promise<Talk> {
     const offered = place.showing(place.bridge.subscribe("models.accounts", null));
@@ -90,6 +93,7 @@ export class Talk {
         if (last?.kind === "error") throw new Setback({ code: last.code, message: last.text });
         assert.ok(isAnswer(last), JSON.stringify(last));
         this.#acknowledged.add(`text: ${answer}`);
+        if (!isRetry) this.#inOutbox.push(answer);
       },
       expectDone: (harm) => this.#expectCharged(mark, this.#charges().slice(chargesBefore), harm),
     } satisfies Errand;
@@ -104,6 +108,14 @@ export class Talk {
     }
     const kept = lines.filter((line) => this.#acknowledged.has(line));
     assert.deepEqual(kept, [...this.#acknowledged]);
+  }
+
+  async expectDelivered(): Promise<void> {
+    const missing = () => {
+      const arrived = JSON.stringify(this.#place.query("SELECT messages FROM observations"));
+      return this.#inOutbox.filter((answer) => !arrived.includes(answer));
+    };
+    await eventually(missing).toEqual([]);
   }
 
   #open(chat: Chat): Promise<Timeline> {
