@@ -119,7 +119,7 @@ test(
     expect(await seeSchoolAgain({ principal, pupil }, before)).toEqual(before);
     const [work] = await pupil.ask<Work[]>("GET", "/api/projects");
     expect(String(await bytesOf(fetch(`${work?.link}${work?.liveVersion}/`)))).toContain("第一版");
-    // With the same gateway token, and the vendor's key as it was sealed.
+    // The app has not signed in again, and the vendor's key is as it was sealed.
     await chat.turn("搬家之后", say("到新家了。"));
     await chat.until(({ nodes }) => nodes.at(-1)?.text === "到新家了。");
     await cluster.expectTidy();
@@ -145,7 +145,7 @@ test("a move that would lose something is refused", SLOW, async ({ school, clust
     /无法连接 PostgreSQL/,
   );
   await check({ ...target, WORKS_S3_BUCKET: "mistyped" }, /存储桶/);
-  await check({ ...target, WORKS_MASTER_KEY: MASTER_KEY }, /主密钥/);
+  await check({ ...target, WORKS_MASTER_KEY: MASTER_KEY }, /master_key/);
 
   const [files, aside] = [join(school.dataDir, "files"), join(school.dataDir, "别处")];
   renameSync(files, aside);

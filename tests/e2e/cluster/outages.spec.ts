@@ -197,6 +197,26 @@ test("S3 goes away, and comes back with no restart", SLOW, async ({ cluster, ven
   await cluster.expectTidy();
 });
 
+test(
+  "requests that have reached a busy node are answered before it stops",
+  SLOW,
+  async ({ cluster }) => {
+    await cluster.start();
+    const [admin, [{ program }]] = [await cluster.admin(), cluster.nodes];
+    program.child.kill("SIGSTOP");
+    let answered = 0;
+    // nginx sends no POST a second time.
+    const replies = race([admin], 16, (it) =>
+      it.fetch("POST", "/api/auth/ticket").finally(() => answered++),
+    );
+    await expect.poll(() => answered).toBe(8);
+    const stopped = program.stop();
+    program.child.kill("SIGCONT");
+    expect(await tally(replies)).toEqual({ 200: 16 });
+    await stopped;
+  },
+);
+
 test("a rolling restart fails no request and cuts no answer", SLOW, async ({ cluster, vendor }) => {
   const roomy = {
     WORKS_LIMITS_REQUESTS_PER_MINUTE: "100000",
