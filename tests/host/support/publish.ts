@@ -162,6 +162,15 @@ export function submitVersion(
   build: Files,
   source: Files = build,
 ): Promise<Work> {
+  const { submission, archives } = versionOf(work, build, source);
+  return postForm(author, `/api/projects/${work.id}/versions`, {
+    submission: JSON.stringify(submission),
+    ...archives,
+  });
+}
+
+/** The parts of that request. */
+export function versionOf(work: Work, build: Files, source: Files = build) {
   const archives = { source: zipOf(entriesOf(source)), build: zipOf(entriesOf(build)) };
   const submission = {
     operationId: randomUUID(),
@@ -172,10 +181,7 @@ export function submitVersion(
       build: listingOf(archives.build, build),
     },
   };
-  return postForm(author, `/api/projects/${work.id}/versions`, {
-    submission: JSON.stringify(submission),
-    ...archives,
-  });
+  return { submission, archives };
 }
 
 /** Approves the work's newest version, or with a `reason` rejects it. */
