@@ -1,11 +1,16 @@
 //! Writing that never leaves half a file.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::Duration;
 
 /// Of what is written beside its place, and then renamed.
 pub const TEMPORARY_PREFIX: &str = ".makelore-";
+/// A younger one may be another process's.
+const ABANDONED_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// Replaces `path` in one step, keeping its permissions. A link at `path` is replaced, not followed.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -44,10 +49,67 @@ fn stage(
     new_mode: u32,
     kept: Option<fs::Permissions>,
 ) -> io::Result<tempfile::NamedTempFile> {
+    let folder = folder_for(path, kept.as_ref())?;
+    sweep_once(folder);
+    #[cfg(target_os = "linux")]
+    if let Some(file) = stage_unnamed(folder, bytes, new_mode, kept.clone())? {
+        return Ok(file);
+    }
     let mut file = temporary(path, "", new_mode, kept)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
+}
+
+/// It gets its name only once it is whole, so a kill leaves nothing. `None` where the file system cannot do that.
+#[cfg(target_os = "linux")]
+fn stage_unnamed(
+    folder: &Path,
+    bytes: &[u8],
+    new_mode: u32,
+    kept: Option<fs::Permissions>,
+) -> io::Result<Option<tempfile::NamedTempFile>> {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let Ok(mut file) = open(folder, flags, Mode::from_raw_mode(new_mode)).map(fs::File::from) else {
+        return Ok(None);
+    };
+    kept.into_iter().try_for_each(|permissions| file.set_permissions(permissions))?;
+    file.write_all(bytes)?;
+    file.sync_all()?;
+    let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+    let name = |path: &Path| Ok(linkat(CWD, &unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW)?);
+    let named = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, name).ok();
+    Ok(named.map(|named| tempfile::NamedTempFile::from_parts(file, named.into_temp_path())))
+}
+
+/// Removes what killed writers have left, at this process's first write to the folder.
+fn sweep_once(folder: &Path) {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    if !SWEPT.lock().is_ok_and(|mut swept| swept.insert(folder.into())) {
+        return;
+    }
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let random = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
+        let is_ours = random
+            .is_some_and(|rest| rest.len() == 6 && rest.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if is_ours && age() > Some(ABANDONED_AFTER) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn folder_for<'a>(path: &'a Path, kept: Option<&fs::Permissions>) -> io::Result<&'a Path> {
+    // Renaming would get around the protection.
+    if kept.is_some_and(fs::Permissions::readonly) {
+        return Err(ErrorKind::PermissionDenied.into());
+    }
+    Ok(path.parent().ok_or(ErrorKind::IsADirectory)?)
 }
 
 #[cfg_attr(windows, expect(unused_variables))]
@@ -57,17 +119,11 @@ fn temporary(
     new_mode: u32,
     kept: Option<fs::Permissions>,
 ) -> io::Result<tempfile::NamedTempFile> {
-    // Renaming would get around the protection.
-    if kept.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(ErrorKind::PermissionDenied.into());
-    }
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(new_mode));
-    let file = builder
-        .prefix(TEMPORARY_PREFIX)
-        .suffix(suffix)
-        .tempfile_in(path.parent().ok_or(ErrorKind::IsADirectory)?)?;
+    let file =
+        builder.prefix(TEMPORARY_PREFIX).suffix(suffix).tempfile_in(folder_for(path, kept.as_ref())?)?;
     if let Some(permissions) = kept {
         file.as_file().set_permissions(permissions)?;
     }
@@ -90,6 +146,21 @@ mod tests {
         assert_eq!(fs::read_to_string(&path).unwrap(), expected);
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, mode);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_a_killed_writer_s_old_litter_is_swept() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, minutes) in
+            [(".makelore-Ab3xYz", 11), (".makelore-Young1", 1), (".makelore-notes.txt", 11)]
+        {
+            let file = fs::File::create(folder.path().join(name)).unwrap();
+            file.set_modified(std::time::SystemTime::now() - Duration::from_secs(minutes * 60)).unwrap();
+        }
+        write(&folder.path().join("a"), b"").unwrap();
+        let left: BTreeSet<_> =
+            fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+        assert_eq!(left, [".makelore-Young1", ".makelore-notes.txt", "a"].map(Into::into).into());
     }
 
     #[test]

@@ -24,10 +24,23 @@ pub fn directory<R: Read + Seek>(mut file: R, listing: Listing) -> Result<ZipArc
     if file.seek(SeekFrom::End(0)).map_err(|cause| damaged(&cause))? > most {
         let mut metered = Metered { file: &mut file, left: most };
         if let Err(cause) = ZipArchive::new(&mut metered).map(drop) {
-            return Err(if metered.left == 0 { Refusal::TooMany } else { damaged(&cause) });
+            // One that is cut short is searched from end to end.
+            return Err(if metered.left == 0 && has_end_record(&mut file).unwrap_or(false) {
+                Refusal::TooMany
+            } else {
+                damaged(&cause)
+            });
         }
     }
     ZipArchive::new(file).map_err(|cause| damaged(&cause))
+}
+
+fn has_end_record(file: &mut (impl Read + Seek)) -> io::Result<bool> {
+    let mut tail = Vec::new();
+    // The record, and the longest comment.
+    file.seek(SeekFrom::End(-22 - 0xffff))?;
+    file.read_to_end(&mut tail)?;
+    Ok(tail.windows(4).any(|signature| signature == b"PK\x05\x06"))
 }
 
 struct Metered<R> {

@@ -36,7 +36,7 @@ impl Lock {
     /// pmem's lock is a folder.
     pub fn also_against_pmem(&mut self) -> Result<()> {
         let started = Instant::now();
-        while let Err(cause) = fs::create_dir(&self.pmem) {
+        while let Err(cause) = self.try_pmem() {
             if cause.kind() != AlreadyExists {
                 return Err(Error::io("锁定", &self.pmem, &cause));
             }
@@ -57,7 +57,16 @@ impl Lock {
             std::thread::sleep(Duration::from_millis(20));
         }
         self.holds_pmem = true;
-        self.file.set_len(1).map_err(|cause| Error::io("锁定", &self.pmem, &cause))
+        Ok(())
+    }
+
+    /// The note comes first, or a kill in between would leave a lock that nobody knows for ours.
+    fn try_pmem(&self) -> std::io::Result<()> {
+        if self.pmem.symlink_metadata().is_ok() {
+            return Err(AlreadyExists.into());
+        }
+        self.file.set_len(1)?;
+        fs::create_dir(&self.pmem).inspect_err(|_| drop(self.file.set_len(0)))
     }
 
     /// One that stays is taken for abandoned after a minute.

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Extension;
-use axum::body::BodyDataStream;
 use axum::extract::Request;
 use axum::http::header;
-use futures::{StreamExt, TryStreamExt};
+use futures::TryStreamExt;
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -24,9 +23,9 @@ const BUDGET: usize = 128 << 20;
 /// These take no turn, so that uploads never hold up ordinary requests.
 const SMALL: usize = 64 << 10;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-const DRAINING: Duration = Duration::from_secs(20);
-/// Each takes far more memory than the two bytes that it may be written in.
 const MOST_JSON_VALUES: usize = 500_000;
+/// At worst, once parsed. It may be written in two.
+const BYTES_PER_VALUE: usize = 240;
 
 #[derive(Clone, Copy)]
 pub struct Largest(usize);
@@ -85,11 +84,15 @@ pub async fn read_json<T: DeserializeOwned>(server: &Server, request: Request) -
     let kind = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let kind = kind.unwrap_or_default().split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
     if kind != "application/json" && !(kind.starts_with("application/") && kind.ends_with("+json")) {
-        drain(request.into_body().into_data_stream());
         return Err(malformed());
     }
-    let Held { bytes, room } = read_with_copies(server, request, 2).await?;
-    check_values(&bytes)?;
+    let Held { bytes, mut room } = read_with_copies(server, request, 2).await?;
+    let parsed_size = if bytes.len() > SMALL { checked_values(&bytes)? * BYTES_PER_VALUE } else { 0 };
+    if parsed_size > 2 * bytes.len() {
+        // Given back first, or two that each wait for more would wait for ever.
+        drop(room);
+        room = server.bodies.room_for(parsed_size).await?;
+    }
     Ok((serde_json::from_slice(&bytes).map_err(|_| malformed())?, room))
 }
 
@@ -121,7 +124,6 @@ async fn read_with_copies(server: &Server, request: Request, copies: usize) -> R
             file.write_all(&std::mem::take(&mut bytes)).await.map_err(unavailable)?;
         }
     }
-    drain(chunks);
     let limit = if limit < 1 << 20 { format!("{} KB", limit >> 10) } else { format!("{} MB", limit >> 20) };
     Err(Error::invalid(format!("请求的内容太大了，最多 {limit}。请减少内容后重试。")))
 }
@@ -134,18 +136,11 @@ async fn load(mut file: tokio::fs::File, length: usize) -> std::io::Result<Vec<u
     Ok(bytes)
 }
 
-/// A client that is cut off while it still sends shows a network error, and not the refusal.
-fn drain(mut chunks: BodyDataStream) {
-    let discard = async move { while matches!(chunks.next().await, Some(Ok(_))) {} };
-    tokio::spawn(tokio::time::timeout(DRAINING, discard));
-}
-
-/// Before JSON from outside is parsed.
-pub fn check_values(json: &[u8]) -> Result<()> {
-    if json.len() > MOST_JSON_VALUES && count_values(json) > MOST_JSON_VALUES {
-        return Err(Error::invalid("JSON 里的值超过了 50 万个。请减少内容后重试。"));
-    }
-    Ok(())
+/// How many it has. For JSON from outside, before it is parsed.
+pub fn checked_values(json: &[u8]) -> Result<usize> {
+    Some(count_values(json))
+        .filter(|values| *values <= MOST_JSON_VALUES)
+        .ok_or_else(|| Error::invalid("JSON 里的值超过了 50 万个。请减少内容后重试。"))
 }
 
 /// About as many as parsing would make.

@@ -79,14 +79,13 @@ async fn public_client(server: &Server, url: &Url) -> Result<Client, Failure> {
 
 /// Empty for a name that is unknown here, which only a proxy can reach.
 async fn public_addresses(url: &Url) -> Result<Vec<IpAddr>, Failure> {
-    let addresses: Vec<IpAddr> = match url.host() {
-        Some(Host::Ipv4(address)) => vec![address.into()],
-        Some(Host::Ipv6(address)) => vec![address.into()],
-        Some(Host::Domain(name)) if name.trim_end_matches('.').rsplit('.').next() != Some("localhost") => {
-            let found = tokio::time::timeout(LOOKUP, tokio::net::lookup_host((name, 0))).await;
+    let addresses: Vec<IpAddr> = match plain_address(url) {
+        Some(address) => vec![address],
+        None => {
+            let lookup = tokio::net::lookup_host((url.host_str().unwrap_or_default(), 0));
+            let found = tokio::time::timeout(LOOKUP, lookup).await;
             found.into_iter().flatten().flatten().map(|address| address.ip()).collect()
         }
-        Some(Host::Domain(_)) | None => vec![Ipv4Addr::LOCALHOST.into()],
     };
     // A public address of this computer's own would lead past its firewall.
     let own: Vec<_> =
@@ -95,6 +94,20 @@ async fn public_addresses(url: &Url) -> Result<Vec<IpAddr>, Failure> {
         return Err(Failure { reason: Reason::PrivateAddress, detail: url.origin().ascii_serialization() });
     }
     Ok(addresses)
+}
+
+/// `None` for a name that must be looked up.
+fn plain_address(url: &Url) -> Option<IpAddr> {
+    match url.host()? {
+        Host::Ipv4(address) => Some(address.into()),
+        Host::Ipv6(address) => Some(address.into()),
+        Host::Domain(name) => (name.trim_end_matches('.').rsplit('.').next() == Some("localhost"))
+            .then(|| Ipv4Addr::LOCALHOST.into()),
+    }
+}
+
+pub fn is_plainly_private(url: &Url) -> bool {
+    plain_address(url).is_some_and(|address| !is_public(address))
 }
 
 fn is_public(address: IpAddr) -> bool {

@@ -4,6 +4,7 @@
 use std::io::{Seek, SeekFrom};
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 use axum::body::Bytes;
@@ -13,7 +14,7 @@ use futures::{Stream, StreamExt, TryStreamExt};
 use object_store::aws::AmazonS3Builder;
 use object_store::buffered::BufWriter;
 use object_store::local::LocalFileSystem;
-use object_store::{GetOptions, GetResult, GetResultPayload, ObjectStore, ObjectStoreExt};
+use object_store::{ClientOptions, GetOptions, GetResult, GetResultPayload, ObjectStore, ObjectStoreExt};
 use sha2::{Digest, Sha256};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio_util::io::ReaderStream;
@@ -209,6 +210,13 @@ pub fn identity(config: &Config) -> std::io::Result<String> {
 
 fn bucket(s3: &S3) -> object_store::Result<impl ObjectStore> {
     crate::config::install_tls();
+    // The usual 30 s would cover a whole download, at the pace of a student's network.
+    let mut options = ClientOptions::new().with_allow_http(true).with_timeout(Duration::from_secs(3600));
+    let endpoint = s3.endpoint.as_deref().and_then(|endpoint| url::Url::parse(endpoint).ok());
+    if let Some(endpoint) = endpoint.filter(crate::downloads::is_plainly_private) {
+        // The environment's proxy is for the internet. The only way to have none is one that excludes everything.
+        options = options.with_proxy_url(endpoint.as_str()).with_proxy_excludes("*,0.0.0.0/0,::/0");
+    }
     let builder = AmazonS3Builder::new()
         .with_bucket_name(&s3.bucket)
         .with_region(s3.region.as_deref().unwrap_or("us-east-1"))
@@ -217,12 +225,7 @@ fn bucket(s3: &S3) -> object_store::Result<impl ObjectStore> {
         .with_secret_access_key(&s3.secret_access_key)
         .with_virtual_hosted_style_request(s3.virtual_hosted)
         .with_retry(object_store::RetryConfig { max_retries: 3, ..Default::default() })
-        // The usual 30 s would cover a whole download, at the pace of a student's network.
-        .with_client_options(
-            object_store::ClientOptions::new()
-                .with_allow_http(true)
-                .with_timeout(std::time::Duration::from_secs(3600)),
-        );
+        .with_client_options(options);
     s3.endpoint
         .iter()
         .fold(builder, |builder, endpoint| builder.with_endpoint(endpoint.trim_end_matches('/')))

@@ -3,6 +3,7 @@
 //! its own, and trusts no client, on loopback or not.
 
 mod admin;
+mod allocator;
 mod auth;
 mod backup;
 mod bodies;
@@ -103,6 +104,7 @@ pub struct Server {
 impl Server {
     /// Opens the data, creating or migrating it as needed.
     pub async fn open(config: Config) -> anyhow::Result<Self> {
+        allocator::give_back_large_blocks();
         let pool = database::open(&config).await?;
         Ok(Self {
             pool,

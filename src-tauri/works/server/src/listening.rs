@@ -1,11 +1,15 @@
 //! Accepts connections. Unlike `axum::serve`, it lets go of a client that has fallen silent.
 
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{ConnectInfo, Request};
 use axum::serve::Listener;
-use hyper::body::Incoming;
+use futures::StreamExt;
+use hyper::body::{Frame, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -18,6 +22,7 @@ use tower_http::timeout::TimeoutBody;
 /// Also ends an idle connection, so it is longer than clients and proxies keep theirs.
 const HEAD_PATIENCE: Duration = Duration::from_secs(100);
 const BODY_SILENCE: Duration = Duration::from_secs(60);
+const DRAINING: Duration = Duration::from_secs(20);
 /// For each direction of a connection, and so the largest head.
 const BUFFER_BYTES: usize = 128 << 10;
 
@@ -30,7 +35,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, closing: Cancellat
         let (routes, closing) = (TowerToHyperService::new(router.clone()), closing.clone());
         let answer = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(ConnectInfo(peer));
-            routes.call(request.map(|body| TimeoutBody::new(BODY_SILENCE, body)))
+            routes.call(request.map(Draining::around))
         });
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE).max_buf_size(BUFFER_BYTES);
@@ -47,4 +52,39 @@ pub async fn serve(mut listener: TcpListener, router: Router, closing: Cancellat
     drop(listener);
     connections.close();
     connections.wait().await;
+}
+
+/// A body whose rest is thrown away if a route refuses it unread. A client that is cut off while it still
+/// sends shows a network error, and not the refusal. `None` once it has ended.
+struct Draining(Option<Body>);
+
+impl Draining {
+    fn around(body: Incoming) -> Self {
+        Self((!body.is_end_stream()).then(|| Body::new(TimeoutBody::new(BODY_SILENCE, body))))
+    }
+}
+
+impl HttpBody for Draining {
+    type Data = Bytes;
+    type Error = axum::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, axum::Error>>> {
+        let Some(body) = &mut self.0 else { return Poll::Ready(None) };
+        let frame = ready!(Pin::new(body).poll_frame(context));
+        self.0.take_if(|_| !matches!(frame, Some(Ok(_))));
+        Poll::Ready(frame)
+    }
+}
+
+impl Drop for Draining {
+    fn drop(&mut self) {
+        if let Some((body, runtime)) = self.0.take().zip(tokio::runtime::Handle::try_current().ok()) {
+            let mut chunks = body.into_data_stream();
+            let discard = async move { while matches!(chunks.next().await, Some(Ok(_))) {} };
+            runtime.spawn(async { tokio::time::timeout(DRAINING, discard).await });
+        }
+    }
 }

@@ -47,12 +47,13 @@ pub async fn count(server: &Server, user_id: &str) -> Result<()> {
         if let Ok(total) =
             upsert.bind(i64::from(step)).bind((minute + 2) * 60).fetch_one(&server.ledger).await
         {
-            let elsewhere = u32::try_from(total).unwrap_or(u32::MAX).saturating_sub(tally.here);
-            tally.elsewhere = elsewhere;
+            let total = u32::try_from(total).unwrap_or(u32::MAX);
+            tally = Tally { here: total, elsewhere: 0 };
             if server.now() / 60 == minute {
-                server
-                    .rates
-                    .change(user_id, minute, |kept| kept.elsewhere = kept.elsewhere.max(elsewhere))?;
+                // By what this node has counted now, since its later requests may have overtaken this one.
+                let learn =
+                    |kept: &mut Tally| kept.elsewhere = kept.elsewhere.max(total.saturating_sub(kept.here));
+                server.rates.change(user_id, minute, learn)?;
             }
         }
     }

@@ -115,8 +115,12 @@ async fn connect(config: &Config) -> anyhow::Result<(AnyPool, Option<PathBuf>)> 
             "这里的数据已经搬到 PostgreSQL 了。请在配置里写上 database_url；确实要回到搬走前的旧数据，请删除数据文件夹里的 {MOVED_FILE}。"
         ),
         None => {
-            let advice =
-                || format!("无法打开数据库“{}”。请检查权限，或从备份恢复；文件没有被改动。", file.display());
+            let advice = || {
+                format!(
+                    "无法打开数据库“{}”。请检查磁盘空间和权限，或从备份恢复；文件没有被改动。",
+                    file.display()
+                )
+            };
             (open_sqlite(&file).await.with_context(advice)?, Some(file))
         }
     })

@@ -21,8 +21,8 @@ impl Trouble {
             return match (&code[..2], &*code) {
                 (_, "53100" | "25006") => Some(Self::Unwritable),
                 (_, "54000") | ("22", _) => Some(Self::Unstorable),
-                ("08" | "57", _) => Some(Self::Away),
-                ("40" | "53", _) => Some(Self::Busy),
+                ("08" | "57", _) | (_, "25P03") => Some(Self::Away),
+                ("40" | "53", _) | (_, "55P03") => Some(Self::Busy),
                 _ => None,
             };
         }

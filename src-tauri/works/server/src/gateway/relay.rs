@@ -27,6 +27,8 @@ const LONGEST_CALL: Duration = Duration::from_secs(30 * 60);
 const LONGEST_SILENCE: Duration = Duration::from_secs(5 * 60);
 const USUAL_ANSWER: i64 = 8192;
 const LONGEST_ANSWER: i64 = 128_000;
+/// Even with no allowance to protect, an endless answer must end.
+const LONGEST_THOUGHT: i64 = 64_000;
 /// With room for less, an answer is cut before it has said anything.
 const SHORTEST_ANSWER: i64 = 256;
 const LIMIT_FIELDS: [&str; 2] = ["max_tokens", "max_completion_tokens"];
@@ -118,8 +120,11 @@ impl Call {
         self.restrict(&mut request, affordable.max(1));
 
         // Some models think on past any limit. Twice, since the estimate errs high.
-        let most_output =
-            2 * if reservation.is_capped { affordable.max(SHORTEST_ANSWER) } else { 2 * LONGEST_ANSWER };
+        let most_output = if reservation.is_capped {
+            affordable.max(SHORTEST_ANSWER) * 2
+        } else {
+            asked * 2 + LONGEST_THOUGHT
+        };
 
         let ending = tokio::select! {
             biased;

@@ -1,8 +1,10 @@
 //! Works in the database, as one caller may see them.
 
+use std::collections::HashMap;
+
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use sqlx::{Any, AnyConnection, Transaction};
+use sqlx::{Any, AnyConnection, AssertSqlSafe, Transaction};
 use works_wire::auth::{Module, Role};
 use works_wire::works::{NewWork, VersionStatus, Work, WorkVersion};
 
@@ -85,6 +87,8 @@ impl Viewer {
             sqlx::query_as_with(select, filter.arguments(&self.caller)).bind(wanted.id).bind(wanted.key);
         let select = select.bind(time).bind(key).bind(most as i64);
         let rows: Vec<Row> = select.fetch_all(&mut *connection).await?;
+        let mut versions =
+            versions_of(connection, &rows.iter().map(|row| row.0.clone()).collect::<Vec<_>>()).await?;
         let mut found = Vec::new();
         for (
             id,
@@ -100,10 +104,7 @@ impl Viewer {
         ) in rows
         {
             let NewWork { operation_id, key, kind, title, summary } = from_json(&details)?;
-            let versions = sqlx::query_scalar(
-                "SELECT record FROM work_versions WHERE work_id = $1 ORDER BY number DESC",
-            );
-            let versions: Vec<String> = versions.bind(&id).fetch_all(&mut *connection).await?;
+            let versions = versions.remove(&id).unwrap_or_default();
             let work = Work {
                 id,
                 key,
@@ -118,7 +119,7 @@ impl Viewer {
                 taken_down: Some(taken_down).filter(|reason| !reason.is_empty()),
                 // A student's reach is only their own.
                 can_review: self.caller.me.role != Role::Student || self.server.config.authors_review,
-                versions: versions.iter().map(|record| from_json(record)).collect::<Result<_, _>>()?,
+                versions,
             };
             found.push(Stored { work, operation_id, cover_key, submitted_at });
         }
@@ -158,6 +159,25 @@ impl Viewer {
     pub fn is_author(&self, work: &Work) -> bool {
         work.author_id == self.caller.me.id
     }
+}
+
+/// Each work's, newest first, in one query for a whole page.
+async fn versions_of(
+    connection: &mut AnyConnection,
+    work_ids: &[String],
+) -> Result<HashMap<String, Vec<WorkVersion>>> {
+    let places: String = (1..=work_ids.len()).map(|place| format!(", ${place}")).collect();
+    let select = format!(
+        "SELECT work_id, record FROM work_versions WHERE work_id IN (''{places}) ORDER BY number DESC"
+    );
+    let select = work_ids
+        .iter()
+        .fold(sqlx::query_as::<_, (String, String)>(AssertSqlSafe(select)), |select, id| select.bind(id));
+    let mut versions = HashMap::<_, Vec<_>>::new();
+    for (work_id, record) in select.fetch_all(connection).await? {
+        versions.entry(work_id).or_default().push(from_json(&record)?);
+    }
+    Ok(versions)
 }
 
 /// For what a reviewer has taken off the link, or its author could roll back to it.

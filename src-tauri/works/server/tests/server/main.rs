@@ -42,6 +42,7 @@ mod canvas;
 mod gateway;
 mod learning;
 mod museum;
+mod nodes;
 mod passwords;
 mod people;
 mod plugins;
