@@ -11,6 +11,7 @@ export { CopyButton } from "./CopyButton";
 export { copyLater, copyText } from "./clipboard";
 export { useCompositionGuard } from "./composition";
 export { BareDialog, Dialog, DialogBody, DialogFrame, type DialogProps, Drawer } from "./Dialog";
+export { revealDirections } from "./directions";
 export { EmptyState } from "./EmptyState";
 export { ErrorBoundary } from "./ErrorBoundary";
 export { ErrorDetail } from "./ErrorDetail";

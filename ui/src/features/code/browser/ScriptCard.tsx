@@ -3,7 +3,7 @@
 import { clsx } from "clsx";
 import { MessageSquarePlus } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { Button, Spinner, toast } from "../../../design";
+import { Button, revealDirections, Spinner, toast } from "../../../design";
 import { call, type HostError } from "../../../host";
 import { usePanel } from "./panel";
 import { quoteScriptFailure } from "./quotes";
@@ -55,7 +55,7 @@ export function ScriptQuestion({ plan, path, onDismiss }: QuestionProps): ReactN
     <Card
       title="要运行这个项目的启动命令吗？"
       text={`预览会${steps}运行下面的命令。它能读写你电脑上的文件，请只运行你信任的项目。`}
-      command={plan.script}
+      command={plan.script && revealDirections(plan.script)}
     >
       <Button variant="ghost" onClick={onDismiss}>
         取消

@@ -94,6 +94,12 @@ test("the second half of a double click does not allow what has just appeared", 
   expect(answers(host)).toEqual([{ type: "deny" }]);
 });
 
+test("a command cannot be made to read as another", async () => {
+  const command = { title: "运行？", subject: "echo \u202e; rm a", preview: "", reason: null };
+  await ask({ id: "r", kind: "approval", remembers: "command", canRemember: false, ...command });
+  expect(screen.getByLabelText("等待确认").textContent).toContain("echo ⟨U+202E⟩; rm a");
+});
+
 test("a confirmation that appears while typing is not accepted by Enter", async () => {
   const host = await open(running);
   await userEvent.type(await composer(), "好");

@@ -1,6 +1,6 @@
 import { ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "../../../design";
+import { Button, revealDirections } from "../../../design";
 import { RequestCard, type RequestProps } from "./RequestCard";
 
 /** Asks for what no permission mode can grant, so it offers no 始终允许. */
@@ -31,7 +31,7 @@ export function Confirmation({ request, onAnswer }: RequestProps<"confirmation">
         {facts.map(({ label, values }) => (
           <div key={label} className="wrap-anywhere contents">
             <dt className="text-ink-muted">{label}</dt>
-            <dd className="whitespace-pre-line">{values.join("\n")}</dd>
+            <dd className="whitespace-pre-line">{revealDirections(values.join("\n"))}</dd>
           </div>
         ))}
       </dl>

@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
+import { revealDirections } from "../../../design";
 import { LongText } from "../../../markdown/LongText";
 
 function colourChanges(text: string): ReactNode {
@@ -45,7 +46,7 @@ export function ToolText(props: ToolTextProps): ReactNode {
       <div>
         {label && <div className="mb-1 select-none text-ink-muted">{label}</div>}
         <LongText
-          text={text.trimEnd()}
+          text={revealDirections(text.trimEnd())}
           className="font-mono"
           render={diff ? colourChanges : undefined}
         />
