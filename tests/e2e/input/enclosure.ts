@@ -11,9 +11,10 @@ import { School } from "../support/school.ts";
 export const ENGINES = ["SQLite", "PostgreSQL"] as const;
 const LIMITS = { requests_per_minute: 1_000_000, model_calls_per_minute: 1_000_000 };
 
+export type Engine = (typeof ENGINES)[number];
 export type Enclosure = Awaited<ReturnType<typeof enclose>>;
 
-export async function enclose(engine: (typeof ENGINES)[number] = "SQLite", env: Env = {}) {
+export async function enclose(engine: Engine = "SQLite", env: Env = {}) {
   await using owned = new AsyncDisposableStack();
   const own = <T extends { close(): Promise<void> }>(it: T) => owned.adopt(it, () => it.close());
   const database = engine === "PostgreSQL" && owned.use(await Database.create());

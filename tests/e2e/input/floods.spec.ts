@@ -28,6 +28,8 @@ interface Flood {
   head?: string;
   /** It is repeated. */
   piece?: string;
+  /** The order for an image is answered properly, and its address is what floods. */
+  isDownload?: boolean;
 }
 
 const JSON_TEXT: Flood = { head: '{"text":"' };
@@ -92,6 +94,7 @@ check("a robot's call of a tool", askRobot, ARGUMENTS);
 check("a transcript", post("/api/speech/transcriptions?module=code", toWav(tone())), JSON_TEXT);
 check("speech", speak, { head: "RIFF" });
 check("an image in the reply", draw, { head: '{"data":[{"b64_json":"' });
+check("an image at an address", draw, { isDownload: true });
 check("a refused image", draw, REFUSAL);
 
 function check(what: string, use: Use, flood: Flood): void {
@@ -107,6 +110,10 @@ function check(what: string, use: Use, flood: Flood): void {
     ];
     const site = await startSite(Object.fromEntries(routes.map((route) => [`/v1/${route}`, pour])));
     await using _ = { [Symbol.asyncDispose]: () => site.close() };
+    if (flood.isDownload) {
+      const reply = JSON.stringify({ data: [{ url: site.serve("/picture.png", pour) }] });
+      site.serve("/v1/images/generations", reply);
+    }
     const vendorId = randomUUID();
     const draft = { provider: "custom", name: "洪水", baseUrl: `${site.origin}/v1` };
     await at.admin.ask("PUT", `/api/admin/vendors/${vendorId}`, draft);

@@ -9,13 +9,15 @@ import { PUPIL } from "../../host/support/app.ts";
 import { environment } from "../../real/conda.ts";
 import type { Account } from "../support/account.ts";
 import { outcomeOf } from "../support/processes.ts";
-import { ENGINES, type Enclosure, enclose, expectUntroubled } from "./enclosure.ts";
+import { ENGINES, type Enclosure, type Engine, enclose, expectUntroubled } from "./enclosure.ts";
 import { METRICS_TOKEN, Samples } from "./samples.ts";
 
-const SEED = process.env.MAKELORE_SEED ?? "1";
-const EXAMPLES = process.env.MAKELORE_EXAMPLES ?? "8";
+const SEED = process.env.MAKELORE_OPENAPI_SEED ?? "1";
+const EXAMPLES = process.env.MAKELORE_OPENAPI_EXAMPLES ?? "10";
 /** They turn a student away before reading the request, or do the same for anybody. */
 const NOT_FOR_STUDENTS = "^/api/(admin|auth|reviews|robot/borrowers)|/versions/\\{number\\}";
+/** The boundary values of each field are the same for anybody, and take most of the time. */
+const FOR_STUDENTS = ["--exclude-path-regex", NOT_FOR_STUDENTS, "--phases", "fuzzing"];
 
 interface Outcome {
   operation: string;
@@ -23,20 +25,30 @@ interface Outcome {
   request: string;
 }
 
-for (const engine of ENGINES)
-  test(`generated requests cause no panic and no 500 on ${engine} @slow`, async () => {
-    test.setTimeout(900_000);
+test("generated requests cause no panic and no 500 @slow", async () => {
+  // The first run installs it.
+  test.setTimeout(900_000);
+  const program = join(environment("schemathesis", [], ["schemathesis==4.32.5"]), "schemathesis");
+  const checkOn = async (engine: Engine) => {
     await using at = await enclose(engine, { WORKS_METRICS_TOKEN: METRICS_TOKEN });
     await at.school.addUser({ ...PUPIL, class: "一班" });
     const student = await at.school.signIn(PUPIL);
     await Promise.all([
-      check(at, "administrator", at.admin, []),
-      check(at, "student", student, ["--exclude-path-regex", NOT_FOR_STUDENTS]),
+      check(program, at, `an administrator on ${engine}`, at.admin, []),
+      check(program, at, `a student on ${engine}`, student, FOR_STUDENTS),
     ]);
     expectUntroubled(at);
-  });
+  };
+  await Promise.all(ENGINES.map(checkOn));
+});
 
-async function check(at: Enclosure, role: string, user: Account, filter: string[]): Promise<void> {
+async function check(
+  program: string,
+  at: Enclosure,
+  role: string,
+  user: Account,
+  filter: string[],
+): Promise<void> {
   const [samples, outcomes] = [new Samples(at, user), [] as Outcome[]];
   const hooks = await Loopback.listen(
     createServer({ keepAliveTimeout: 0 }, async (request, response) => {
@@ -51,7 +63,6 @@ async function check(at: Enclosure, role: string, user: Account, filter: string[
       }
     }),
   );
-  const program = join(environment("schemathesis", [], ["schemathesis==4.32.5"]), "schemathesis");
   const args = [
     ...["--config-file", join(import.meta.dirname, "schemathesis.toml"), "run"],
     ...[`${at.school.address}/api/openapi.json`, "--seed", SEED, "--max-examples", EXAMPLES],
@@ -81,6 +92,6 @@ async function check(at: Enclosure, role: string, user: Account, filter: string[
   expect
     .soft(byOperation.flatMap(([, all]) => all.find(({ status }) => status === 500) ?? []))
     .toEqual([]);
-  expect.soft(unreached, `operations that never succeeded for the ${role}`).toEqual([]);
-  expect.soft(code, stdout + stderr).toBe(0);
+  expect.soft(unreached, `operations that never succeeded for ${role}`).toEqual([]);
+  expect.soft(code, `${role}: ${stdout}${stderr}`).toBe(0);
 }

@@ -19,7 +19,8 @@ VENDOR = os.environ["VENDOR_URL"]
 chance = random.Random(os.environ["SEED"]).random
 test = requests.Session()
 calls: Counter[str] = Counter()
-schemathesis.serializer.alias("application/zip", "application/octet-stream")
+for media_type in ["application/zip", "audio/wav"]:
+    schemathesis.serializer.alias(media_type, "application/octet-stream")
 
 
 def blend(generated: Any, accepted: Any, share: float) -> Any:
@@ -82,7 +83,7 @@ def before_call(context: HookContext, case: Case, kwargs: dict[str, Any]) -> Non
     elif "bytes" in sample and chance() > share / 4:
         kwargs["data"] = damaged(sample["bytes"], share)
     if operation.endswith("/events"):
-        # With no news, the stream would stay open for a minute.
+        # Mostly from the start: with no news, a stream stays open for a minute.
         case.query["after"] = blend(case.query.get("after", 0), 0, share / 6)
 
     def finish(request: requests.PreparedRequest) -> requests.PreparedRequest:
