@@ -78,7 +78,9 @@ async function expectSameRows(school: School, { database }: Cluster): Promise<vo
 
 async function expectSameFiles({ dataDir }: School, { bucket }: Cluster): Promise<void> {
   const folder = join(dataDir, "files");
-  const kept = [...filesIn(folder)].map(([path, bytes]) => [relative(folder, path), sha256(bytes)]);
+  // `.store` only tells this folder from another node's.
+  const files = [...filesIn(folder)].filter(([path]) => path !== join(folder, ".store"));
+  const kept = files.map(([path, bytes]) => [relative(folder, path), sha256(bytes)]);
   const moved = (await bucket.keys()).map(async (key) => [key, sha256(await bucket.read(key))]);
   expect(kept.length).toBeGreaterThan(0);
   expect(await Promise.all(moved)).toEqual(kept.sort());
