@@ -56,7 +56,7 @@ function forbidDialogs(page: Page): void {
 
 test.use({ keyring: false });
 
-test("the console shows markup as text, and exports no formula", async ({
+test("the console shows markup as text, and exports no formula @slow", async ({
   desk,
   school,
   vendor,
