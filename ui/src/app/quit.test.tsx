@@ -1,6 +1,7 @@
 import { screen, waitFor } from "@testing-library/react";
 import { expect, onTestFinished, test } from "vitest";
-import { createDraftSaver, holdUnsaved, type RobotAddress, type RobotDevice } from "../host";
+import { createDraftSaver } from "../features/unsaved/draftSaver";
+import { holdUnsaved, type RobotAddress, type RobotDevice } from "../host";
 import { deferred, type FakeHost, signedIn } from "../test-host";
 import { press, start } from "./test-app";
 

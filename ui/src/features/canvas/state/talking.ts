@@ -1,6 +1,7 @@
 // The draft, and what is said to the design agent.
 
-import { call, createDraftSaver, toHostError, trackSave } from "../../../host";
+import { call, toHostError, trackSave } from "../../../host";
+import { createDraftSaver } from "../../unsaved/draftSaver";
 import type { Mirror } from "./mirror";
 import { runningRun } from "./shown";
 import { isUnknown, type Outgoing, paragraphs, type Store } from "./state";

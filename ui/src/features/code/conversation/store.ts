@@ -2,12 +2,12 @@ import { createStore, type StoreApi } from "zustand";
 import {
   type ConversationRef,
   call,
-  createDraftSaver,
   type HostError,
   type Message,
   type QueuedMessage,
   toHostError,
 } from "../../../host";
+import { createDraftSaver } from "../../unsaved/draftSaver";
 import { distinct, MAX_PICTURES, type Picture, uploadAll } from "../attachments/pictures";
 import { follow } from "./follow";
 import { prepend, type Transcript } from "./reducer";
