@@ -21,7 +21,8 @@ const [WARM_UP, ROUNDS] = IS_THOROUGH ? [5, 100] : [1, 3];
 
 /**
  * How far each may end above the baseline. Over 100 rounds, one of any counted thing in each round
- * is too much. Pools of threads and connections come and go, and both heaps keep caches.
+ * is too much. Pools of threads and connections come and go. The page's heap gains about 5 MiB of
+ * compiled code and of queries, which are cached for five minutes.
  * The rest of PSS is the program's code, whose share depends on who else is running it.
  */
 const SLACK: Omit<Footprint, "pssMib"> = {
@@ -29,7 +30,7 @@ const SLACK: Omit<Footprint, "pssMib"> = {
   descriptors: 8,
   threads: 8,
   anonymousMib: 25,
-  pageHeapMib: 4,
+  pageHeapMib: 8,
   nodes: 50,
   listeners: 10,
 };
