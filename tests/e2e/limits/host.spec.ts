@@ -196,8 +196,14 @@ test.describe("ZIPs", () => {
     const { id: projectId, path } = await app.createProject();
     putFiles(path, { "作文.docx": crowd });
     await adviceOf(inspect(app, crowd));
-    await adviceOf(app.bridge.call("backup.inspect", { path: saved(app, crowd) }));
     await adviceOf(app.bridge.call("deliverables.outline", { projectId, path: "作文.docx" }));
+  });
+
+  test("nor are two million of a backup, which may have one", SLOW, async () => {
+    await using app = await confinedApp();
+    const path = saved(app, overlapping({ name: "a" }, 2_000_000, String));
+    await adviceOf(app.bridge.call("backup.inspect", { path }));
+    expectLittleMemory(app.host, 640);
   });
 
   test("a saved project is restored no further than it claims", SLOW, async () => {
