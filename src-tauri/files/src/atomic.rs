@@ -9,6 +9,7 @@ use std::time::Duration;
 
 /// Of what is written beside its place, and then renamed.
 pub const TEMPORARY_PREFIX: &str = ".makelore-";
+const STAGED: &str = ".staged";
 /// A younger one may be another process's.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10 * 60);
 
@@ -55,7 +56,7 @@ fn stage(
     if let Some(file) = stage_unnamed(folder, bytes, new_mode, kept.clone())? {
         return Ok(file);
     }
-    let mut file = temporary(path, "", new_mode, kept)?;
+    let mut file = temporary(path, STAGED, new_mode, kept)?;
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
@@ -82,7 +83,7 @@ fn stage_unnamed(
     file.sync_all()?;
     let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
     let name = |path: &Path| Ok(linkat(CWD, &unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW)?);
-    let named = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, name).ok();
+    let named = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(STAGED).make_in(folder, name).ok();
     Ok(named.map(|named| tempfile::NamedTempFile::from_parts(file, named.into_temp_path())))
 }
 
@@ -94,9 +95,8 @@ fn sweep_once(folder: &Path) {
     }
     for entry in folder.read_dir().into_iter().flatten().flatten() {
         let name = entry.file_name();
-        let random = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
-        let is_ours = random
-            .is_some_and(|rest| rest.len() == 6 && rest.bytes().all(|byte| byte.is_ascii_alphanumeric()));
+        let is_ours =
+            name.to_str().is_some_and(|name| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(STAGED));
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
         if is_ours && age() > Some(ABANDONED_AFTER) {
             let _ = fs::remove_file(entry.path());
@@ -152,7 +152,7 @@ mod tests {
     fn only_a_killed_writer_s_old_litter_is_swept() {
         let folder = tempfile::tempdir().unwrap();
         for (name, minutes) in
-            [(".makelore-Ab3xYz", 11), (".makelore-Young1", 1), (".makelore-notes.txt", 11)]
+            [(".makelore-Ab3xYz.staged", 11), (".makelore-Young1.staged", 1), (".makelore-backup", 11)]
         {
             let file = fs::File::create(folder.path().join(name)).unwrap();
             file.set_modified(std::time::SystemTime::now() - Duration::from_secs(minutes * 60)).unwrap();
@@ -160,7 +160,7 @@ mod tests {
         write(&folder.path().join("a"), b"").unwrap();
         let left: BTreeSet<_> =
             fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
-        assert_eq!(left, [".makelore-Young1", ".makelore-notes.txt", "a"].map(Into::into).into());
+        assert_eq!(left, [".makelore-Young1.staged", ".makelore-backup", "a"].map(Into::into).into());
     }
 
     #[test]

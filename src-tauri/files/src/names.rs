@@ -1,8 +1,8 @@
 //! Which file names every system accepts.
 
-/// Whether some system refuses `letter` in a file's name.
+/// Whether some system refuses `letter` in a file's name, or it would make an `.exe` pass for a `.jpg`.
 pub fn is_forbidden_in_names(letter: char) -> bool {
-    letter.is_control() || r#"/\:*?"<>|"#.contains(letter)
+    letter.is_control() || crate::text::turns_direction(letter) || r#"/\:*?"<>|"#.contains(letter)
 }
 
 /// Whether Windows takes `name` for a device, as it does `aux.c`.

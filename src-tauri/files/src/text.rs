@@ -102,6 +102,17 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     detector.guess(Some(b"cn"), Utf8Detection::Deny)
 }
 
+/// Whether `sign` makes the text after it run the other way, including what is not its author's.
+pub fn turns_direction(sign: char) -> bool {
+    matches!(sign, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether Markdown's tables can be read in little memory. Each short row is padded to its header's width.
+pub fn has_modest_tables(markdown: &str) -> bool {
+    let widest = markdown.lines().map(|line| line.matches('|').count()).max().unwrap_or(0);
+    widest.saturating_mul(markdown.lines().count()) <= 100_000
+}
+
 /// At most `most_chars` characters of `text`, and an ellipsis if there were more.
 pub fn shortened(text: &str, most_chars: usize) -> String {
     text.char_indices()

@@ -81,8 +81,11 @@ pub fn decode(bytes: &[u8]) -> Result<Picture, Refusal> {
     {
         return Err(Refusal::TooLarge);
     }
+    // A progressive JPEG is first held as coefficients, of two bytes each.
+    let is_progressive = format == ImageFormat::Jpeg && bytes.windows(2).any(|marker| marker == b"\xff\xc2");
+    let needed = decoder.total_bytes() * if is_progressive { 3 } else { 1 };
     let (share, orientation) =
-        (Share::wait_for(decoder.total_bytes()), decoder.orientation().unwrap_or(Orientation::NoTransforms));
+        (Share::wait_for(needed.min(BUDGET)), decoder.orientation().unwrap_or(Orientation::NoTransforms));
     Ok(Picture { pixels: DynamicImage::from_decoder(decoder)?, orientation, format, _share: share })
 }
 

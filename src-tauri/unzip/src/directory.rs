@@ -6,23 +6,27 @@ use zip::ZipArchive;
 
 use crate::Refusal;
 
-/// How many megabytes of directory are believable. An entry usually takes about 100 bytes.
+/// What an entry takes in memory, and how much of that is beyond what it takes in the file.
+const ENTRY_BYTES: u64 = 420;
+const BEYOND_THE_FILE: u64 = 320;
+const SMALLEST_ENTRY: u64 = 46;
+
+/// About how many entries are believable: fewer with long names, and a sixth more with the shortest.
 #[derive(Clone, Copy)]
 pub enum Listing {
     /// A work, a plugin or a document.
-    Short = 2,
+    Short = 10_000,
     /// Someone's project, perhaps with its `node_modules`.
-    Long = 24,
+    Long = 150_000,
     /// A backup of the user's own.
-    Whole = 256,
+    Whole = 1_000_000,
 }
 
 pub fn directory<R: Read + Seek>(mut file: R, listing: Listing) -> Result<ZipArchive<R>, Refusal> {
-    let (most, damaged) =
-        ((listing as u64) << 20, |cause: &dyn ToString| Refusal::Damaged(cause.to_string()));
+    let (most, damaged) = (listing as u64, |cause: &dyn ToString| Refusal::Damaged(cause.to_string()));
     // The library cannot be told to stop, so a trial goes first. A ZIP's own count may be a lie.
-    if file.seek(SeekFrom::End(0)).map_err(|cause| damaged(&cause))? > most {
-        let mut metered = Metered { file: &mut file, left: most };
+    if file.seek(SeekFrom::End(0)).map_err(|cause| damaged(&cause))? > most * SMALLEST_ENTRY {
+        let mut metered = Metered { file: &mut file, left: most * ENTRY_BYTES };
         if let Err(cause) = ZipArchive::new(&mut metered).map(drop) {
             // One that is cut short is searched from end to end.
             return Err(if metered.left == 0 && has_end_record(&mut file).unwrap_or(false) {
@@ -53,7 +57,10 @@ impl<R: Read> Read for Metered<R> {
         if self.left == 0 {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
-        self.file.read(buffer).inspect(|length| self.left = self.left.saturating_sub(*length as u64))
+        let length = self.file.read(buffer)?;
+        let entries = buffer[..length].windows(4).filter(|signature| signature == b"PK\x01\x02").count();
+        self.left = self.left.saturating_sub(length as u64 + entries as u64 * BEYOND_THE_FILE);
+        Ok(length)
     }
 }
 

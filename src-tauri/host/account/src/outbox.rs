@@ -2,6 +2,7 @@
 //!
 //! A conversation is one row, so a newer snapshot replaces one that still waits.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -82,6 +83,8 @@ pub struct Outbox {
     wake: Notify,
     /// One upload at a time, so that an older snapshot cannot overtake a newer one.
     sending: Mutex<()>,
+    /// What a full disk would not take, by conversation. It is newer than any row, and so goes last.
+    unsaved: parking_lot::Mutex<HashMap<String, Observation>>,
 }
 
 impl Outbox {
@@ -93,6 +96,7 @@ impl Outbox {
             pause: watch::Sender::new(None),
             wake: Notify::new(),
             sending: Mutex::default(),
+            unsaved: Default::default(),
         })
     }
 
@@ -155,7 +159,17 @@ impl Outbox {
             }
             self.pause.send_replace(None);
         }
-        Ok(())
+        let unsaved = std::mem::take(&mut *self.unsaved.lock());
+        let mut outcome = Ok(());
+        for (id, observation) in unsaved {
+            if let Err(error) = self.upload(observation.clone()).await
+                && error.code != ErrorCode::InvalidInput
+            {
+                self.unsaved.lock().entry(id).or_insert(observation);
+                outcome = Err(error);
+            }
+        }
+        outcome
     }
 
     async fn upload(&self, observation: Observation) -> Result<()> {
@@ -214,9 +228,10 @@ impl ObservationSink for Outbox {
         async move {
             let row = (labels.0, labels.1, labels.2, now_ms().cast_signed(), Json(observation.clone()));
             if let Err(unsaved) = self.database.execute(upsert, row).await {
-                // The disk may be full, and the server's need not be.
-                let _alone = self.sending.lock().await;
-                return self.upload(observation).await.map_err(|_| unsaved);
+                tracing::warn!(%unsaved, "cannot store a conversation's questions");
+                self.unsaved.lock().insert(observation.conversation_id.clone(), observation);
+            } else {
+                self.unsaved.lock().remove(&observation.conversation_id);
             }
             self.pause.send_modify(|_| {});
             // During a pause it waits its turn, or a busy class would keep knocking at a server in trouble.

@@ -98,7 +98,9 @@ pub fn from_file_url(typed: &str) -> Option<PathBuf> {
 
 /// A full path as people paste it: in quotes, from `~`, or as a `file:` URL.
 pub fn typed_path(typed: &str) -> Option<PathBuf> {
-    let typed = typed.trim().trim_matches(['"', '\'', '“', '”']);
+    // A quote at the end alone is part of the name.
+    let (typed, quotes) = (typed.trim(), ['"', '\'', '“', '”']);
+    let typed = typed.strip_prefix(quotes).map_or(typed, |rest| rest.strip_suffix(quotes).unwrap_or(rest));
     Some(from_file_url(typed).or_else(|| from_home(typed)).unwrap_or_else(|| typed.into()))
         .filter(|path| path.is_absolute())
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-pub use makelore_files::text::{Decoded, Format, decode, decode_output, shortened};
+pub use makelore_files::text::{Decoded, Format, decode, decode_output, has_modest_tables, shortened};
 use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
 

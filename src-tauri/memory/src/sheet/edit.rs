@@ -63,7 +63,12 @@ impl Sheet {
             comment = format!(" {}", rest[scalar::without_comment(rest).len()..].trim()).trim_end().into();
             match value {
                 _ if self.value(entry) == *value => return,
-                Value::Array(items) if !items.is_empty() && !was_inline && !self.items(entry).is_empty() => {
+                Value::Array(items)
+                    if !items.is_empty()
+                        && !was_inline
+                        && self.value(entry).is_array()
+                        && !self.items(entry).is_empty() =>
+                {
                     return self.put_items(entry, items);
                 }
                 _ => {}

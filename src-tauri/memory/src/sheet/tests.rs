@@ -54,6 +54,13 @@ fn an_edit_touches_only_its_own_lines() {
     check_edit("p: {a: true}\n", |sheet| sheet.set_in("p", "b", 1), "p:\n  a: true\n  b: 1\n");
 }
 
+#[test]
+fn a_list_replaces_a_map_that_has_dashes_inside() {
+    let mut sheet = Sheet::new("a:\n b:\n - c\n", "\n");
+    sheet.set_list("a", &["d".into()]);
+    assert_eq!(sheet.render(), "a:\n  - d\n");
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

@@ -1,18 +1,37 @@
 //! Chat, in OpenAI's shape.
 
-use reqwest::Response;
+use bytes::Bytes;
+use reqwest::header::CONTENT_TYPE;
+use reqwest::{Body, Response};
 use serde_json::{Value, json};
 use works_wire::catalog::Provider;
 
 use crate::{Endpoint, Failure, Result};
 
+/// The client keeps a plain body until the reply, to send it again on a connection that was closing.
+const KEPT_FOR_RETRIES: usize = 64 << 10;
+
+struct Sending<Held> {
+    json: Vec<u8>,
+    _held: Held,
+}
+
+impl<Held> AsRef<[u8]> for Sending<Held> {
+    fn as_ref(&self) -> &[u8] {
+        &self.json
+    }
+}
+
 impl Endpoint {
     /// Returns once the reply begins. Dropping that cancels the call.
-    pub async fn chat(&self, request: Value) -> Result<Response> {
-        let call = self.post("chat/completions").json(&request);
-        // It may be large, and the reply long in coming.
+    /// A large request is freed as soon as it is sent, and `held` with it, since the reply may be long in coming.
+    pub async fn chat(&self, request: Value, held: impl Send + 'static) -> Result<Response> {
+        let json = serde_json::to_vec(&request).map_err(Failure::unexpected)?;
         drop(request);
-        self.send(call).await
+        let is_large = json.len() > KEPT_FOR_RETRIES;
+        let body = Body::from(Bytes::from_owner(Sending { json, _held: held }));
+        let body = if is_large { Body::wrap(body) } else { body };
+        self.send(self.post("chat/completions").header(CONTENT_TYPE, "application/json").body(body)).await
     }
 
     /// The field that limits an answer's length.

@@ -35,13 +35,16 @@ pub fn at_most(bytes: usize) -> Extension<Largest> {
     Extension(Largest(bytes))
 }
 
-/// The bytes of bodies that a node holds at once.
+/// The bytes of bodies that a node holds at once. Files have their own, so that an import holds up no conversation.
 #[derive(Clone)]
-pub struct Budget(Arc<Semaphore>);
+pub struct Budget {
+    json: Arc<Semaphore>,
+    files: Arc<Semaphore>,
+}
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(Arc::new(Semaphore::new(BUDGET)))
+        Self { json: Semaphore::new(BUDGET).into(), files: Semaphore::new(BUDGET).into() }
     }
 }
 
@@ -52,11 +55,16 @@ pub struct Room {
 }
 
 impl Budget {
-    async fn room_for(&self, bytes: usize) -> Result<Room> {
-        if bytes <= SMALL {
+    async fn room_for(&self, length: usize, values: Option<usize>) -> Result<Room> {
+        if length <= SMALL {
             return Ok(Room::default());
         }
-        let turn = self.0.clone().acquire_many_owned(bytes.min(BUDGET) as u32);
+        // JSON is there as text and as values.
+        let (budget, bytes) = match values {
+            Some(values) => (&self.json, length + length.max(values * BYTES_PER_VALUE)),
+            None => (&self.files, length),
+        };
+        let turn = budget.clone().acquire_many_owned(bytes.min(BUDGET) as u32);
         let busy = |_| Error::new(ProblemCode::Unavailable, "同时上传的内容太多了。请过一会儿再试。");
         let share = tokio::time::timeout(LONGEST_WAIT, turn).await.map_err(busy)?.map_err(Error::internal)?;
         Ok(Room { _share: Some(share) })
@@ -75,7 +83,7 @@ impl AsRef<[u8]> for Held {
 }
 
 pub async fn read(server: &Server, request: Request) -> Result<Held> {
-    read_with_copies(server, request, 1).await
+    read_counting(server, request, None).await
 }
 
 pub async fn read_json<T: DeserializeOwned>(server: &Server, request: Request) -> Result<(T, Room)> {
@@ -86,17 +94,11 @@ pub async fn read_json<T: DeserializeOwned>(server: &Server, request: Request) -
     if kind != "application/json" && !(kind.starts_with("application/") && kind.ends_with("+json")) {
         return Err(malformed());
     }
-    let Held { bytes, mut room } = read_with_copies(server, request, 2).await?;
-    let parsed_size = if bytes.len() > SMALL { checked_values(&bytes)? * BYTES_PER_VALUE } else { 0 };
-    if parsed_size > 2 * bytes.len() {
-        // Given back first, or two that each wait for more would wait for ever.
-        drop(room);
-        room = server.bodies.room_for(parsed_size).await?;
-    }
+    let Held { bytes, room } = read_counting(server, request, Some(Values::default())).await?;
     Ok((serde_json::from_slice(&bytes).map_err(|_| malformed())?, room))
 }
 
-async fn read_with_copies(server: &Server, request: Request, copies: usize) -> Result<Held> {
+async fn read_counting(server: &Server, request: Request, mut values: Option<Values>) -> Result<Held> {
     let limit = request.extensions().get().map_or(USUAL_LIMIT, |Largest(bytes)| *bytes);
     let declared = request.headers().get(header::CONTENT_LENGTH);
     let declared: usize = declared.and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0);
@@ -106,13 +108,14 @@ async fn read_with_copies(server: &Server, request: Request, copies: usize) -> R
     let interrupted = |_| Error::invalid("上传中断了。请检查网络后重试。");
     while declared.max(length) <= limit {
         let Some(chunk) = chunks.try_next().await.map_err(interrupted)? else {
-            let room = server.bodies.room_for(length * copies).await?;
+            let room = server.bodies.room_for(length, values.map(|values| values.count)).await?;
             if let Some(file) = waiting_file {
                 bytes = load(file, length).await.map_err(unavailable)?;
             }
             return Ok(Held { bytes, room });
         };
         length += chunk.len();
+        values.iter_mut().try_for_each(|values| values.take(&chunk))?;
         bytes.extend_from_slice(&chunk);
         if length > USUAL_LIMIT && length <= limit {
             let file = match &mut waiting_file {
@@ -136,31 +139,38 @@ async fn load(mut file: tokio::fs::File, length: usize) -> std::io::Result<Vec<u
     Ok(bytes)
 }
 
-/// How many it has. For JSON from outside, before it is parsed.
-pub fn checked_values(json: &[u8]) -> Result<usize> {
-    Some(count_values(json))
-        .filter(|values| *values <= MOST_JSON_VALUES)
-        .ok_or_else(|| Error::invalid("JSON 里的值超过了 50 万个。请减少内容后重试。"))
+/// Counts about as many values as parsing would make, in JSON that comes in pieces.
+#[derive(Default)]
+pub struct Values {
+    count: usize,
+    is_in_text: bool,
+    is_escaped: bool,
 }
 
-/// About as many as parsing would make.
-fn count_values(json: &[u8]) -> usize {
-    let (mut count, mut is_in_text, mut bytes) = (0, false, json.iter());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'"' => is_in_text = !is_in_text,
-            b'\\' => drop(bytes.next()),
-            b',' | b'[' | b'{' if !is_in_text => count += 1,
-            _ => {}
+impl Values {
+    pub fn take(&mut self, piece: &[u8]) -> Result<()> {
+        for byte in piece {
+            match byte {
+                _ if self.is_escaped => self.is_escaped = false,
+                b'"' => self.is_in_text = !self.is_in_text,
+                b'\\' => self.is_escaped = true,
+                b',' | b'[' | b'{' if !self.is_in_text => self.count += 1,
+                _ => {}
+            }
         }
+        if self.count > MOST_JSON_VALUES {
+            return Err(Error::invalid("JSON 里的值超过了 50 万个。请减少内容后重试。"));
+        }
+        Ok(())
     }
-    count
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn signs_inside_text_are_no_values() {
-        assert_eq!(super::count_values(br#"{"a":[1,2,3],"b":",[{\",,\\"}"#), 5);
+        let mut values = super::Values::default();
+        br#"{"a":[1,2,3],"b":",[{\",,\\"}"#.chunks(1).try_for_each(|piece| values.take(piece)).unwrap();
+        assert_eq!((values.count, values.is_in_text), (5, false));
     }
 }

@@ -2,11 +2,11 @@
 //! server's own network, unless an administrator has named it: as the vendor's, or in `download_origins`.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use axum::http::header;
 use reqwest::{Client, Response};
-use tokio::sync::Mutex;
 use tokio::time::Instant;
 use url::{Host, Url};
 use works_providers::{Failure, Reason};
@@ -63,17 +63,18 @@ async fn public_client(server: &Server, url: &Url) -> Result<Client, Failure> {
         public_addresses(url).await?;
         return server.config.outbound.client_for(url).map_err(no_client);
     };
-    let mut last = server.pinned.0.lock().await;
-    if let Some((.., client)) =
-        last.as_ref().filter(|(host, at, _)| host == name && at.elapsed() < PINNED_FOR)
-    {
-        return Ok(client.clone());
+    let last = server.pinned.0.lock().map_err(no_client)?.clone();
+    if let Some((.., client)) = last.filter(|(host, at, _)| host == name && at.elapsed() < PINNED_FOR) {
+        return Ok(client);
     }
     let addresses: Vec<_> =
         public_addresses(url).await?.into_iter().map(|ip| SocketAddr::new(ip, 0)).collect();
     let builder = server.config.outbound.builder().map_err(no_client)?;
     let client = builder.resolve_to_addrs(name, &addresses).build()?;
-    *last = Some((name.into(), Instant::now(), client.clone()));
+    // A lookup that has failed may work the next time.
+    if !addresses.is_empty() {
+        *server.pinned.0.lock().map_err(no_client)? = Some((name.into(), Instant::now(), client.clone()));
+    }
     Ok(client)
 }
 
@@ -90,10 +91,13 @@ async fn public_addresses(url: &Url) -> Result<Vec<IpAddr>, Failure> {
     // A public address of this computer's own would lead past its firewall.
     let own: Vec<_> =
         if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
-    if addresses.iter().any(|address| !is_public(*address) || own.contains(&address.to_canonical())) {
+    let is_allowed = |address: &&IpAddr| is_public(**address) && !own.contains(&address.to_canonical());
+    // The rest are left out and not refused, since a home proxy may add a made-up private IPv6 address to every name.
+    let allowed: Vec<_> = addresses.iter().filter(is_allowed).copied().collect();
+    if allowed.is_empty() && !addresses.is_empty() {
         return Err(Failure { reason: Reason::PrivateAddress, detail: url.origin().ascii_serialization() });
     }
-    Ok(addresses)
+    Ok(allowed)
 }
 
 /// `None` for a name that must be looked up.

@@ -1,5 +1,6 @@
 //! Accepts connections. Unlike `axum::serve`, it lets go of a client that has fallen silent.
 
+use std::net::SocketAddr;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
@@ -14,7 +15,7 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower_http::timeout::TimeoutBody;
@@ -23,6 +24,8 @@ use tower_http::timeout::TimeoutBody;
 const HEAD_PATIENCE: Duration = Duration::from_secs(100);
 const BODY_SILENCE: Duration = Duration::from_secs(60);
 const DRAINING: Duration = Duration::from_secs(20);
+/// At closing, for the first request of a connection that has just been made.
+const LAST_CALL: Duration = Duration::from_secs(1);
 /// For each direction of a connection, and so the largest head.
 const BUFFER_BYTES: usize = 128 << 10;
 
@@ -30,28 +33,44 @@ const BUFFER_BYTES: usize = 128 << 10;
 pub async fn serve(mut listener: TcpListener, router: Router, closing: CancellationToken) {
     let connections = TaskTracker::new();
     while let Some((stream, peer)) = closing.run_until_cancelled(Listener::accept(&mut listener)).await {
-        // Else each small event of a stream waits for the one before to be acknowledged.
-        let _ = stream.set_nodelay(true);
-        let (routes, closing) = (TowerToHyperService::new(router.clone()), closing.clone());
-        let answer = service_fn(move |mut request: Request<Incoming>| {
-            request.extensions_mut().insert(ConnectInfo(peer));
-            routes.call(request.map(Draining::around))
-        });
-        let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE).max_buf_size(BUFFER_BYTES);
-        let connection = http.serve_connection(TokioIo::new(stream), answer).with_upgrades();
-        connections.spawn(async move {
-            // A connection fails when its client goes, which is no news.
-            let mut connection = std::pin::pin!(connection);
-            if closing.run_until_cancelled(connection.as_mut()).await.is_none() {
-                connection.as_mut().graceful_shutdown();
-                let _ = connection.await;
-            }
-        });
+        connections.spawn(converse(stream, peer, router.clone(), closing.clone()));
     }
-    drop(listener);
+    // A proxy sends no POST a second time, so whoever has connected already gets an answer.
+    if let Ok(listener) = listener.into_std() {
+        while let Ok((stream, peer)) = listener.accept() {
+            if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream)) {
+                connections.spawn(converse(stream, peer, router.clone(), closing.clone()));
+            }
+        }
+    }
     connections.close();
     connections.wait().await;
+}
+
+async fn converse(stream: TcpStream, peer: SocketAddr, router: Router, closing: CancellationToken) {
+    // Else each small event of a stream waits for the one before to be acknowledged.
+    let _ = stream.set_nodelay(true);
+    let (routes, has_asked) = (TowerToHyperService::new(router), CancellationToken::new());
+    let answer = service_fn(|mut request: Request<Incoming>| {
+        has_asked.cancel();
+        request.extensions_mut().insert(ConnectInfo(peer));
+        routes.call(request.map(Draining::around))
+    });
+    let mut http = http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE).max_buf_size(BUFFER_BYTES);
+    let mut connection = std::pin::pin!(http.serve_connection(TokioIo::new(stream), answer).with_upgrades());
+    let may_close = async {
+        closing.cancelled().await;
+        let _ = tokio::time::timeout(LAST_CALL, has_asked.cancelled()).await;
+    };
+    // A connection fails when its client goes, which is no news.
+    tokio::select! {
+        _ = connection.as_mut() => {}
+        () = may_close => {
+            connection.as_mut().graceful_shutdown();
+            let _ = connection.await;
+        }
+    }
 }
 
 /// A body whose rest is thrown away if a route refuses it unread. A client that is cut off while it still

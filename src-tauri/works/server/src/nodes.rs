@@ -70,6 +70,12 @@ impl Server {
     }
 
     async fn enter(&self) -> anyhow::Result<Entry> {
+        let is_left_behind = database::has_sqlite_file(&self.config)
+            && !self.config.data_dir.join(database::MOVED_FILE).exists();
+        ensure!(
+            !is_left_behind || self.has_administrator().await?,
+            "PostgreSQL 里还没有账号，而数据文件夹里有一份 works.db。请先运行 works-square move 把它搬过去；如果不需要它，请把它移走。"
+        );
         let signing_key = self.config.settings.plugin_signing_key.as_deref().unwrap_or_default().trim();
         let keys = digest(format!("node {:?} {signing_key}", self.master_keys().await?.first()));
         let entry = Entry { id: new_id(), keys, store: crate::files::identity(&self.config)? };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
-use calamine::{Data, Reader, Sheets, Xls, XlsOptions};
+use calamine::{Data, Reader, Sheets, Xls, XlsError, XlsOptions};
 use makelore_unzip::Listing;
 
 use crate::{Error, Result, text};
@@ -126,7 +126,10 @@ fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, Fault> {
     } else {
         let mut options = XlsOptions::default();
         options.max_cells = MOST_CELLS;
-        Sheets::Xls(Xls::new_with_options(Cursor::new(bytes), options)?)
+        match Xls::new_with_options(Cursor::new(bytes), options) {
+            Err(XlsError::CellLimitExceeded { .. }) => return Err(Fault::TooLarge),
+            book => Sheets::Xls(book?),
+        }
     };
     if book.sheets_metadata().len() > MOST_SHEETS {
         return Err(Fault::TooLarge);

@@ -41,7 +41,9 @@ pub fn id(text: String) -> Result<String> {
 
 /// One line for the field called `label`, trimmed.
 pub fn line(typed: &str, label: &str, most_chars: usize) -> Result<String> {
-    let text = typed.trim();
+    // They come along unseen when text is copied from a phone.
+    let text = typed.replace(makelore_files::text::turns_direction, "");
+    let text = text.trim();
     if !(1..=most_chars).contains(&text.chars().count()) || text.contains(char::is_control) {
         return Err(Error::invalid(format!(
             "{label}需要 1 到 {most_chars} 个字符，不能换行。请修改后重试。"

@@ -30,7 +30,7 @@ pub fn import(root: &Path, folder: Option<&str>, name: &str, bytes: &[u8]) -> Re
         let file = inside(root, &path)?;
         let is_same = || {
             file.metadata().is_ok_and(|found| found.len() == bytes.len() as u64)
-                && fs::read(&file).is_ok_and(|found| found.as_deref() == Some(bytes))
+                && fs::read_at_most(&file, 64).is_ok_and(|found| found.as_deref() == Some(bytes))
         };
         if is_same() || fs::write_new(&file, bytes)? {
             return Ok(path);

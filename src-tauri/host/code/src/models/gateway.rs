@@ -96,6 +96,7 @@ impl Gateway {
         // A clock that is put back must not make it last longer.
         let is_fresh = |(_, until): &(Secret, Range<SystemTime>)| until.contains(&SystemTime::now());
         if !held.as_ref().is_some_and(is_fresh) {
+            let still_works = held.as_ref().is_some_and(|(_, until)| SystemTime::now() < until.end + MARGIN);
             match self.works.call(|client| async move { client.gateway_token().await }).await {
                 Ok(new) => {
                     let (now, lasts) = (
@@ -105,7 +106,10 @@ impl Gateway {
                     *held = Some((Secret::new(new.token), now..now + lasts));
                 }
                 // Without a token, the request would be told that the login has expired.
-                Err(error) if matches!(error.code, ErrorCode::Unavailable | ErrorCode::Throttled) => {
+                Err(error)
+                    if !still_works
+                        && matches!(error.code, ErrorCode::Unavailable | ErrorCode::Throttled) =>
+                {
                     return Err(error);
                 }
                 Err(_) => {}

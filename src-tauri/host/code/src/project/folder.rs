@@ -123,6 +123,7 @@ mod tests {
     fn pasted_paths() {
         assert_eq!(typed_path(" \"/a/张 三\"\n").unwrap(), Path::new("/a/张 三"));
         assert_eq!(typed_path("file:///a/%E5%BC%A0%20b").unwrap(), Path::new("/a/张 b"));
+        assert_eq!(typed_path("/a/Students'").unwrap(), Path::new("/a/Students'"));
         assert!(typed_path("a/b").is_err());
     }
 }

@@ -23,7 +23,7 @@ pub struct Location {
     pub zone: Zone,
     /// Relative inside the project, and absolute outside it.
     pub shown: String,
-    root: PathBuf,
+    pub(super) root: PathBuf,
 }
 
 impl Location {

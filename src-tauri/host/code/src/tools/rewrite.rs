@@ -116,7 +116,10 @@ mod tests {
     const GBK_SKETCH: &[u8] = b"// \xb5\xe3\xc1\xc1LED\r\ndelay(100);\r\n";
 
     fn result(old: &[u8], rewrite: Rewrite) -> Result<Vec<u8>> {
-        rewrite.new_bytes(&Location { path: "a".into(), zone: Zone::Project, shown: "a".into() }, Some(old))
+        rewrite.new_bytes(
+            &Location { root: "".into(), path: "a".into(), zone: Zone::Project, shown: "a".into() },
+            Some(old),
+        )
     }
 
     fn edit(old: impl AsRef<[u8]>, parts: &[(&str, &str)]) -> Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 use axum::extract::FromRequestParts;
 use axum::http::header;
 use axum::http::request::Parts;
+use works_wire::ProblemCode;
 use works_wire::auth::{Me, Module, Role};
 
 use super::passes::Pass;
@@ -97,7 +98,15 @@ impl FromRequestParts<Server> for GatewayCaller {
     async fn from_request_parts(request: &mut Parts, server: &Server) -> Result<Self> {
         let token = bearer(request)?;
         let session = if Pass::Gateway.is_kind_of(token) {
-            Pass::Gateway.find(server, token).await?
+            let session = Pass::Gateway.find(server, token).await?;
+            // Sooner than its holder expects, after a jump of the clock. The login is as good as before.
+            if session.is_none() && Pass::Gateway.was_issued(server, token).await? {
+                return Err(Error::new(
+                    ProblemCode::Unauthenticated,
+                    "调用模型的凭证过期了。请再发送一次，不用重新登录。",
+                ));
+            }
+            session
         } else {
             sessions::find(server, token).await?
         };

@@ -75,6 +75,12 @@ impl Pass<'_> {
         Caller::of_session(server, Some(session)).await.map(Some)
     }
 
+    /// By a session that has not been ended, whether or not it has expired.
+    pub async fn was_issued(self, server: &Server, token: &str) -> Result<bool> {
+        let select = sqlx::query("SELECT hash FROM passes WHERE hash = $1").bind(self.hash(token));
+        Ok(select.fetch_optional(&server.pool).await?.is_some())
+    }
+
     /// The ids of its session and user.
     pub async fn find(self, server: &Server, token: &str) -> Result<Option<(String, String)>> {
         let select = "SELECT sessions.id, user_id FROM passes JOIN sessions ON sessions.id = session_id WHERE hash = $1 AND passes.expires_at > $2";

@@ -32,7 +32,8 @@ pub fn start(server: &Server, workspace_id: String, id: String) {
         tokio::select! {
             // After a failure of our own the claim runs out, and the patrol starts it again.
             _ = worker.work() => {}
-            () = worker.claim.lost(&worker.server) => {}
+            // It is not cut short: at its next step it finds the claim gone, and discards what it has fetched.
+            () = async { worker.claim.lost(&worker.server).await; std::future::pending().await } => {}
             () = worker.server.stopping.cancelled() => {}
         }
     });

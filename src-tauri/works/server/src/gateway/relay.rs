@@ -191,9 +191,9 @@ impl Call {
     /// Passes the reply on as it comes, by whole lines, and returns what it has held back.
     async fn carry(&mut self, request: Value, room: Room, most_output: i64) -> Result<Vec<u8>, Failure> {
         let patience = if self.is_stream { LONGEST_SILENCE } else { LONGEST_CALL };
-        let mut reply =
-            tokio::time::timeout(patience, self.endpoint.chat(request)).await.map_err(|_| timed_out())??;
-        drop(room);
+        let mut reply = tokio::time::timeout(patience, self.endpoint.chat(request, room))
+            .await
+            .map_err(|_| timed_out())??;
         let refused = |endpoint: &Endpoint, fault| match fault {
             Fault::Said(error) => endpoint.failure(200, &error),
             Fault::Endless => Failure { reason: Reason::Failed, detail: "an endless line".into() },

@@ -22,7 +22,8 @@ pub struct Outline {
 
 pub fn outline(markdown: &str) -> Outline {
     let (arena, mut options, mut outline) = (Arena::new(), Options::default(), Outline::default());
-    (options.extension.table, options.extension.cjk_friendly_emphasis) = (true, true);
+    (options.extension.table, options.extension.cjk_friendly_emphasis) =
+        (makelore_files::text::has_modest_tables(markdown), true);
     options.extension.front_matter_delimiter = Some("---".into());
     // comrak misses a `[name]: <address>` on a last line that does not end.
     for node in comrak::parse_document(&arena, &format!("{markdown}\n"), &options).descendants() {

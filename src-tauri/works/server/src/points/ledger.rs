@@ -16,6 +16,7 @@ use crate::{CLOCK_SKEW_SECONDS, Error, Result, Server, new_id, users};
 /// A reservation that is not renewed for this long has lost its node.
 const HELD_SECONDS: i64 = 120;
 const RENEWAL: Duration = Duration::from_secs(30);
+const RETRY: Duration = Duration::from_secs(3);
 
 pub struct Wish<'a> {
     pub ability: Ability,
@@ -238,16 +239,29 @@ async fn refund_calls_unless_held(server: &Server, from: i64, to: i64) -> Result
     Ok(())
 }
 
-/// `None` refunds. Only the first closing counts; one that fails is logged, and refunded once it has expired.
+/// `None` refunds. Only the first closing counts. One that fails is tried again with nobody waiting for it,
+/// until the reservation is about to expire and be refunded.
 async fn close(server: &Server, id: &str, amount: Option<i64>) {
+    if try_closing(server, id, amount).await || amount.is_none() {
+        return;
+    }
+    let (node, id) = (server.clone(), id.to_owned());
+    let insist = async move {
+        tokio::time::sleep(RETRY).await;
+        while !try_closing(&node, &id, amount).await {
+            tokio::time::sleep(RETRY).await;
+        }
+    };
+    server.tasks.spawn(tokio::time::timeout(Duration::from_secs(HELD_SECONDS as u64), insist));
+}
+
+async fn try_closing(server: &Server, id: &str, amount: Option<i64>) -> bool {
     let closed = async {
         let mut transaction = server.ledger.begin().await?;
         close_in(&mut transaction, id, amount).await?;
         transaction.commit().await
     };
-    if let Err(cause) = closed.await {
-        tracing::error!(%cause, id, "cannot close a charge");
-    }
+    closed.await.inspect_err(|cause| tracing::error!(%cause, id, "cannot close a charge")).is_ok()
 }
 
 async fn close_in(transaction: &mut AnyConnection, id: &str, amount: Option<i64>) -> sqlx::Result<()> {

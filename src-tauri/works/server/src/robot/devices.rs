@@ -267,7 +267,7 @@ async fn borrowers(
              LEFT JOIN departments ON departments.id = users.department_id"
         ),
         &[(agent_id.is_some(), "agent.id = $5")],
-        "AND users.role = 'student' ORDER BY departments.name, users.username, position"
+        "AND users.role = 'student' ORDER BY username_key, position"
     );
     let select = sqlx::query_as_with(select, filter.arguments(caller)).bind(agent_id.unwrap_or_default());
     let describe = |(agent_id, settings, user_name, class_name): (String, String, String, String)| {
@@ -286,5 +286,8 @@ async fn borrowers(
         })
     };
     let rows = select.fetch(&server.pool).try_filter_map(|row| ready(Ok(describe(row).filter(matches))));
-    Ok(rows.take(MOST_BORROWERS).try_collect().await?)
+    let mut found: Vec<_> = rows.take(MOST_BORROWERS).try_collect().await?;
+    // Only now, since no index has this order.
+    found.sort_by(|one, other| one.class_name.cmp(&other.class_name));
+    Ok(found)
 }

@@ -129,6 +129,7 @@ async fn a_key_is_sealed_and_never_sent_to_a_new_address(storage: Storage) {
     assert_eq!(save(&format!("{}/v1", owner.origin)).await.0, 400);
     assert_eq!(save(&vendor.base_url).await.1["vendors"][0]["key"], "saved");
 
+    storage.kill_nodes();
     std::fs::remove_file(storage.data_dir().join(works_server::MASTER_KEY_FILE)).unwrap();
     let services = Person::administrator(&storage).await.get("/api/admin/services").await;
     assert_eq!(

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 use works_wire::ProblemCode;
 
+use crate::program::works_square;
 use crate::school::Person;
-use crate::support::{PASSWORD, Storage, login, refusal};
+use crate::support::{PASSWORD, Storage, login, refusal, serve};
 
 on_both_databases!(a_request_limit_holds_across_nodes, a_clock_that_is_put_back_locks_nobody_out);
 
@@ -33,7 +34,10 @@ async fn a_clock_that_is_put_back_locks_nobody_out(storage: Storage) {
     };
     chat().await;
     for _ in 0..5 {
-        client.login(&login("张三", "a wrong guess")).await.unwrap_err();
+        assert_eq!(
+            refusal(client.login(&login("张三", "a wrong guess")).await),
+            Some(ProblemCode::WrongCredentials)
+        );
     }
     assert_eq!(refusal(client.login(&login("张三", PASSWORD)).await), Some(ProblemCode::Throttled));
 
@@ -56,4 +60,20 @@ async fn a_node_with_other_keys_or_files_is_refused_while_the_first_is_alive() {
     assert!(join().await.unwrap_err().contains("同样的 [s3]"));
     second.pass_minutes(1);
     assert_eq!(join().await, Ok(()));
+}
+
+#[tokio::test]
+async fn a_school_that_names_postgresql_is_moved_and_never_starts_empty() {
+    let mut storage = Storage::sqlite();
+    storage.open().await.unwrap().create_first_administrator(login("张三", PASSWORD)).await.unwrap();
+    storage.database_url = Storage::postgres().await.database_url;
+    assert!(
+        storage.open().await.unwrap().join().await.unwrap_err().to_string().contains("works-square move")
+    );
+
+    assert!(works_square(&storage, &["move"]).output().await.unwrap().status.success());
+    let (client, _) = serve(storage.open().await.unwrap()).await;
+    assert_eq!(refusal(client.login(&login("张三", PASSWORD)).await), None);
+    storage.database_url = None;
+    assert!(storage.open().await.err().unwrap().to_string().contains("已经搬到 PostgreSQL"));
 }

@@ -106,12 +106,14 @@ async fn a_release_is_signed_immutable_and_can_be_withdrawn(storage: Storage) {
     assert_eq!(column(&shelf["plugins"][0]["releases"], "status"), json!(["published", "withdrawn"]));
     assert_eq!(shelf["plugins"][0]["acquiredBy"], 1);
 
-    // A second node, with a key of the deployment's own, has the same releases under that key.
+    // Started again with a key of the deployment's own, it has the same releases under that key.
+    let releases = client.plugin_catalog().await.unwrap().len();
+    storage.kill_nodes();
     storage.configure(&format!("plugin_signing_key = '{}'", "k".repeat(32)));
     let other = storage.start().await.0.signed_in(&student.token);
     let (catalog, other_key) =
         (other.plugin_catalog().await.unwrap(), other.plugin_key().await.unwrap().public_key);
-    assert_eq!(catalog.len(), client.plugin_catalog().await.unwrap().len());
+    assert_eq!(catalog.len(), releases);
     signature::check_signature(&catalog[0], &other_key).unwrap();
     assert!(signature::check_signature(&catalog[0], &key).is_err());
     storage.configure("plugin_signing_key = 'short'");

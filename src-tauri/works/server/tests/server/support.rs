@@ -1,12 +1,13 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use object_store::ObjectStore;
 use object_store::aws::AmazonS3Builder;
 use sqlx::{AnyConnection, AssertSqlSafe, Connection, Executor};
 use tempfile::TempDir;
 use tokio::net::TcpListener;
+use tokio::task::AbortHandle;
 use works_server::{Config, Server, Settings};
 use works_wire::auth::Login;
 use works_wire::{Client, ClientError, ProblemCode};
@@ -18,6 +19,7 @@ pub struct Storage {
     pub database_url: Option<String>,
     s3: Option<String>,
     now: Arc<AtomicI64>,
+    nodes: Mutex<Vec<AbortHandle>>,
 }
 
 impl Storage {
@@ -28,6 +30,7 @@ impl Storage {
             database_url: None,
             s3: None,
             now: Arc::new(1_800_000_000.into()),
+            nodes: Mutex::default(),
         }
     }
 
@@ -119,16 +122,29 @@ impl Storage {
     pub async fn start(&self) -> (Client, String) {
         let server = self.open().await.unwrap();
         let _ = server.create_first_administrator(login("张三", PASSWORD)).await;
-        serve(server).await
+        let (client, origin, node) = spawn(server).await;
+        self.nodes.lock().unwrap().push(node);
+        (client, origin)
+    }
+
+    /// Ends those that `start` began, and lets the time pass after which others take them for dead.
+    pub fn kill_nodes(&self) {
+        self.nodes.lock().unwrap().drain(..).for_each(|node| node.abort());
+        self.pass_minutes(1);
     }
 }
 
 pub async fn serve(server: Server) -> (Client, String) {
+    let (client, origin, _) = spawn(server).await;
+    (client, origin)
+}
+
+async fn spawn(server: Server) -> (Client, String, AbortHandle) {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let origin = format!("http://{}", listener.local_addr().unwrap());
     tokio::spawn(server.show_works(TcpListener::bind("127.0.0.1:0").await.unwrap()).unwrap());
-    tokio::spawn(server.serve(listener, std::future::pending()));
-    (Client::new(http(), origin.parse().unwrap()), origin)
+    let node = tokio::spawn(server.serve(listener, std::future::pending())).abort_handle();
+    (Client::new(http(), origin.parse().unwrap()), origin, node)
 }
 
 #[expect(deprecated, reason = "the provider that the host uses")]

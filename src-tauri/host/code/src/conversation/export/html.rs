@@ -58,7 +58,7 @@ fn from_markdown(markdown: &str) -> String {
     let mut options = Options::default();
     let extension = &mut options.extension;
     (extension.table, extension.tasklist, extension.math_dollars, extension.cjk_friendly_emphasis) =
-        (true, true, true, true);
+        (makelore_kernel::text::has_modest_tables(markdown), true, true, true);
     extension.math_latex = true;
     (options.render.escape, options.render.hardbreaks) = (true, true);
     let arena = Arena::new();

@@ -100,7 +100,7 @@ fn values_of(sheet: &Sheet, header_at: usize, cells: &[String]) -> Result<Values
 
 pub fn of_json(path: &str, bytes: &[u8]) -> Result<Vec<Row>> {
     let json = text::decode(bytes);
-    crate::bodies::checked_values(json.as_bytes())?;
+    crate::bodies::Values::default().take(json.as_bytes())?;
     let value = serde_json::from_str(&json).map_err(|cause| {
         Error::invalid(format!("这个 JSON 在第 {} 行附近有错。请改正后再导入。", cause.line().max(1)))
     })?;
