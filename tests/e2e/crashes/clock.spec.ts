@@ -144,6 +144,11 @@ test.describe("@slow", () => {
       test(`the ${whose}'s clock is ${name}, and then right`, async ({ scene }) => {
         const { clocks, vendor, query } = scene;
         await jumpDuringWork(scene, () => clocks[whose].set(by), signsOutAtJump.includes(whose));
+        if (whose === "server" && by === 3 * HOUR) {
+          // The session lives on, but the gateway's token has expired before the host expects it.
+          const [told] = await scene.chat.turn("你好");
+          expect(told).toMatch(/^error .*请再发送一次，不用重新登录/);
+        }
         await expectNormalService(scene, "by the wrong clock", by > 0);
 
         const shown = await timeShownBy(scene, whose);
