@@ -47,9 +47,10 @@ impl Filter {
         let role = caller.me.role;
         let reach = [
             (role == Role::Student, "users.id = $2"),
+            // With UNION ALL, PostgreSQL may work the list out again for each row.
             (
                 role == Role::Teacher,
-                "users.id IN (SELECT $2 UNION ALL SELECT pupil.id FROM teachings JOIN users AS pupil
+                "users.id IN (SELECT $2 UNION SELECT pupil.id FROM teachings JOIN users AS pupil
                  ON pupil.department_id = teachings.department_id WHERE teachings.user_id = $2 AND pupil.role = 'student')",
             ),
             (!self.user_id.is_empty(), "users.id = $3"),

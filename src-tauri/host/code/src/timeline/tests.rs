@@ -67,7 +67,8 @@ fn fuzz_a_damaged_history_still_shows_the_turn_after_it() {
         std::fs::write(&file, [b"{\"type\":\"session\"}\n", damaged, rest.as_bytes()].concat()).unwrap();
         let shown = outline(&history::read_page(file.path(), None).unwrap().nodes);
         assert_eq!(shown[shown.len() - 2..], ["user Done 还在吗", "text Done 在"]);
-        assert!(history::entries_from(file.path(), 0).map(|(_, entry)| entry.tokens()).count() >= 3);
+        let usages: Vec<_> = history::entries_from(file.path(), 0).map(|(_, entry)| entry.tokens()).collect();
+        assert!(usages.len() >= 3);
     });
 }
 

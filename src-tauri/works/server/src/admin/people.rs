@@ -48,19 +48,14 @@ async fn select(
     filter: &Filter,
     search: &Search,
 ) -> Result<Vec<(User, i64)>> {
-    let select = filter.within_reach_with(caller,
+    let select = filter.within_reach(
+        caller,
         user_columns!(
             ", (SELECT CAST(COALESCE(SUM(amount), 0) AS BIGINT) FROM usage_days WHERE user_id = users.id AND day BETWEEN $5 AND $10) AS used"
         ),
-        &[
-            (true, "username_key > $6 AND ($7 = '' OR users.role = $7)"),
-            (
-                true,
-                "username_key || ' ' || LOWER(listed_name || ' ' || users.name) || ' ' || COALESCE(users.phone, '') LIKE $8 ESCAPE '!'",
-            ),
-        ],
-        // For a few classes, sorting is quicker than going through the whole tenant in the index's order.
-        if filter.is_whole_tenant(caller) { "ORDER BY username_key LIMIT $9" } else { "ORDER BY username_key || '' LIMIT $9" },
+        "AND username_key > $6 AND ($7 = '' OR users.role = $7)
+         AND username_key || ' ' || LOWER(listed_name || ' ' || users.name) || ' ' || COALESCE(users.phone, '') LIKE $8 ESCAPE '!'
+         ORDER BY username_key LIMIT $9"
     );
     let wanted = users::name_key(&search.search).replace('!', "!!").replace('%', "!%").replace('_', "!_");
     let rows = sqlx::query_with(select, filter.arguments(caller))
