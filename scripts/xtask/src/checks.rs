@@ -14,6 +14,8 @@ use crate::system;
 
 const PACKAGES: [&str; 3] = ["ui", "resources/agent-server", "tests"];
 
+const PYTHON_FOLDERS: [&str; 3] = ["resources/robot", "tests/e2e", "tests/real"];
+
 const SLOW_STAGES: [&str; 2] = ["real", "targets"];
 
 type Stage<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
@@ -80,6 +82,9 @@ fn lint() -> Result<()> {
         .args(["ci", "--error-on-warnings"])
         .current_dir(shell::root())
         .run()?;
+    // Debian's name for it, or anyone else's.
+    let pyflakes = which::which("pyflakes3").unwrap_or("pyflakes".into());
+    Command::new(pyflakes).args(PYTHON_FOLDERS).current_dir(shell::root()).run()?;
     cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]).run()
 }
 

@@ -25,12 +25,13 @@ pub const TEST: &[&str] = &[
     "libglib2.0-bin",
     "openbox",
     "postgresql",
+    "pyflakes3",
     "python3-dbusmock",
     "webkit2gtk-driver",
     "wmctrl",
     "xvfb",
 ];
-pub const SLOW_TEST: &[&str] = &["libfaketime", "nginx-light", "python3-venv"];
+pub const SLOW_TEST: &[&str] = &["libfaketime", "nginx-light"];
 
 pub fn install(packages: &[&str]) -> Result<()> {
     if which::which("apt-get").is_err() {

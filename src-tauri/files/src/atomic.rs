@@ -10,7 +10,7 @@ use std::time::Duration;
 /// Of what is written beside its place, and then renamed.
 pub const TEMPORARY_PREFIX: &str = ".makelore-";
 const STAGED: &str = ".staged";
-/// A younger one may be another process's.
+/// For where a lock cannot tell.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// Replaces `path` in one step, keeping its permissions. A link at `path` is replaced, not followed.
@@ -57,12 +57,20 @@ fn stage(
         return Ok(file);
     }
     let mut file = temporary(path, STAGED, new_mode, kept)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
+    fill(file.as_file_mut(), bytes)?;
     Ok(file)
 }
 
-/// It gets its name only once it is whole, so a kill leaves nothing. `None` where the file system cannot do that.
+fn fill(file: &mut fs::File, bytes: &[u8]) -> io::Result<()> {
+    // It shows that the writer is alive. On Windows it would also keep readers out.
+    if cfg!(unix) {
+        let _ = file.try_lock();
+    }
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+/// It gets its name only once it is whole, so a kill seldom leaves anything. `None` where the file system cannot do that.
 #[cfg(target_os = "linux")]
 fn stage_unnamed(
     folder: &Path,
@@ -79,8 +87,7 @@ fn stage_unnamed(
         return Ok(None);
     };
     kept.into_iter().try_for_each(|permissions| file.set_permissions(permissions))?;
-    file.write_all(bytes)?;
-    file.sync_all()?;
+    fill(&mut file, bytes)?;
     let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
     let name = |path: &Path| Ok(linkat(CWD, &unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW)?);
     let named = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(STAGED).make_in(folder, name).ok();
@@ -97,11 +104,21 @@ fn sweep_once(folder: &Path) {
         let name = entry.file_name();
         let is_ours =
             name.to_str().is_some_and(|name| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(STAGED));
-        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
-        if is_ours && age() > Some(ABANDONED_AFTER) {
+        if is_ours && is_abandoned(&entry) {
             let _ = fs::remove_file(entry.path());
         }
     }
+}
+
+fn is_abandoned(entry: &fs::DirEntry) -> bool {
+    let Some(found) = entry.metadata().ok().filter(fs::Metadata::is_file) else { return false };
+    // An empty one may not have been locked yet.
+    let has_lost_its_writer = || {
+        cfg!(unix)
+            && found.len() > 0
+            && fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+    };
+    found.modified().ok().and_then(|at| at.elapsed().ok()) > Some(ABANDONED_AFTER) || has_lost_its_writer()
 }
 
 fn folder_for<'a>(path: &'a Path, kept: Option<&fs::Permissions>) -> io::Result<&'a Path> {
@@ -149,18 +166,24 @@ mod tests {
     }
 
     #[test]
-    fn only_a_killed_writer_s_old_litter_is_swept() {
+    fn only_what_a_killed_writer_left_is_swept() {
         let folder = tempfile::tempdir().unwrap();
-        for (name, minutes) in
-            [(".makelore-Ab3xYz.staged", 11), (".makelore-Young1.staged", 1), (".makelore-backup", 11)]
-        {
-            let file = fs::File::create(folder.path().join(name)).unwrap();
+        let leave = |name: &str, bytes: &[u8], minutes: u64| {
+            let mut file = fs::File::create(folder.path().join(format!(".makelore-{name}"))).unwrap();
+            fill(&mut file, bytes).unwrap();
             file.set_modified(std::time::SystemTime::now() - Duration::from_secs(minutes * 60)).unwrap();
-        }
+            file
+        };
+        leave("killed.staged", b"a", 0);
+        leave("old.staged", b"", 11);
+        leave("begun.staged", b"", 0);
+        leave("backup", b"a", 11);
+        let _alive = leave("alive.staged", b"a", 0);
         write(&folder.path().join("a"), b"").unwrap();
         let left: BTreeSet<_> =
             fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name()).collect();
-        assert_eq!(left, [".makelore-Young1.staged", ".makelore-backup", "a"].map(Into::into).into());
+        let expected = [".makelore-alive.staged", ".makelore-backup", ".makelore-begun.staged", "a"];
+        assert_eq!(left, expected.map(Into::into).into());
     }
 
     #[test]

@@ -23,7 +23,11 @@ export async function enclose(engine: Engine = "SQLite", env: Env = {}) {
   const proxy = own(await startProxyDouble());
   const school = own(await School.start());
   school.computer.setEnv({ HTTP_PROXY: proxy.url, HTTPS_PROXY: proxy.url, ...env });
-  if (database) school.computer.setEnv({ WORKS_DATABASE_URL: database.url });
+  if (database) {
+    school.computer.setEnv({ WORKS_DATABASE_URL: database.url });
+    // In a new folder, since it would not leave its SQLite database behind.
+    await school.replace();
+  }
   await school.restart({ sms, limits: LIMITS });
   const admin = await school.admin();
   const vendorId = await admin.addVendor(vendor);
