@@ -62,7 +62,7 @@ checkRefused("an empty file", Buffer.alloc(0), NO_PICTURE);
 checkRefused(
   "half a picture",
   PICTURE.subarray(0, 40),
-  "已损坏或尺寸过大，无法打开。请换一张图片。",
+  "已损坏，无法打开。请换一张图片。",
 );
 checkRefused("21 MB", Buffer.concat([PICTURE], 21 << 20), "超过了 20 MB。请缩小后再添加。");
 

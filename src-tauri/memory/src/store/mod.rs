@@ -83,17 +83,20 @@ impl Store {
     pub fn put(&self, relative: &str, bytes: Option<&[u8]>) -> Result<()> {
         let path = self.path(relative)?;
         let outcome = match bytes {
-            Some(bytes) => path
-                .parent()
-                .into_iter()
-                .try_for_each(|folder| {
-                    makelore_files::create_below(self.folder.parent().unwrap_or(&self.folder), folder)
-                })
-                .and_then(|()| atomic::write(&path, bytes)),
+            Some(bytes) => self.create_parents(&path).and_then(|()| atomic::write(&path, bytes)),
             None if self.has(relative) => fs::remove_file(&path),
             None => Ok(()),
         };
         outcome.map_err(|cause| Error::io(bytes.map_or("删除", |_| "写入"), &path, &cause))
+    }
+
+    /// An export's folder, or another program's, may be new at any depth. A project's must be there.
+    fn create_parents(&self, path: &Path) -> std::io::Result<()> {
+        let folder = path.parent().unwrap_or(&self.folder);
+        match self.folder.parent().filter(|_| self.folder.ends_with(crate::FOLDER)) {
+            Some(project) => makelore_files::create_below(project, folder),
+            None => fs::create_dir_all(folder),
+        }
     }
 
     /// The file after `edit`, in its own encoding. `edit` also gets its line ending.
