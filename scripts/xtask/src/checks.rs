@@ -30,8 +30,8 @@ pub fn run(arguments: &[&str]) -> Result<()> {
         ("types", &|| in_every_package("typecheck")),
         ("typescript", &|| in_every_package("test")),
         ("rust", &|| rust_tests(with_slow_tests)),
-        ("host", &|| build::everything(Profile::Debug).and_then(|()| against_programs("host", &[]))),
-        ("journeys", &|| journeys(&[], with_slow_tests)),
+        ("host", &|| drive("host", &[], with_slow_tests)),
+        ("journeys", &|| drive("e2e", &[], with_slow_tests)),
         ("real", &|| build::everything(Profile::Debug).and_then(|()| against_programs("real", &[]))),
         ("targets", &crate::targets::check),
     ];
@@ -105,13 +105,14 @@ fn rust_tests(with_slow_tests: bool) -> Result<()> {
     test.args(with_slow_tests.then_some("--include-ignored")).env("WORKS_TEST_POSTGRES", &postgres.url).run()
 }
 
+/// Builds the programs, and runs a suite.
 /// `is_thorough` adds what does not fit in CI: the cluster, every crash round, schemathesis and the like.
-pub fn journeys(names: &[&str], is_thorough: bool) -> Result<()> {
+pub fn drive(name: &str, names: &[&str], is_thorough: bool) -> Result<()> {
     build::everything(Profile::Debug)?;
     if !is_thorough {
-        return against_programs("e2e", names);
+        return against_programs(name, names);
     }
-    let mut runner = suite("e2e", names, Profile::Debug)?;
+    let mut runner = suite(name, names, Profile::Debug)?;
     let _engines = start_engines(&mut runner, Postgres::start)?;
     runner.env("MAKELORE_SLOW", "1").run()
 }

@@ -49,7 +49,7 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["test", rest @ ..] => checks::run(rest),
         ["build"] => build::everything(Profile::Debug),
         ["build", "--release"] => build::everything(Profile::Release),
-        ["e2e", names @ ..] => checks::journeys(names, true),
+        ["e2e", names @ ..] => checks::drive("e2e", names, true),
         ["bench", names @ ..] => checks::bench(names),
         ["check-targets"] => targets::check(),
         ["bindings"] => build::bindings(),
