@@ -59,11 +59,7 @@ function checkRefused(name: string, bytes: Buffer, message: string): void {
 const NO_PICTURE = "不是 PNG、JPEG、WebP 或 GIF 图片。请先把它另存为其中一种格式。";
 checkRefused("a text", Buffer.from("你好"), NO_PICTURE);
 checkRefused("an empty file", Buffer.alloc(0), NO_PICTURE);
-checkRefused(
-  "half a picture",
-  PICTURE.subarray(0, 40),
-  "已损坏，无法打开。请换一张图片。",
-);
+checkRefused("half a picture", PICTURE.subarray(0, 40), "已损坏，无法打开。请换一张图片。");
 checkRefused("21 MB", Buffer.concat([PICTURE], 21 << 20), "超过了 20 MB。请缩小后再添加。");
 
 test("a message takes 16 pictures, in order, but not 17", async () => {

@@ -97,7 +97,6 @@ test("a turn leaves nothing in the project but its history", async (t) => {
 
   assert.deepEqual(readdirSync(project.cwd, { recursive: true }), [
     ".makelore",
-    join(".makelore", "history"),
-    join(".makelore", "history", "conversation.jsonl"),
+    join(".makelore", "conversation.jsonl"),
   ]);
 });

@@ -93,7 +93,7 @@ interface Opening extends Partial<Omit<Conversation, "model">> {
 
 export class Project {
   readonly cwd = mkdtempSync(join(home, "我的 项目(1)-"));
-  readonly historyFile = join(this.cwd, ".makelore", "history", "conversation.jsonl");
+  readonly historyFile = join(this.cwd, ".makelore", "conversation.jsonl");
   readonly attachmentsDir = join(this.cwd, ".makelore", "attachments");
   readonly double: ModelDouble;
 
