@@ -42,7 +42,7 @@ pub fn all(root: &Path) -> Vec<Skill> {
 pub fn contents(root: &Path, id: &str) -> Result<SkillContents> {
     let gone = || Error::new(ErrorCode::NotFound, "这个版本里没有这项技能。请返回技能列表。");
     let Skill { folder, .. } = all(root).into_iter().find(|skill| skill.id == id).ok_or_else(gone)?;
-    let mut files: Vec<_> = crate::files::walk(&folder).map(|(path, _)| path).collect();
+    let mut files: Vec<_> = crate::files::walk::paths(&folder).collect();
     files.sort_by_key(|path| (path != SKILL_FILE, path.clone()));
     Ok(SkillContents { files, text: main_text(&folder)? })
 }

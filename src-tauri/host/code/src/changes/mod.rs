@@ -17,6 +17,7 @@ use ts_rs::TS;
 use crate::project::ProjectFolder;
 use crate::tools::{Location, Zone};
 pub use diff::FileDiff;
+pub use scan::Scanner;
 use scan::{Content, Scan};
 use store::{StoredFile, StoredTurn};
 
@@ -41,8 +42,9 @@ pub struct Tracker {
     turn: StoredTurn,
     /// Each touched file as it was before the turn first touched it.
     originals: BTreeMap<String, Content>,
-    /// The last look at the project. The next one rereads only what differs from it.
-    scan: Scan,
+    scanner: Arc<Scanner>,
+    /// This turn's last look at the project.
+    scan: Arc<Scan>,
     /// Shared with each running command: sub-agents run theirs side by side, and may die at any time.
     commands: Arc<()>,
     /// Whether a command has run since `scan`.
@@ -50,14 +52,21 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    pub fn new(folder: ProjectFolder, conversation: Id, turn_id: Id, title: String) -> Self {
+    pub fn new(
+        folder: ProjectFolder,
+        scanner: Arc<Scanner>,
+        conversation: Id,
+        turn_id: Id,
+        title: String,
+    ) -> Self {
         let turn = StoredTurn { turn_id, title, at: now_ms(), incomplete: false, files: Vec::new() };
         Self {
             folder,
             conversation,
             turn,
             originals: BTreeMap::new(),
-            scan: Scan::default(),
+            scanner,
+            scan: Arc::default(),
             commands: Arc::default(),
             is_behind: false,
         }
@@ -86,7 +95,7 @@ impl Tracker {
     /// The command counts as running until the result is dropped.
     pub fn before_command(&mut self) -> Arc<()> {
         if !std::mem::replace(&mut self.is_behind, true) {
-            self.scan = self.scan.again(self.folder.root());
+            self.scan = self.scanner.scan(self.folder.root());
         }
         self.commands.clone()
     }
@@ -94,7 +103,7 @@ impl Tracker {
     /// Records what commands have changed so far. Also for the end of a turn, after an abort.
     pub fn catch_up(&mut self) {
         if std::mem::replace(&mut self.is_behind, Arc::strong_count(&self.commands) > 1) {
-            let after = self.scan.again(self.folder.root());
+            let after = self.scanner.scan(self.folder.root());
             let differences = self.scan.differences(&after, self.folder.root());
             self.turn.incomplete |= self.scan.is_partial || after.is_partial;
             self.scan = after;

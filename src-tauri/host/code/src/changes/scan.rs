@@ -6,13 +6,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::files::walk::{Folder, Found, RULES_FILE, walk};
+
 const LARGEST_FILE: u64 = 4 << 20;
 const MOST_BYTES: u64 = 48 << 20;
-const MOST_FILES: usize = 20_000;
 /// File times come from a coarse clock, which lags by a few milliseconds.
 const CLOCK_LAG: Duration = Duration::from_millis(20);
 /// FAT, as on a USB stick, counts in steps of two seconds: a newer file may change again under the same stamp.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
+pub(super) const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stamp {
@@ -53,38 +57,100 @@ impl Content {
     }
 }
 
+struct File {
+    stamp: Stamp,
+    /// `None` over a cap, or if it is unreadable.
+    bytes: Option<Arc<[u8]>>,
+}
+
+impl File {
+    fn content(&self) -> Content {
+        self.bytes.clone().map_or(Content::NotKept(self.stamp), Content::Kept)
+    }
+
+    /// Without content on both sides, as when it has moved across the memory cap, only the stamp can tell.
+    fn is_same_as(&self, other: &Self) -> bool {
+        match (&self.bytes, &other.bytes) {
+            (Some(one), Some(other)) => Arc::ptr_eq(one, other) || one == other,
+            (None, _) | (_, None) => self.stamp == other.stamp,
+        }
+    }
+}
+
+/// One folder's files, in the order of their names. Scans share it for as long as none of them changes.
+type Files = Arc<[(String, File)]>;
+
+fn find<'a>(files: Option<&'a Files>, name: &str) -> Option<&'a File> {
+    let files = files?;
+    files.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok().map(|index| &files[index].1)
+}
+
+/// A project's latest scan. The next one rereads only what differs from it, whichever turn it is for.
+#[derive(Default)]
+pub struct Scanner(Mutex<Arc<Scan>>);
+
+impl Scanner {
+    pub fn scan(&self, root: &Path) -> Arc<Scan> {
+        let mut latest = self.0.lock();
+        *latest = Arc::new(latest.again(root));
+        latest.clone()
+    }
+}
+
 #[derive(Default)]
 pub struct Scan {
-    files: BTreeMap<String, (Stamp, Content)>,
+    /// By their paths, which are empty or end with `/`.
+    folders: BTreeMap<String, Files>,
     started: Option<SystemTime>,
     /// Whether there were too many files to look at them all.
     pub is_partial: bool,
 }
 
 impl Scan {
-    pub fn again(&self, root: &Path) -> Self {
+    fn again(&self, root: &Path) -> Self {
         let started = Some(SystemTime::now());
-        let stamped = crate::files::walk(root)
-            .filter_map(|(path, entry)| Some((path, Stamp::of(&entry.metadata().ok()?))));
-        let mut found: Vec<_> = stamped.take(MOST_FILES + 1).collect();
-        let is_partial = found.len() > MOST_FILES;
-        // Small files first: the cap then falls on media, not on source code.
-        found.sort_by_key(|(_, stamp)| stamp.size);
-        let mut total = 0;
-        let with_content = |(path, stamp): (String, Stamp)| {
-            total += stamp.size;
-            let known = self
-                .files
-                .get(&path)
-                .filter(|(earlier, _)| *earlier == stamp && self.is_older(stamp, CLOCK_STEP));
-            let content = match known {
-                Some((_, content)) => content.clone(),
-                None if total <= MOST_BYTES => Content::read(&root.join(&path)),
-                None => Content::NotKept(stamp),
-            };
-            (path, (stamp, content))
+        let Found { folders, is_partial } =
+            walk(root, |_, _, entry| Some(Stamp::of(&entry.metadata().ok()?)));
+        let sizes = folders.iter().flat_map(|folder| &folder.files).map(|(_, stamp)| stamp.size);
+        let too_large = first_size_not_kept(sizes.collect(), MOST_BYTES).min(LARGEST_FILE + 1);
+        let with_contents = |folder: Folder<Stamp>| self.with_contents(root, folder, too_large);
+        Self { folders: folders.into_par_iter().map(with_contents).collect(), started, is_partial }
+    }
+
+    fn with_contents(
+        &self,
+        root: &Path,
+        Folder { path, files }: Folder<Stamp>,
+        too_large: u64,
+    ) -> (String, Files) {
+        let earlier = self.folders.get(&path);
+        let still_holds = |known: &File, stamp: Stamp| {
+            known.stamp == stamp
+                && known.bytes.is_some() == (stamp.size < too_large)
+                && self.is_older(stamp, CLOCK_STEP)
         };
-        Self { files: found.into_iter().map(with_content).collect(), started, is_partial }
+        let is_unchanged = |earlier: &&Files| {
+            let mut pairs = earlier.iter().zip(&files);
+            earlier.len() == files.len()
+                && pairs.all(|((one, known), (other, stamp))| one == other && still_holds(known, *stamp))
+        };
+        if let Some(unchanged) = earlier.filter(is_unchanged) {
+            return (path, unchanged.clone());
+        }
+        let folder = root.join(&path);
+        let read = |(name, stamp): (String, Stamp)| {
+            let bytes = match find(earlier, &name).filter(|known| still_holds(known, stamp)) {
+                Some(known) => known.bytes.clone(),
+                None if stamp.size >= too_large => None,
+                None => match Content::read(&folder.join(&name)) {
+                    Content::Kept(bytes) => Some(bytes),
+                    Content::NotKept(_) => None,
+                    Content::Missing => return None,
+                },
+            };
+            Some((name, File { stamp, bytes }))
+        };
+        (path, files.into_iter().filter_map(read).collect())
     }
 
     /// Whether the file was last touched more than `margin` before this scan.
@@ -92,41 +158,56 @@ impl Scan {
         stamp.touched.zip(self.started).is_some_and(|(touched, started)| touched + margin < started)
     }
 
+    /// The files of the folders that `other` does not share: each one's path, itself, and its match in `other`.
+    fn beside<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (String, &'a File, Option<&'a File>)> {
+        self.folders.iter().flat_map(|(folder, files)| {
+            let others = other.folders.get(folder);
+            let unshared =
+                if others.is_some_and(|others| Arc::ptr_eq(files, others)) { &[] } else { &files[..] };
+            unshared.iter().map(move |(name, file)| {
+                ([folder, name].map(String::as_str).concat(), file, find(others, name))
+            })
+        })
+    }
+
     /// Each file that differs in `later`, with its content before and after.
     pub fn differences(&self, later: &Self, root: &Path) -> Vec<(String, Content, Content)> {
-        let mut differences = Vec::new();
-        let rules = |scan: &Self| -> Vec<_> {
-            let files = scan.files.iter().filter(|(path, _)| path.ends_with(".gitignore"));
-            files.map(|(path, (_, content))| (path.clone(), content.clone())).collect()
+        let changes_rules = |(path, file, other): (String, &File, Option<&File>)| {
+            path.ends_with(RULES_FILE) && !other.is_some_and(|other| other.is_same_as(file))
         };
-        let may_have_missed = self.is_partial || rules(self) != rules(later);
-        for (path, (stamp, after)) in &later.files {
-            let before = match self.files.get(path) {
-                Some((_, before)) if before == after => continue,
-                // It only moved across the memory cap.
-                Some((earlier, Content::NotKept(_))) if earlier == stamp => continue,
-                Some((earlier, _)) if earlier == stamp && matches!(after, Content::NotKept(_)) => continue,
-                Some((_, before)) => before.clone(),
+        let may_have_missed =
+            self.is_partial || self.beside(later).chain(later.beside(self)).any(changes_rules);
+        let mut differences = Vec::new();
+        for (path, after, before) in later.beside(self) {
+            let before = match before {
+                Some(before) if before.is_same_as(after) => continue,
+                Some(before) => before.content(),
                 // It may have been there all along, unseen.
-                None if may_have_missed && self.is_older(*stamp, CLOCK_LAG) => continue,
+                None if may_have_missed && self.is_older(after.stamp, CLOCK_LAG) => continue,
                 None if self.is_partial => Content::NotKept(Stamp::default()),
                 None => Content::Missing,
             };
-            let after = if matches!(after, Content::NotKept(_)) {
-                Content::read(&root.join(path))
-            } else {
-                after.clone()
-            };
-            differences.push((path.clone(), before, after));
+            let after = after.bytes.clone().map_or_else(|| Content::read(&root.join(&path)), Content::Kept);
+            differences.push((path, before, after));
         }
         // A file also drops out of a scan by becoming ignored.
-        let gone = self
-            .files
-            .iter()
-            .filter(|(path, _)| !later.files.contains_key(*path) && !root.join(path).is_file());
-        differences.extend(gone.map(|(path, (_, before))| (path.clone(), before.clone(), Content::Missing)));
+        let gone =
+            self.beside(later).filter(|(path, _, after)| after.is_none() && !root.join(path).is_file());
+        differences.extend(gone.map(|(path, before, _)| (path, before.content(), Content::Missing)));
         // What had an earlier content comes first, in case there are too many to record.
         differences.sort_by_key(|(_, before, _)| *before == Content::Missing);
         differences
     }
+}
+
+/// Small files come first, so that the cap falls on media and not on source code.
+pub(super) fn first_size_not_kept(mut sizes: Vec<u64>, cap: u64) -> u64 {
+    let fits = |room: &mut u64, size: u64| room.checked_sub(size).map(|left| *room = left).is_some();
+    let mut room = cap;
+    if sizes.iter().all(|size| fits(&mut room, *size)) {
+        return u64::MAX;
+    }
+    sizes.sort_unstable();
+    room = cap;
+    sizes.into_iter().find(|size| !fits(&mut room, *size)).unwrap_or(u64::MAX)
 }

@@ -11,7 +11,7 @@ fn id(text: &str) -> Id {
 }
 
 fn tracker(folder: &ProjectFolder, turn: &str) -> Tracker {
-    Tracker::new(folder.clone(), id("c"), id(turn), String::new())
+    Tracker::new(folder.clone(), Arc::default(), id("c"), id(turn), String::new())
 }
 
 /// Each file is written, or deleted where its content is `None`.
@@ -107,4 +107,38 @@ fn old_turns_are_forgotten_with_their_contents() {
     assert_eq!(store::turns(&folder, &id("c")).unwrap().len(), 20);
     assert_eq!(Change::find(&folder, &id("c"), &id("3"), "a").unwrap().earlier().unwrap(), b"2");
     assert_eq!(folder.data_path("changes/c").unwrap().read_dir().unwrap().count(), 21 + 1);
+}
+
+#[test]
+fn a_turn_that_begins_from_an_earlier_turns_scan_misses_nothing() {
+    let (_guard, folder) = scratch_project();
+    put(&folder, &[("源码/a", Some(b"1\n")), ("源码/b", Some(b"1\n")), ("图片/c", Some(b"1\n"))]);
+    // Younger files are read again whatever their stamps say.
+    std::thread::sleep(scan::CLOCK_STEP + std::time::Duration::from_millis(50));
+    let mut first = tracker(&folder, "first");
+    command(&mut first, &[]);
+
+    // The user's edit keeps the file's size and its time of modification, as `cp -p` can.
+    let edited = folder.root().join("源码/a");
+    let modified = edited.metadata().unwrap().modified().unwrap();
+    put(&folder, &[("源码/a", Some(b"2\n"))]);
+    if cfg!(unix) {
+        fs::File::options().write(true).open(&edited).unwrap().set_modified(modified).unwrap();
+    }
+    let mut second = Tracker { scanner: first.scanner.clone(), ..tracker(&folder, "second") };
+    command(&mut second, &[("源码/a", Some(b"3\n")), ("图片/c", None), ("图片/d", Some(b"1\n"))]);
+
+    assert_eq!(outline(&folder), ["deleted 图片/c +0 -1", "added 图片/d +1 -0", "modified 源码/a +1 -1"]);
+    let earlier = |path| Change::find(&folder, &id("c"), &id("second"), path).unwrap().earlier().unwrap();
+    assert_eq!([earlier("源码/a"), earlier("图片/c")], [b"2\n", b"1\n"]);
+}
+
+#[test]
+fn the_memory_cap_falls_on_the_largest_files() {
+    let check = |sizes: &[u64], expected| assert_eq!(scan::first_size_not_kept(sizes.into(), 10), expected);
+    check(&[], u64::MAX);
+    check(&[6, 4], u64::MAX);
+    check(&[9, 2, 7], 9);
+    check(&[4, 1, 4, 4], 4);
+    check(&[u64::MAX - 1, 1], u64::MAX - 1);
 }

@@ -9,6 +9,7 @@ use tokio::sync::oneshot;
 
 use super::Conversation;
 use super::kit::Kit;
+use crate::changes::Scanner;
 use crate::runtime::{Channel, SessionSpec};
 
 const KEPT_WARM: Duration = Duration::from_secs(5 * 60);
@@ -18,6 +19,8 @@ pub struct Session {
     spec: SessionSpec,
     /// The size of the history when this session last wrote it. Any other size is another program's work.
     history_bytes: u64,
+    /// Saves the next turn from reading the whole project again.
+    _scanner: Arc<Scanner>,
 }
 
 /// A session that a task holds under an idle lease, and gives back if it still has it.
@@ -49,6 +52,8 @@ impl Conversation {
             }
             stale => stale,
         };
+        // Taken before the stale session lets go of it.
+        let _scanner = self.project.scanner();
         loop {
             let opened = self.open(&kit.spec, stale.take()).await;
             if opened.is_err() && !kit.spec.extensions.is_empty() {
@@ -60,7 +65,7 @@ impl Conversation {
                 }
             }
             let (channel, history_bytes) = (opened?, self.history_bytes().await);
-            return Ok((Session { channel, spec: kit.spec.clone(), history_bytes }, kit));
+            return Ok((Session { channel, spec: kit.spec.clone(), history_bytes, _scanner }, kit));
         }
     }
 

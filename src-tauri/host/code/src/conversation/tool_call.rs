@@ -36,8 +36,14 @@ pub struct Tools {
 
 impl Tools {
     pub fn new(conversation: Arc<Conversation>, message: &Message, kit: Kit) -> Self {
-        let (folder, id) = (conversation.project.folder.clone(), conversation.id.clone());
-        let tracker = Tracker::new(folder, id, message.id.clone(), catalog::title_of(message));
+        let (project, id) = (&conversation.project, conversation.id.clone());
+        let tracker = Tracker::new(
+            project.folder.clone(),
+            project.scanner(),
+            id,
+            message.id.clone(),
+            catalog::title_of(message),
+        );
         let consent = Arc::new(Consent::new(conversation.clone()));
         Self {
             conversation,

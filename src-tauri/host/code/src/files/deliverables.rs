@@ -69,8 +69,8 @@ enum Viewer {
 }
 
 pub fn list(root: &Path) -> Deliverables {
-    let describe = |(path, entry): (String, ignore::DirEntry)| {
-        let name = path.rsplit('/').next()?.to_owned();
+    let describe = |folder: &str, name: &str, entry: &std::fs::DirEntry| {
+        let path = [folder, name].concat();
         let lower = name.to_lowercase();
         // Office keeps a `~$` file beside each open document.
         let is_hidden = path.split('/').any(|name| name.starts_with('.')) || name.starts_with("~$");
@@ -90,13 +90,14 @@ pub fn list(root: &Path) -> Deliverables {
         Some(Deliverable {
             path,
             kind,
-            title: name,
+            title: name.to_owned(),
             size: metadata.len(),
             modified_at: super::modified_at(&metadata),
             viewer,
         })
     };
-    let mut items: Vec<_> = super::walk(root).take(super::MOST_SEARCHED).filter_map(describe).collect();
+    let folders = super::walk::walk(root, describe).folders.into_iter();
+    let mut items: Vec<_> = folders.flat_map(|folder| folder.files).map(|(_, item)| item).collect();
     // A game's thousand sprites must not push its page off the list.
     items.sort_by_key(|item| (item.kind == Kind::Image, std::cmp::Reverse(item.modified_at)));
     let truncated = items.len() > MOST_LISTED;

@@ -3,6 +3,7 @@
 pub mod deliverables;
 mod import;
 pub mod links;
+pub mod walk;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -18,10 +19,7 @@ pub use import::import;
 
 /// Never shown, and never looked into.
 const PRIVATE: [&str; 2] = [".git", ".makelore"];
-/// Made by tools. Skipped when walking, even where no `.gitignore` says so.
-const GENERATED: [&str; 4] = ["node_modules", "__pycache__", ".venv", ".pio"];
 const MOST_LISTED: usize = 2000;
-const MOST_SEARCHED: usize = 50_000;
 const MOST_FOUND: usize = 30;
 const PREVIEW_BYTES: u64 = 256 << 10;
 const LARGEST_MEDIA: u64 = 64 << 20;
@@ -65,20 +63,6 @@ pub fn inside(root: &Path, path: &str) -> Result<PathBuf> {
     ))
 }
 
-/// The files that are the user's own work, by their `/`-separated paths. Needs no Git, and follows no link.
-pub fn walk(root: &Path) -> impl Iterator<Item = (String, ignore::DirEntry)> {
-    let mut builder = ignore::WalkBuilder::new(root);
-    builder.standard_filters(false).git_ignore(true).require_git(false);
-    builder.filter_entry(|entry| !PRIVATE.iter().chain(&GENERATED).any(|name| entry.file_name() == *name));
-    let files =
-        builder.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.filter_map(move |entry| {
-        let names: Option<Vec<_>> =
-            entry.path().strip_prefix(root).ok()?.iter().map(|name| name.to_str()).collect();
-        Some((names?.join("/"), entry))
-    })
-}
-
 pub fn list(root: &Path, folder: String) -> FolderListing {
     let found =
         inside(root, &folder).ok().and_then(|path| path.read_dir().ok()).into_iter().flatten().flatten();
@@ -102,12 +86,12 @@ pub fn list(root: &Path, folder: String) -> FolderListing {
 /// Paths that contain `query`: first those whose name begins with it, and short before long.
 pub fn search(root: &Path, query: &str) -> Vec<String> {
     let query = fold(query.trim()).replace('\\', "/");
-    let rank = |(path, _): (String, _)| {
+    let rank = |path: String| {
         let folded = fold(&path);
         let in_name = folded.rsplit('/').next()?.find(&query).map_or(2, |at| at.min(1));
         folded.contains(&query).then(|| (in_name, path.matches('/').count(), path))
     };
-    let mut found: Vec<_> = walk(root).take(MOST_SEARCHED).filter_map(rank).collect();
+    let mut found: Vec<_> = walk::paths(root).filter_map(rank).collect();
     found.sort();
     found.into_iter().take(MOST_FOUND).map(|(_, _, path)| path).collect()
 }

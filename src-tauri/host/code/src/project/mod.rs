@@ -30,6 +30,7 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 use crate::Engine;
+use crate::changes::Scanner;
 use crate::conversation::{Activity, Conversation};
 use crate::models::ModelChoice;
 use crate::runtime::ModelSpec;
@@ -82,6 +83,8 @@ pub struct Project {
     pub closed: CancellationToken,
     /// A conversation is in memory only while it is watched, runs, or keeps a warm session.
     conversations: Mutex<HashMap<Id, Weak<Conversation>>>,
+    /// It holds files' contents, and so lives only as long as one of the project's sessions does.
+    scanner: Mutex<Weak<Scanner>>,
 }
 
 impl Project {
@@ -97,7 +100,15 @@ impl Project {
             closed: CancellationToken::new(),
             owner,
             conversations: Mutex::default(),
+            scanner: Mutex::default(),
         })
+    }
+
+    pub fn scanner(&self) -> Arc<Scanner> {
+        let mut shared = self.scanner.lock();
+        let scanner = shared.upgrade().unwrap_or_default();
+        *shared = Arc::downgrade(&scanner);
+        scanner
     }
 
     /// Runs `work` on the folder, off the async threads.

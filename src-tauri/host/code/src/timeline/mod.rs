@@ -147,3 +147,5 @@ impl Timeline {
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod traffic;
