@@ -1,10 +1,21 @@
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
+import { type Plugin, runnerImport } from "vite";
 import { defineConfig } from "vitest/config";
+
+/** Puts the launcher in `index.html`, so that the first frame needs no script. */
+const stillLauncher: Plugin = {
+  name: "still-launcher",
+  async transformIndexHtml(html) {
+    type Still = typeof import("./src/features/launcher/still");
+    const { module } = await runnerImport<Still>("./src/features/launcher/still.tsx");
+    return html.replace('<div id="root">', (root) => root + module.still());
+  },
+};
 
 export default defineConfig({
   base: "./",
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), stillLauncher],
   build: {
     // The oldest webviews we support: macOS 13.3 and WebView2.
     target: ["safari16.4", "chrome111"],

@@ -33,6 +33,17 @@ impl System {
 }
 
 impl Desktop for System {
+    fn settle_in(&self) {
+        let app = self.app.clone();
+        tauri::async_runtime::spawn_blocking(move || {
+            // Some desktops have no tray. Starting Makelore again shows a hidden window there.
+            if let Err(cause) = crate::tray::add(&app) {
+                tracing::warn!(%cause, "no tray icon");
+            }
+            crate::links::register(&app);
+        });
+    }
+
     fn pick_folder(&self) -> BoxFuture<'static, Option<PathBuf>> {
         self.pick(|dialog, sender| dialog.set_title("选择文件夹").pick_folder(|path| drop(sender.send(path))))
     }

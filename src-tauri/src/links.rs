@@ -7,15 +7,16 @@ use tauri_plugin_deep_link::DeepLinkExt;
 /// `link` is the one that the app was started with.
 pub fn start(app: &AppHandle, link: Option<String>) {
     report(app, link);
-    let (opening, registering) = (app.clone(), app.clone());
+    let opening = app.clone();
     app.deep_link().on_open_url(move |event| open(&opening, event.urls().into_iter().map(String::from)));
-    // On macOS the bundle says so. Elsewhere it runs programs, which the first frame must not wait for.
-    if !cfg!(target_os = "macos") {
-        tauri::async_runtime::spawn_blocking(move || {
-            if let Err(cause) = registering.deep_link().register(LINK_SCHEME) {
-                tracing::info!(%cause, "links will not open the app");
-            }
-        });
+}
+
+/// Has the system open links with this program. On macOS the bundle says so. Blocks.
+pub fn register(app: &AppHandle) {
+    if !cfg!(target_os = "macos")
+        && let Err(cause) = app.deep_link().register(LINK_SCHEME)
+    {
+        tracing::info!(%cause, "links will not open the app");
     }
 }
 

@@ -2,9 +2,11 @@
 //! Everything else is in the host, which knows nothing of Tauri.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod assets;
 mod awake;
 mod bridge;
 mod desktop;
+mod graphics;
 mod links;
 mod menu;
 mod tray;
@@ -48,8 +50,8 @@ fn run(arguments: &Arguments) -> Result<()> {
         return Err(Error::new(ErrorCode::Unavailable, message));
     }
     let paths = Paths::discover()?;
-    let startup = Startup::of_window(&paths.data, arguments.safe_mode);
-    prepare_environment(startup.safe_mode.is_some());
+    let mut startup = Startup::of_window(&paths.data, arguments.safe_mode);
+    prepare_environment(&mut startup);
     let mut data_folder = DefaultHasher::new();
     paths.data.hash(&mut data_folder);
     let single_instance = tauri_plugin_single_instance::Builder::new()
@@ -59,6 +61,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         .with_filename(paths.data.join("window.json").to_string_lossy())
         // Not whether it was visible: quitting from the tray must not hide the next start.
         .with_state_flags(StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED);
+    let context = tauri::generate_context!(assets = assets::Interface(paths.interface()));
     let (builder, link) = (tauri::Builder::default(), arguments.link.clone());
     let app = if cfg!(target_os = "macos") { builder.menu(menu::build) } else { builder }
         .plugin(single_instance.build())
@@ -80,7 +83,7 @@ fn run(arguments: &Arguments) -> Result<()> {
             }
             Ok(())
         })
-        .build(tauri::generate_context!())
+        .build(context)
         .map_err(Error::internal)?;
     app.run(|app, event| match (event, app.try_state::<Host>()) {
         (RunEvent::Exit, Some(host)) => tauri::async_runtime::block_on(host.shut_down()),
@@ -93,20 +96,19 @@ fn run(arguments: &Arguments) -> Result<()> {
 
 /// GTK and WebKit take these only from the environment.
 #[expect(unsafe_code, reason = "no other thread has started yet")]
-fn prepare_environment(is_safe_mode: bool) {
+fn prepare_environment(startup: &mut Startup) {
     if !cfg!(target_os = "linux") {
         return;
     }
-    let software =
-        ["WEBKIT_DISABLE_DMABUF_RENDERER", "WEBKIT_DISABLE_COMPOSITING_MODE"].map(|name| (name, "1"));
-    // For the system's dialogs and context menus.
-    let variables: Vec<_> =
-        [("LANGUAGE", "zh_CN")].into_iter().chain(software.into_iter().filter(|_| is_safe_mode)).collect();
-    let names = variables.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
     // A restart inherits those of the start before.
     for name in window_variables() {
         unsafe { std::env::remove_var(name) };
     }
+    startup.lacks_graphics_card = graphics::lacks_a_card();
+    let drawing = graphics::variables(startup).iter().map(|name| (*name, "1"));
+    // For the system's dialogs and context menus.
+    let variables: Vec<_> = [("LANGUAGE", "zh_CN")].into_iter().chain(drawing).collect();
+    let names = variables.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(" ");
     for (name, value) in variables.into_iter().chain([(WINDOW_VARIABLES, names.as_str())]) {
         unsafe { std::env::set_var(name, value) };
     }
@@ -119,17 +121,16 @@ fn has_display() -> bool {
 }
 
 fn start(app: &AppHandle, paths: &Paths, startup: Startup) -> Result<()> {
+    if !paths.interface().join("index.html").is_file() {
+        let message = "Makelore 的界面文件不见了，可能被杀毒软件清理了。请重新安装，你的数据不受影响。";
+        return Err(Error::new(ErrorCode::Unavailable, message).detail(paths.interface().display()));
+    }
     let is_safe_mode = startup.safe_mode.is_some();
     let runtime = tauri::async_runtime::handle().inner().clone();
     let host = Host::start(paths, runtime, startup, Some(Arc::new(desktop::System::new(app.clone()))))?;
     app.manage(Subscriptions::new(host.bridge.clone()));
     app.manage(host);
-    window::open(app, paths.data.join("webview"), is_safe_mode).map_err(Error::internal)?;
-    // Some desktops have no tray. Starting Makelore again shows a hidden window there.
-    if let Err(cause) = tray::add(app) {
-        tracing::warn!(%cause, "no tray icon");
-    }
-    Ok(())
+    window::open(app, paths.data.join("webview"), is_safe_mode).map_err(Error::internal)
 }
 
 fn explain_and_exit(app: &AppHandle, error: &Error) {

@@ -15,7 +15,8 @@
   function show(detail) {
     const root = document.getElementById("root");
     // Once the app has drawn anything, errors are its error boundary's business.
-    if (!root || root.firstChild) return;
+    if (!root || (root.firstChild && !root.querySelector("[data-still]"))) return;
+    root.textContent = "";
 
     const page = add(root, "main", "", "max-width:28rem;margin:auto;padding:28vh 1.5rem 0");
     page.style.font = "14px/1.6 system-ui, sans-serif";
@@ -53,6 +54,9 @@
       document.execCommand("copy");
     });
   }
+
+  // The page comes with the launcher drawn, which must not flash up when another screen is reloaded.
+  if (/^#\/./.test(location.hash)) document.documentElement.dataset.elsewhere = "";
 
   // Capturing, because a script's load error does not bubble.
   window.addEventListener(

@@ -9,6 +9,8 @@ use crate::shell::{self, Run, cargo, say};
 use crate::stamp::unless_fresh;
 use crate::system;
 
+pub const PROGRAMS: [&str; 4] = ["makelore", "makelore-cli", "makelore-memory", "works-square"];
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
     Debug,
@@ -27,7 +29,7 @@ impl Profile {
 
 pub fn everything(profile: Profile) -> Result<()> {
     resources(profile)?;
-    programs(profile, &[])
+    programs(profile, &PROGRAMS)
 }
 
 pub fn resources(profile: Profile) -> Result<()> {
@@ -54,21 +56,18 @@ pub fn resources(profile: Profile) -> Result<()> {
     Ok(())
 }
 
-pub fn programs(profile: Profile, only: &[&str]) -> Result<()> {
+pub fn programs(profile: Profile, names: &[&str]) -> Result<()> {
     say("Building the programs");
     // Always the whole workspace: a single package would get other features, and rebuild its dependencies.
-    // Windows cannot replace xtask while it runs.
     let mut build = cargo(&["build", "--locked", "--workspace"]);
-    build
-        .args(cfg!(windows).then_some("--exclude=xtask"))
-        .args((profile == Profile::Release).then_some("--release"));
-    build.args(only).run()
+    build.args((profile == Profile::Release).then_some("--release"));
+    build.args(names.iter().map(|name| format!("--bin={name}"))).run()
 }
 
 /// Needs no interface, which may not compile until this has run.
 pub fn bindings() -> Result<()> {
     system::install(system::BUILD)?;
-    programs(Profile::Debug, &["--bin", "makelore-cli"])?;
+    programs(Profile::Debug, &["makelore-cli"])?;
     for (file, flag) in [("ui/src/host/bindings.ts", None), ("ui/src/console/contract.ts", Some("--console"))]
     {
         let module = std::process::Command::new(Profile::Debug.program("makelore-cli"))

@@ -138,17 +138,27 @@ fn suite(name: &str, names: &[&str], profile: Profile) -> Result<Command> {
     Ok(runner)
 }
 
-/// Nothing measures the window yet, and it takes long to build.
+/// Builds only the programs that the named benchmarks run: each takes minutes to link.
 pub fn bench(names: &[&str]) -> Result<()> {
-    system::install(system::BUILD)?;
-    let programs: &[&str] = match names {
-        ["memory"] => &["makelore-memory"],
-        ["server"] => &["works-square"],
-        _ => &["makelore-memory", "works-square", "makelore-cli"],
+    let all = [&build::PROGRAMS[..], &["empty-window"]].concat();
+    let needs = |name: &&str| match *name {
+        "stream-bytes" => &[],
+        "memory" => &["makelore-memory"][..],
+        "server" => &["works-square"],
+        "download" | "robot" => &["works-square", "makelore-cli"],
+        "conversations" | "first-request" | "turn-overhead" | "warm-send" => &["makelore-cli"],
+        _ => &all,
     };
-    build::programs(Profile::Release, &programs.iter().flat_map(|name| ["--bin", name]).collect::<Vec<_>>())?;
+    let programs: Vec<_> =
+        if names.is_empty() { all.clone() } else { names.iter().flat_map(needs).copied().collect() };
+    system::install(&[system::TEST, system::BENCH].concat())?;
+    build::resources(Profile::Release)?;
+    if !programs.is_empty() {
+        build::programs(Profile::Release, &programs)?;
+    }
+    Node::install()?.npm("tests/bench/peers", &[])?;
     let mut runner = suite("bench", names, Profile::Release)?;
-    let needs_engines = matches!(names, [] | ["server"]);
+    let needs_engines = names.is_empty() || names.contains(&"server");
     let _engines = needs_engines.then(|| start_engines(&mut runner, Postgres::start_durable)).transpose()?;
     runner.run()
 }

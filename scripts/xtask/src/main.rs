@@ -24,7 +24,7 @@ usage: cargo xtask TASK
   test [--all] [STAGE...]  what CI runs; --all adds the slow tests
   build [--release]        leave the programs in target/debug or target/release
   e2e [NAME]               run one journey from tests/e2e, or all of them, slow ones too
-  bench [NAME]             measure release builds against their targets
+  bench [NAME...]          measure release builds against their targets
   check-targets            lint the Windows and macOS code
   bindings                 regenerate ui/src/host/bindings.ts";
 

@@ -31,6 +31,7 @@ pub const TEST: &[&str] = &[
     "wmctrl",
     "xvfb",
 ];
+pub const BENCH: &[&str] = &["git", "ripgrep", "xdotool"];
 pub const SLOW_TEST: &[&str] = &["libfaketime", "nginx-light"];
 
 pub fn install(packages: &[&str]) -> Result<()> {

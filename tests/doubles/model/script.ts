@@ -7,6 +7,8 @@ interface Pacing {
   chunk?: number;
   /** Pause before each delta. */
   delayMs?: number;
+  /** Deltas a second, kept to however late a timer is. */
+  perSecond?: number;
 }
 
 export type Step =
@@ -109,8 +111,13 @@ export class Script {
         }
       } else {
         const kind = "text" in step ? "text" : "reasoning";
+        let due = performance.now();
         for (const text of split("text" in step ? step.text : step.reasoning, step.chunk)) {
           if (step.delayMs) await delay(step.delayMs);
+          if (step.perSecond) {
+            due += 1000 / step.perSecond;
+            if (due > performance.now()) await delay(due - performance.now());
+          }
           yield { kind, text };
         }
       }

@@ -24,7 +24,9 @@ const isPage = ({ args }: ProcessInfo) => args[0]?.endsWith("WebKitWebProcess");
 
 function drawsInSoftware(app: WindowApp): boolean {
   const page = app.processes().find(isPage);
-  return readFileSync(`/proc/${page?.pid}/environ`, "utf8").includes("WEBKIT_DISABLE_");
+  return readFileSync(`/proc/${page?.pid}/environ`, "utf8").includes(
+    "WEBKIT_DISABLE_COMPOSITING_MODE",
+  );
 }
 
 test("a run goes on in the tray and keeps the computer awake; quitting loses nothing", async ({

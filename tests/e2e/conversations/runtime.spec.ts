@@ -1,9 +1,9 @@
 // Conversations that are long, that run at once, and that lose their agent server.
 
-import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { textOf } from "../../doubles/model/index.ts";
+import { CODE, lengthen } from "../../host/support/history.ts";
 import { say } from "../../host/support/replies.ts";
 import { isAgentServer, kill } from "../support/processes.ts";
 import { answered, button, PROJECT, send, setUpConversation, signIn } from "../support/steps.ts";
@@ -18,31 +18,6 @@ import {
   startConversation,
   test,
 } from "./chat.ts";
-
-const CODE = "```js\nfor (let i = 0; i < 9; i++) {\n  draw(i); // 画一格\n}\n```\n\n";
-
-/** Repeats a history's last question and answer, numbered. */
-function lengthen(history: string, turns: number): void {
-  const entries = readFileSync(history, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const pair = entries.filter(({ type }) => type === "message").slice(-2);
-  let parentId = entries.at(-1).id;
-  const lines: string[] = [];
-  for (let turn = 1; turn <= turns; turn++) {
-    for (const entry of pair) {
-      const id = `${entry.message.role}-${turn}`;
-      const asks = entry.message.role === "user";
-      const text = asks ? `第${turn}问` : `这样写：\n\n${CODE}`;
-      const message = { ...entry.message, content: [{ type: "text", text }] };
-      if (asks) message.makelore = { ...message.makelore, id };
-      lines.push(`${JSON.stringify({ ...entry, id, parentId, message })}\n`);
-      parentId = id;
-    }
-  }
-  appendFileSync(history, lines.join(""));
-}
 
 test("2,000 messages stay a small page, while three answers stream", async ({
   app,

@@ -33,7 +33,7 @@ const BUS_CONFIG = `<busconfig>
   </policy>
 </busconfig>`;
 
-const BUILD = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug");
+export const BUILD = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug");
 
 export interface ComputerOptions {
   /** Runs the programs as an installer leaves them. Only then is a login kept. */
@@ -103,8 +103,8 @@ export class Computer {
     return readFileSync(this.#openedLog, "utf8").split("\n").slice(0, -1);
   }
 
-  start(command: string, args: string[], env: Env = {}): Program {
-    const program = new Program(command, args, { ...this.#env, ...env }, this.home);
+  start(command: string, args: string[], env: Env = {}, folder = this.home): Program {
+    const program = new Program(command, args, { ...this.#env, ...env }, folder);
     this.programs.push(program);
     return program;
   }
@@ -150,9 +150,10 @@ export class Computer {
     return monitor;
   }
 
-  async startDisplay(): Promise<void> {
-    const args = ["-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"];
-    const display = this.start("Xvfb", [...args, "-noreset"]);
+  /** `options` are more of Xvfb's. */
+  async startDisplay(size = "1280x800", ...options: string[]): Promise<void> {
+    const args = ["-displayfd", "1", "-screen", "0", `${size}x24`, "-nolisten", "tcp"];
+    const display = this.start("Xvfb", [...args, "-noreset", ...options]);
     this.#env.DISPLAY = `:${await display.firstLine()}`;
   }
 

@@ -8,6 +8,7 @@ import { test as base, saveScreen } from "./fixtures.ts";
 import { recordProblems, recordSounds, settle } from "./in-page.ts";
 import { WindowScope } from "./locator.ts";
 import type { ProcessInfo } from "./processes.ts";
+import { Screen } from "./screen.ts";
 import { WebDriver } from "./webdriver.ts";
 
 const TESTING_LIBRARY = createRequire(import.meta.url).resolve(
@@ -16,9 +17,12 @@ const TESTING_LIBRARY = createRequire(import.meta.url).resolve(
 
 export class WindowApp extends WindowScope {
   readonly #computer: Computer;
+  readonly #screen: Screen | undefined;
 
-  constructor(driver: WebDriver, computer: Computer) {
+  /** A window that draws in software never answers the driver's screenshot, so it needs `screen`. */
+  constructor(driver: WebDriver, computer: Computer, screen?: Screen) {
     super(driver);
+    this.#screen = screen;
     this.#computer = computer;
   }
 
@@ -123,7 +127,9 @@ export class WindowApp extends WindowScope {
 
   async capture(): Promise<Buffer> {
     await this.driver.evaluate(settle);
-    return Buffer.from(await this.driver.get<string>("/screenshot"), "base64");
+    return (
+      this.#screen?.png() ?? Buffer.from(await this.driver.get<string>("/screenshot"), "base64")
+    );
   }
 
   async screenshot(name: string): Promise<void> {
@@ -131,12 +137,19 @@ export class WindowApp extends WindowScope {
   }
 }
 
-export const test = base.extend<{ display: undefined; app: WindowApp }>({
-  display: ({ computer }, use) => computer.startDisplay().then(() => use(undefined)),
+export const test = base.extend<{ graphicsCard: boolean; display: Screen; app: WindowApp }>({
+  // Most users have one. Mesa emulates it, where the machine does not.
+  graphicsCard: [true, { option: true }],
 
-  app: async ({ computer, display: _ }, use, info) => {
+  display: async ({ computer, graphicsCard }, use) => {
+    computer.setEnv({ WEBKIT_DISABLE_DMABUF_RENDERER: graphicsCard ? "0" : "1" });
+    using screen = await Screen.start(computer, "1280x800");
+    await use(screen);
+  },
+
+  app: async ({ computer, display, graphicsCard }, use, info) => {
     const driver = await WebDriver.start(computer);
-    const app = new WindowApp(driver, computer);
+    const app = new WindowApp(driver, computer, graphicsCard ? undefined : display);
     await app.start();
     await use(app);
     if (info.status !== info.expectedStatus && driver.isOpen) {

@@ -30,6 +30,7 @@ const codeCard = () => screen.findByRole("link", { name: "Makelore Code｜AI 编
 
 test("the launcher shows four modules before any session, and opens only those included", async () => {
   start("#/", undefined);
+  expect(await screen.findAllByText("此版本未包含")).toHaveLength(3);
   const code = await codeCard();
   expect(screen.getAllByRole("heading").map((heading) => heading.textContent)).toEqual([
     "一念成光，万物可创。",
@@ -39,7 +40,6 @@ test("the launcher shows four modules before any session, and opens only those i
     "Makelore Learning｜AI 学习",
   ]);
   expect(screen.getAllByRole("link")).toEqual([code]);
-  expect(screen.getAllByText("此版本未包含")).toHaveLength(3);
 });
 
 test.each(["visible", "hidden"] as const)(

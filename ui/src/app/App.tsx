@@ -12,6 +12,7 @@ import { useActivity } from "./activity";
 import { useAddress } from "./address";
 import { useSingleClicks } from "./clicks";
 import { useLinks } from "./links";
+import { useSparingMotion } from "./motion";
 import { usePresence } from "./presence";
 import { useReady } from "./ready";
 import { useStallReports } from "./stalls";
@@ -100,6 +101,7 @@ function Screen(): ReactNode {
   usePresence();
   useActivity();
   useStallReports();
+  useSparingMotion();
   useSingleClicks();
   useLeaveWithAccount();
   useLinks();

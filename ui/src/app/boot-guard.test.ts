@@ -27,6 +27,12 @@ test("so does one that fails to load", () => {
   expect(shown("details pre")).toEqual([expect.stringContaining("/assets/index.js")]);
 });
 
+test("the launcher that the page came with gives way to it", () => {
+  document.body.innerHTML = '<div id="root"><div data-still><h1>一念成光</h1></div></div>';
+  throwInScript();
+  expect(shown("h1")).toEqual(["Makelore 没能启动"]);
+});
+
 test("a running app is left alone", () => {
   document.getElementById("root")?.append("一念成光");
   throwInScript();

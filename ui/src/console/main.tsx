@@ -1,4 +1,5 @@
 import "../design/theme.css";
+import "../design/fonts.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { ErrorBoundary } from "../design";

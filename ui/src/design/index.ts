@@ -1,5 +1,6 @@
 // The shared components. Colours, type and shadows are the tokens in `theme.css`.
 export { Avatar, type AvatarProps } from "./Avatar";
+export { afterPaint } from "./afterPaint";
 export { Badge } from "./Badge";
 export { Button, type ButtonProps, IconButton, type IconButtonProps } from "./Button";
 export { ChangePasswordDialog } from "./ChangePasswordDialog";

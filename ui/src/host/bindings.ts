@@ -919,7 +919,7 @@ export type Remembering = "available" | "unpackaged" | "noKeyring";
 export type Renaming = { title: string, projectId: Id, conversationId: Id, };
 
 export type Rendering = { mode: RenderingMode, 
-/** Why it is software now. */
+/** Why it is in safe mode now. */
 reason: SafeModeReason | null, 
 /** Set while the next start is to be in safe mode. */
 saved: SafeMode | null, };

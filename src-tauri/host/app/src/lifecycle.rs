@@ -83,6 +83,7 @@ impl Lifecycle {
     async fn ready(self: Arc<Self>, (): ()) -> Result<()> {
         let start = async || {
             self.device.ready().await;
+            self.kernel.desktop.iter().for_each(|desktop| desktop.settle_in());
             self.account.restore().await;
             // Robot shows why, to whoever looks.
             if let Err(error) = self.robots.resume().await {

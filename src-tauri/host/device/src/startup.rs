@@ -48,7 +48,7 @@ enum RenderingMode {
 #[derive(Serialize, TS)]
 pub(crate) struct Rendering {
     mode: RenderingMode,
-    /// Why it is software now.
+    /// Why it is in safe mode now.
     reason: Option<SafeModeReason>,
     /// Set while the next start is to be in safe mode.
     saved: Option<SafeMode>,
@@ -64,6 +64,8 @@ pub struct Startup {
     file: SettingsFile<Starts>,
     has_window: bool,
     pub safe_mode: Option<SafeModeReason>,
+    /// The shell then draws in software too, though nothing is wrong.
+    pub lacks_graphics_card: bool,
 }
 
 impl Startup {
@@ -81,7 +83,12 @@ impl Startup {
     }
 
     pub fn of_browser(data: &Path) -> Self {
-        Self { file: SettingsFile::new(data.join("startup.json")), has_window: false, safe_mode: None }
+        Self {
+            file: SettingsFile::new(data.join("startup.json")),
+            has_window: false,
+            safe_mode: None,
+            lacks_graphics_card: false,
+        }
     }
 
     /// Counts this start as failed until it is seen not to be: a crash leaves no chance to say so.
@@ -102,8 +109,8 @@ impl Startup {
     pub(crate) fn rendering(&self) -> Rendering {
         let mode = match (self.has_window, self.safe_mode) {
             (false, _) => RenderingMode::Browser,
-            (true, None) => RenderingMode::Hardware,
-            (true, Some(_)) => RenderingMode::Software,
+            (true, None) if !self.lacks_graphics_card => RenderingMode::Hardware,
+            (true, _) => RenderingMode::Software,
         };
         Rendering { mode, reason: self.safe_mode, saved: self.file.read().unwrap_or_default().safe_mode }
     }

@@ -18,6 +18,9 @@ pub fn window_variables() -> Vec<String> {
 
 /// What only a real window can do. The Tauri shell supplies it; in a browser there is none.
 pub trait Desktop: Send + Sync {
+    /// Adds the tray icon and registers our links, which the first frame must not wait for.
+    fn settle_in(&self);
+
     /// `None` when the user cancels.
     fn pick_folder(&self) -> BoxFuture<'static, Option<PathBuf>>;
 

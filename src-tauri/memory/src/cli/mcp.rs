@@ -13,7 +13,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::arguments::Place;
 
@@ -141,7 +141,10 @@ fn text_of(value: &Value) -> String {
 fn result_of(outcome: Result<Value>, notes: Vec<String>) -> CallToolResult {
     let is_ok = outcome.is_ok();
     let (texts, structured) = match outcome {
-        Ok(Value::Array(items)) => (items.iter().map(text_of).collect(), Some(json!({ "result": items }))),
+        // `json!` would copy the items.
+        Ok(Value::Array(items)) => {
+            (items.iter().map(text_of).collect(), Some(Value::from_iter([("result", items)])))
+        }
         Ok(Value::String(text)) => (vec![text], None),
         Ok(object) => (vec![text_of(&object)], Some(object)),
         Err(error) => (vec![error.to_string()], None),

@@ -2,12 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { LogIn, Settings } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useLocation } from "wouter";
-import { Button, LoadFailed, Logo, Notice, Spinner } from "../../design";
-import { call } from "../../host";
+import { Button, LoadFailed, Notice, Spinner } from "../../design";
+import { call, type Module } from "../../host";
 import { useAccountKey, useSession, useUser } from "../account";
 import { useDisplayName, useProfile } from "../profile";
-import { AccountArea, closedBecause, moduleIds, useAppInfo } from "../shell";
-import { ModuleCard } from "./ModuleCard";
+import { AccountArea, closedBecause, useAppInfo } from "../shell";
+import { Frame, MOTTO } from "./Frame";
+import type { Access } from "./ModuleCard";
 
 function AccountCorner(): ReactNode {
   const [, navigate] = useLocation();
@@ -42,7 +43,7 @@ function Greeting(): ReactNode {
   const name = useDisplayName();
   const { data, error } = useProfile();
   // Waiting for the profile keeps the user name from flashing up before the real one.
-  return data || error ? `${name}，今天想创造点什么？` : "和 AI 一起，把想法做成作品";
+  return data || error ? `${name}，今天想创造点什么？` : MOTTO;
 }
 
 function SafeModeNotice(): ReactNode {
@@ -84,46 +85,26 @@ export function LauncherPage(): ReactNode {
     info.refetch();
   }
 
+  function accessOf(module: Module): Access {
+    if (info.data) return closedBecause(module, info.data, user) ?? "open";
+    return info.error ? "unknown" : "open";
+  }
+
   return (
-    <div className="flex h-full flex-col overflow-y-auto bg-surface">
-      <header className="flex h-16 shrink-0 select-none items-center justify-between gap-6 px-4">
-        <div className="flex items-center gap-2.5 font-semibold text-lg tracking-tight">
-          <Logo className="size-7" />
-          Makelore
-        </div>
-        <SafeModeNotice />
-      </header>
-      <main className="m-auto w-full max-w-272 px-8 2xl:max-w-7xl">
-        <div className="select-none text-center">
-          {/* The indent balances the empty half of the closing full stop. */}
-          <h1 className="indent-[0.6em] font-semibold text-[2.75rem] leading-tight tracking-wide 2xl:text-6xl">
-            一念成<span className="text-spark">光</span>，万物可创。
-          </h1>
-          <p className="mt-3 truncate text-ink-muted text-lg">
-            <Greeting />
-          </p>
-        </div>
-        {error && <LoadFailed error={error} onRetry={retry} className="mx-auto mt-6 max-w-xl" />}
-        <ul aria-label="模块" className="mt-10 grid select-none gap-5 min-[56rem]:grid-cols-2">
-          {moduleIds.map((module) => (
-            <li key={module}>
-              <ModuleCard
-                module={module}
-                access={info.data ? (closedBecause(module, info.data, user) ?? "open") : "unknown"}
-              />
-            </li>
-          ))}
-        </ul>
-      </main>
-      {/* One row of a fixed height, so that going offline does not move the cards. */}
-      <footer className="grid h-14 shrink-0 grid-cols-[fit-content(16rem)_auto] justify-start items-center gap-2 px-2">
-        <AccountCorner />
-        {session.data?.state === "signedOut" && session.data.notice && (
-          <p role="status" className="text-ink-muted text-sm">
-            {session.data.notice}
-          </p>
-        )}
-      </footer>
-    </div>
+    <Frame
+      notice={<SafeModeNotice />}
+      greeting={<Greeting />}
+      problem={
+        error && <LoadFailed error={error} onRetry={retry} className="mx-auto mt-6 max-w-xl" />
+      }
+      accessOf={accessOf}
+    >
+      <AccountCorner />
+      {session.data?.state === "signedOut" && session.data.notice && (
+        <p role="status" className="text-ink-muted text-sm">
+          {session.data.notice}
+        </p>
+      )}
+    </Frame>
   );
 }

@@ -3,7 +3,8 @@ import { ArrowRight } from "lucide-react";
 import { type ComponentType, type ReactNode, useId } from "react";
 import { Link } from "wouter";
 import type { Module } from "../../host";
-import { type Closure, moduleNames, modulePath, moduleTitle } from "../shell";
+import type { Closure } from "../shell";
+import { moduleNames, modulePath, moduleTitle } from "../shell/modules";
 import { CanvasArt } from "./art/CanvasArt";
 import { CodeArt } from "./art/CodeArt";
 import { LearningArt } from "./art/LearningArt";
@@ -39,11 +40,10 @@ const closures: Record<Closure, string> = {
 
 const cardStyle = "flex h-[clamp(11.5rem,25vh,15rem)] rounded-2xl border p-2";
 
-type ModuleCardProps = {
-  module: Module;
-  /** `unknown` until the host has said which modules it has. */
-  access: "open" | "unknown" | Closure;
-};
+/** `unknown` when the host cannot say which modules it has. */
+export type Access = "open" | "unknown" | Closure;
+
+type ModuleCardProps = { module: Module; access: Access };
 
 export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
   const { Art, backdrop, description } = faces[module];

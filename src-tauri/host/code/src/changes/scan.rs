@@ -9,7 +9,8 @@ use std::time::{Duration, SystemTime};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use crate::files::walk::{Folder, Found, RULES_FILE, walk};
+use crate::files::Stamp;
+use crate::files::walk::{self, Found, Outline, RULES_FILE};
 
 const LARGEST_FILE: u64 = 4 << 20;
 const MOST_BYTES: u64 = 48 << 20;
@@ -18,35 +19,12 @@ const CLOCK_LAG: Duration = Duration::from_millis(20);
 /// FAT, as on a USB stick, counts in steps of two seconds: a newer file may change again under the same stamp.
 pub(super) const CLOCK_STEP: Duration = Duration::from_secs(2);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stamp {
-    size: u64,
-    modified: Option<SystemTime>,
-    /// When it was last written, moved or, on Windows, created. `cp -p` and `unzip` cannot set this back.
-    touched: Option<SystemTime>,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Missing,
     Kept(Arc<[u8]>),
     /// Over a cap, or unreadable. Only its stamp shows whether it changed.
     NotKept(Stamp),
-}
-
-impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
-        #[cfg(unix)]
-        let touched = {
-            use std::os::unix::fs::MetadataExt;
-            let since_epoch =
-                Duration::new(metadata.ctime().max(0).cast_unsigned(), metadata.ctime_nsec() as u32);
-            SystemTime::UNIX_EPOCH.checked_add(since_epoch)
-        };
-        #[cfg(not(unix))]
-        let touched = metadata.created().ok().max(metadata.modified().ok());
-        Self { size: metadata.len(), modified: metadata.modified().ok(), touched }
-    }
 }
 
 impl Content {
@@ -68,6 +46,11 @@ impl File {
         self.bytes.clone().map_or(Content::NotKept(self.stamp), Content::Kept)
     }
 
+    /// Whether it has its content just if it is on that side of the memory cap.
+    fn fits(&self, too_large: u64) -> bool {
+        self.bytes.is_some() == (self.stamp.size < too_large)
+    }
+
     /// Without content on both sides, as when it has moved across the memory cap, only the stamp can tell.
     fn is_same_as(&self, other: &Self) -> bool {
         match (&self.bytes, &other.bytes) {
@@ -77,11 +60,15 @@ impl File {
     }
 }
 
-/// One folder's files, in the order of their names. Scans share it for as long as none of them changes.
-type Files = Arc<[(String, File)]>;
+/// Scans share it for as long as nothing in it changes.
+struct Folder {
+    outline: Arc<Outline>,
+    /// In the order of their names.
+    files: Vec<(String, File)>,
+}
 
-fn find<'a>(files: Option<&'a Files>, name: &str) -> Option<&'a File> {
-    let files = files?;
+fn find<'a>(folder: Option<&'a Arc<Folder>>, name: &str) -> Option<&'a File> {
+    let files = &folder?.files;
     files.binary_search_by(|(other, _)| other.as_str().cmp(name)).ok().map(|index| &files[index].1)
 }
 
@@ -100,7 +87,7 @@ impl Scanner {
 #[derive(Default)]
 pub struct Scan {
     /// By their paths, which are empty or end with `/`.
-    folders: BTreeMap<String, Files>,
+    folders: BTreeMap<String, Arc<Folder>>,
     started: Option<SystemTime>,
     /// Whether there were too many files to look at them all.
     pub is_partial: bool,
@@ -109,40 +96,56 @@ pub struct Scan {
 impl Scan {
     fn again(&self, root: &Path) -> Self {
         let started = Some(SystemTime::now());
-        let Found { folders, is_partial } =
-            walk(root, |_, _, entry| Some(Stamp::of(&entry.metadata().ok()?)));
-        let sizes = folders.iter().flat_map(|folder| &folder.files).map(|(_, stamp)| stamp.size);
-        let too_large = first_size_not_kept(sizes.collect(), MOST_BYTES).min(LARGEST_FILE + 1);
-        let with_contents = |folder: Folder<Stamp>| self.with_contents(root, folder, too_large);
-        Self { folders: folders.into_par_iter().map(with_contents).collect(), started, is_partial }
+        let Found { folders: listed, unchanged, is_partial } = walk::again(
+            root,
+            |path| self.if_unchanged(root, path),
+            |_, _, entry| Some(Stamp::of(&entry.metadata().ok()?)),
+        );
+        let unchanged: Vec<_> = unchanged.into_iter().map(|path| (&self.folders[&path], path)).collect();
+        let old_sizes =
+            unchanged.iter().flat_map(|(folder, _)| &folder.files).map(|(_, file)| file.stamp.size);
+        let new_sizes = listed.iter().flat_map(|folder| &folder.files).map(|(_, stamp)| stamp.size);
+        let too_large =
+            first_size_not_kept(old_sizes.chain(new_sizes).collect(), MOST_BYTES).min(LARGEST_FILE + 1);
+
+        let carry_over = |(folder, path): (&Arc<Folder>, String)| {
+            if folder.files.iter().all(|(_, file)| file.fits(too_large)) {
+                return (path, folder.clone());
+            }
+            let files = folder.files.iter().map(|(name, file)| (name.clone(), file.stamp)).collect();
+            self.with_contents(root, walk::Folder { path, outline: folder.outline.clone(), files }, too_large)
+        };
+        let read = listed.into_par_iter().map(|folder| self.with_contents(root, folder, too_large));
+        Self { folders: read.chain(unchanged.into_par_iter().map(carry_over)).collect(), started, is_partial }
+    }
+
+    /// Saves listing the folder, which takes as long as looking at all its files. Windows does both in one go.
+    fn if_unchanged(&self, root: &Path, path: &str) -> Option<Arc<Outline>> {
+        // The top of a FAT disk has no times to go by.
+        let is_reliable = cfg!(unix) && !self.is_partial && !path.is_empty();
+        let Folder { outline, files } = &**self.folders.get(path).filter(|_| is_reliable)?;
+        let place = root.join(path);
+        let is_unchanged = |(name, stamp): (&str, Stamp)| {
+            self.is_older(stamp, CLOCK_STEP) && Stamp::at(&place.join(name)) == Some(stamp)
+        };
+        let files = files.iter().map(|(name, file)| (name.as_str(), file.stamp));
+        outline.rests_on().chain(files).all(is_unchanged).then(|| outline.clone())
     }
 
     fn with_contents(
         &self,
         root: &Path,
-        Folder { path, files }: Folder<Stamp>,
+        listed: walk::Folder<Stamp>,
         too_large: u64,
-    ) -> (String, Files) {
-        let earlier = self.folders.get(&path);
-        let still_holds = |known: &File, stamp: Stamp| {
-            known.stamp == stamp
-                && known.bytes.is_some() == (stamp.size < too_large)
-                && self.is_older(stamp, CLOCK_STEP)
-        };
-        let is_unchanged = |earlier: &&Files| {
-            let mut pairs = earlier.iter().zip(&files);
-            earlier.len() == files.len()
-                && pairs.all(|((one, known), (other, stamp))| one == other && still_holds(known, *stamp))
-        };
-        if let Some(unchanged) = earlier.filter(is_unchanged) {
-            return (path, unchanged.clone());
-        }
-        let folder = root.join(&path);
+    ) -> (String, Arc<Folder>) {
+        let walk::Folder { path, outline, files } = listed;
+        let (earlier, place) = (self.folders.get(&path), root.join(&path));
         let read = |(name, stamp): (String, Stamp)| {
-            let bytes = match find(earlier, &name).filter(|known| still_holds(known, stamp)) {
+            let known = find(earlier, &name).filter(|known| known.stamp == stamp && known.fits(too_large));
+            let bytes = match known.filter(|_| self.is_older(stamp, CLOCK_STEP)) {
                 Some(known) => known.bytes.clone(),
                 None if stamp.size >= too_large => None,
-                None => match Content::read(&folder.join(&name)) {
+                None => match Content::read(&place.join(&name)) {
                     Content::Kept(bytes) => Some(bytes),
                     Content::NotKept(_) => None,
                     Content::Missing => return None,
@@ -150,7 +153,7 @@ impl Scan {
             };
             Some((name, File { stamp, bytes }))
         };
-        (path, files.into_iter().filter_map(read).collect())
+        (path, Arc::new(Folder { outline, files: files.into_iter().filter_map(read).collect() }))
     }
 
     /// Whether the file was last touched more than `margin` before this scan.
@@ -160,13 +163,11 @@ impl Scan {
 
     /// The files of the folders that `other` does not share: each one's path, itself, and its match in `other`.
     fn beside<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (String, &'a File, Option<&'a File>)> {
-        self.folders.iter().flat_map(|(folder, files)| {
-            let others = other.folders.get(folder);
-            let unshared =
-                if others.is_some_and(|others| Arc::ptr_eq(files, others)) { &[] } else { &files[..] };
-            unshared.iter().map(move |(name, file)| {
-                ([folder, name].map(String::as_str).concat(), file, find(others, name))
-            })
+        self.folders.iter().flat_map(|(path, folder)| {
+            let others = other.folders.get(path);
+            let is_shared = others.is_some_and(|others| Arc::ptr_eq(folder, others));
+            let files = if is_shared { &[] } else { &folder.files[..] };
+            files.iter().map(move |(name, file)| (format!("{path}{name}"), file, find(others, name)))
         })
     }
 

@@ -112,25 +112,39 @@ fn old_turns_are_forgotten_with_their_contents() {
 #[test]
 fn a_turn_that_begins_from_an_earlier_turns_scan_misses_nothing() {
     let (_guard, folder) = scratch_project();
-    put(&folder, &[("源码/a", Some(b"1\n")), ("源码/b", Some(b"1\n")), ("图片/c", Some(b"1\n"))]);
-    // Younger files are read again whatever their stamps say.
+    let files = ["改/a", "删/a", "增/深/a", "挪/深/a", "不变/a", "规则/里/a.log"];
+    put(&folder, &files.map(|path| (path, Some(&b"1\n"[..]))));
+    put(&folder, &[("规则/.gitignore", Some(b".gitignore\n*.log\n"))]);
+    // Whatever is younger is read again, whatever its stamp says.
     std::thread::sleep(scan::CLOCK_STEP + std::time::Duration::from_millis(50));
     let mut first = tracker(&folder, "first");
     command(&mut first, &[]);
 
     // The user's edit keeps the file's size and its time of modification, as `cp -p` can.
-    let edited = folder.root().join("源码/a");
+    let edited = folder.root().join("改/a");
     let modified = edited.metadata().unwrap().modified().unwrap();
-    put(&folder, &[("源码/a", Some(b"2\n"))]);
+    put(&folder, &[("改/a", Some(b"2\n")), ("规则/.gitignore", Some(b".gitignore\n"))]);
     if cfg!(unix) {
         fs::File::options().write(true).open(&edited).unwrap().set_modified(modified).unwrap();
     }
     let mut second = Tracker { scanner: first.scanner.clone(), ..tracker(&folder, "second") };
-    command(&mut second, &[("源码/a", Some(b"3\n")), ("图片/c", None), ("图片/d", Some(b"1\n"))]);
+    let running = second.before_command();
+    fs::rename(folder.root().join("挪"), folder.root().join("到")).unwrap();
+    drop(running);
+    let text = Some(&b"3\n"[..]);
+    command(&mut second, &[("改/a", text), ("删/a", None), ("增/深/b", text), ("规则/里/a.log", text)]);
 
-    assert_eq!(outline(&folder), ["deleted 图片/c +0 -1", "added 图片/d +1 -0", "modified 源码/a +1 -1"]);
+    let expected = [
+        "deleted 删/a +0 -1",
+        "added 到/深/a +1 -0",
+        "added 增/深/b +1 -0",
+        "deleted 挪/深/a +0 -1",
+        "modified 改/a +1 -1",
+        "modified 规则/里/a.log +1 -1",
+    ];
+    assert_eq!(outline(&folder), expected);
     let earlier = |path| Change::find(&folder, &id("c"), &id("second"), path).unwrap().earlier().unwrap();
-    assert_eq!([earlier("源码/a"), earlier("图片/c")], [b"2\n", b"1\n"]);
+    assert_eq!([earlier("改/a"), earlier("删/a")], [b"2\n", b"1\n"]);
 }
 
 #[test]

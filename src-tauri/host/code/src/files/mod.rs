@@ -3,6 +3,7 @@
 pub mod deliverables;
 mod import;
 pub mod links;
+mod stamp;
 pub mod walk;
 
 use std::io::Read;
@@ -16,6 +17,7 @@ use ts_rs::TS;
 use crate::search::fold;
 use crate::tools::{Location, Zone};
 pub use import::import;
+pub use stamp::Stamp;
 
 /// Never shown, and never looked into.
 const PRIVATE: [&str; 2] = [".git", ".makelore"];

@@ -1,9 +1,9 @@
 //! Finds the files that are the user's own work, on every core. Needs no Git, and follows no link.
 //!
-//! It runs before and after every command. `ignore`'s own walker looks each file up by its whole path, and
-//! tries to open rules in every folder.
+//! It runs before and after every command. `ignore`'s own walker cannot pass over a folder that has not changed.
 
-use std::fs::DirEntry;
+use std::fs::{DirEntry, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -13,7 +13,7 @@ use makelore_kernel::{fs, text};
 use parking_lot::Mutex;
 use rayon::ScopeFifo;
 
-use super::PRIVATE;
+use super::{PRIVATE, Stamp};
 
 pub const RULES_FILE: &str = ".gitignore";
 /// Made by tools. Skipped even where no `.gitignore` says so.
@@ -22,8 +22,10 @@ const MOST_FILES: usize = 100_000;
 const MOST_RULES_MEGABYTES: u64 = 1;
 
 pub struct Found<T> {
-    /// Those that hold a file, in no order.
+    /// In no order.
     pub folders: Vec<Folder<T>>,
+    /// The paths of those that were not listed again.
+    pub unchanged: Vec<String>,
     /// Whether there were too many files to look at them all. The deepest are then left out.
     pub is_partial: bool,
 }
@@ -33,94 +35,154 @@ pub struct Folder<T> {
     pub path: String,
     /// In the order of their names.
     pub files: Vec<(String, T)>,
+    pub outline: Arc<Outline>,
+}
+
+/// What a later walk needs to pass through a folder without listing it.
+pub struct Outline {
+    stamp: Stamp,
+    rules_stamp: Option<Stamp>,
+    /// Of the rules from further up.
+    outer_fingerprint: u64,
+    rules: Rules,
+    inner_paths: Vec<String>,
+    files: usize,
+}
+
+impl Outline {
+    /// It holds for as long as these names in the folder have these stamps. The first is the folder itself.
+    pub fn rests_on(&self) -> impl Iterator<Item = (&str, Stamp)> {
+        [("", self.stamp)].into_iter().chain(self.rules_stamp.map(|stamp| (RULES_FILE, stamp)))
+    }
 }
 
 /// What `describe` makes of each file. It is given the folder's path and the file's name, and may leave the file out.
 pub fn walk<T: Send>(root: &Path, describe: impl Fn(&str, &str, &DirEntry) -> Option<T> + Sync) -> Found<T> {
-    walk_at_most(root, MOST_FILES, &describe)
+    again(root, |_| None, describe)
+}
+
+/// The same, except for each folder that `if_unchanged` vouches for by giving its earlier outline.
+pub fn again<T: Send>(
+    root: &Path,
+    if_unchanged: impl Fn(&str) -> Option<Arc<Outline>> + Sync,
+    describe: impl Fn(&str, &str, &DirEntry) -> Option<T> + Sync,
+) -> Found<T> {
+    Walk::run(root, MOST_FILES, &if_unchanged, &describe)
 }
 
 /// The `/`-separated path of each file, in no order.
 pub fn paths(root: &Path) -> impl Iterator<Item = String> {
     let folders = walk(root, |_, _, _| Some(())).folders.into_iter();
-    folders
-        .flat_map(|Folder { path, files }| files.into_iter().map(move |(name, ())| [&*path, &name].concat()))
+    folders.flat_map(|Folder { path, files, .. }| {
+        files.into_iter().map(move |(name, ())| [&*path, &name].concat())
+    })
 }
 
 type Describe<'a, T> = &'a (dyn Fn(&str, &str, &DirEntry) -> Option<T> + Sync);
-
-fn walk_at_most<T: Send>(root: &Path, most: usize, describe: Describe<'_, T>) -> Found<T> {
-    let walk = Walk { root, most, describe, seen: AtomicUsize::new(0), folders: Mutex::default() };
-    rayon::in_place_scope_fifo(|scope| walk.visit(scope, String::new(), Rules::default()));
-    Found { is_partial: walk.seen.into_inner() > most, folders: walk.folders.into_inner() }
-}
+type IfUnchanged<'a> = &'a (dyn Fn(&str) -> Option<Arc<Outline>> + Sync);
 
 struct Walk<'a, T> {
     root: &'a Path,
     most: usize,
+    if_unchanged: IfUnchanged<'a>,
     describe: Describe<'a, T>,
     seen: AtomicUsize,
-    folders: Mutex<Vec<Folder<T>>>,
+    found: Mutex<Found<T>>,
 }
 
-impl<T: Send> Walk<'_, T> {
-    fn visit<'walk>(&'walk self, scope: &ScopeFifo<'walk>, path: String, mut rules: Rules) {
+impl<'a, T: Send> Walk<'a, T> {
+    fn run(
+        root: &'a Path,
+        most: usize,
+        if_unchanged: IfUnchanged<'a>,
+        describe: Describe<'a, T>,
+    ) -> Found<T> {
+        let found = Mutex::new(Found { folders: Vec::new(), unchanged: Vec::new(), is_partial: false });
+        let walk = Self { root, most, if_unchanged, describe, seen: AtomicUsize::new(0), found };
+        rayon::in_place_scope_fifo(|scope| walk.visit(scope, String::new(), &Rules::default()));
+        Found { is_partial: walk.seen.into_inner() > most, ..walk.found.into_inner() }
+    }
+
+    fn visit<'walk>(&'walk self, scope: &ScopeFifo<'walk>, path: String, outer: &Rules) {
         if self.seen.load(Ordering::Relaxed) > self.most {
             return;
         }
-        let Ok(listing) = self.root.join(&path).read_dir() else { return };
-        let named =
-            |entry: DirEntry| Some((entry.file_name().into_string().ok()?, entry.file_type().ok()?, entry));
-        let mut entries: Vec<_> = listing.flatten().filter_map(named).take(self.most + 1).collect();
-        let is_cut_short = entries.len() > self.most;
-        if let Some((.., entry)) = entries.iter().find(|(name, kind, _)| name == RULES_FILE && kind.is_file())
-        {
-            rules.add(&path, &entry.path());
+        let known = (self.if_unchanged)(&path).filter(|known| known.outer_fingerprint == outer.fingerprint);
+        let outline = if let Some(outline) = known {
+            self.seen.fetch_add(outline.files, Ordering::Relaxed);
+            self.found.lock().unchanged.push(path);
+            outline
+        } else {
+            let Some(folder) = self.list(path, outer) else { return };
+            let outline = folder.outline.clone();
+            self.found.lock().folders.push(folder);
+            outline
+        };
+        for inner in outline.inner_paths.clone() {
+            let outline = outline.clone();
+            scope.spawn_fifo(move |scope| self.visit(scope, inner, &outline.rules));
         }
-        let mut whole = path.clone();
-        entries.retain(|(name, kind, _)| {
-            whole.replace_range(path.len().., name);
-            let is_skipped = PRIVATE.iter().chain(&GENERATED).any(|skipped| skipped == name)
-                || rules.ignore(&whole, kind.is_dir());
-            if kind.is_dir() && !is_skipped {
-                let (inner, rules) = (format!("{whole}/"), rules.clone());
-                scope.spawn_fifo(move |scope| self.visit(scope, inner, rules));
-            }
-            kind.is_file() && !is_skipped
-        });
+    }
 
-        let seen_before =
-            self.seen.fetch_add(if is_cut_short { self.most + 1 } else { entries.len() }, Ordering::Relaxed);
-        let describe = |(name, _, entry): (String, _, DirEntry)| {
+    /// Each stamp is taken before what it stands for is read.
+    fn list(&self, path: String, outer: &Rules) -> Option<Folder<T>> {
+        let place = self.root.join(&path);
+        let stamp = Stamp::at(&place.join(""))?;
+        let rules_file = place.join(RULES_FILE);
+        let rules_stamp =
+            rules_file.symlink_metadata().ok().filter(Metadata::is_file).as_ref().map(Stamp::of);
+        let rules = rules_stamp.and_then(|_| outer.with(&path, &rules_file)).unwrap_or_else(|| outer.clone());
+
+        let (mut whole, mut inner_paths) = (path.clone(), Vec::new());
+        let own_file = |entry: DirEntry| {
+            let (name, kind) = (entry.file_name().into_string().ok()?, entry.file_type().ok()?);
+            whole.replace_range(path.len().., &name);
+            if PRIVATE.iter().chain(&GENERATED).any(|skipped| *skipped == name)
+                || rules.ignore(&whole, kind.is_dir())
+            {
+                return None;
+            }
+            inner_paths.extend(kind.is_dir().then(|| format!("{whole}/")));
+            kind.is_file().then_some((name, entry))
+        };
+        let entries: Vec<_> =
+            place.read_dir().ok()?.flatten().filter_map(own_file).take(self.most + 1).collect();
+
+        let count = entries.len();
+        let room = self.most.saturating_sub(self.seen.fetch_add(count, Ordering::Relaxed));
+        let describe = |(name, entry): (String, DirEntry)| {
             (self.describe)(&path, &name, &entry).map(|description| (name, description))
         };
-        let mut files = Vec::with_capacity(entries.len());
-        files.extend(entries.into_iter().take(self.most.saturating_sub(seen_before)).filter_map(describe));
+        let mut files: Vec<_> = entries.into_iter().take(room).filter_map(describe).collect();
         files.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
-        if !files.is_empty() {
-            self.folders.lock().push(Folder { path, files });
-        }
+        let outer_fingerprint = outer.fingerprint;
+        let outline = Outline { stamp, rules_stamp, outer_fingerprint, rules, inner_paths, files: count };
+        Some(Folder { path, files, outline: Arc::new(outline) })
     }
 }
 
-/// The `.gitignore` files from the root down, each with the length of its folder's path.
 #[derive(Clone, Default)]
-struct Rules(Vec<(usize, Arc<Gitignore>)>);
+struct Rules {
+    /// The `.gitignore` files from the root down, each with the length of its folder's path.
+    files: Vec<(usize, Arc<Gitignore>)>,
+    fingerprint: u64,
+}
 
 impl Rules {
     /// A line that is no pattern costs only that line.
-    fn add(&mut self, folder: &str, file: &Path) {
-        let bytes = fs::read_at_most(file, MOST_RULES_MEGABYTES).ok().flatten();
-        let Some(decoded) = bytes.and_then(|bytes| text::decode(&bytes)) else { return };
-        let mut builder = GitignoreBuilder::new(".");
-        decoded.text.lines().for_each(|line| _ = builder.add_line(None, line));
-        self.0.extend(builder.build().map(|rules| (folder.len(), Arc::new(rules))));
+    fn with(&self, folder: &str, file: &Path) -> Option<Self> {
+        let text = text::decode(&fs::read_at_most(file, MOST_RULES_MEGABYTES).ok()??)?.text;
+        let (mut builder, mut hasher) = (GitignoreBuilder::new("."), DefaultHasher::new());
+        text.lines().for_each(|line| _ = builder.add_line(None, line));
+        (self.fingerprint, folder, text).hash(&mut hasher);
+        let own = (folder.len(), Arc::new(builder.build().ok()?));
+        Some(Self { files: self.files.iter().cloned().chain([own]).collect(), fingerprint: hasher.finish() })
     }
 
     /// The nearest file that says anything of `path` decides.
     fn ignore(&self, path: &str, is_folder: bool) -> bool {
         let mut verdicts =
-            self.0.iter().rev().map(|(start, rules)| rules.matched(&path[*start..], is_folder));
+            self.files.iter().rev().map(|(start, rules)| rules.matched(&path[*start..], is_folder));
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
 }
@@ -179,12 +241,14 @@ mod tests {
     #[test]
     fn it_says_when_there_were_too_many() {
         let outcome = |files: &str, most| {
-            let root = folder_with(&files.split(' ').map(|path| (path, &b""[..])).collect::<Vec<_>>());
-            let Found { folders, is_partial } = walk_at_most(root.path(), most, &|_, _, _| Some(()));
+            let root = folder_with(&files.split(' ').map(|path| (path, &b"*.jpg"[..])).collect::<Vec<_>>());
+            let Found { folders, is_partial, .. } =
+                Walk::run(root.path(), most, &|_| None, &|_, _, _| Some(()));
             (folders.iter().map(|folder| folder.files.len()).sum::<usize>(), is_partial)
         };
         assert_eq!(outcome("a b/a b/b b/c", 4), (4, false));
         assert_eq!(outcome("a b/a b/b b/c", 3), (3, true));
         assert_eq!(outcome("a b c d e", 3), (3, true));
+        assert_eq!(outcome(".gitignore a b/a 1.jpg 2.jpg 3.jpg 4.jpg", 3), (3, false));
     }
 }

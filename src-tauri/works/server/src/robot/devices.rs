@@ -249,6 +249,12 @@ async fn list_borrowers(
     borrowers(&server, &caller, None, &search).await.map(Json)
 }
 
+/// All that a search reads of an agent's settings. It goes through every student's.
+#[derive(Deserialize)]
+struct Named {
+    name: String,
+}
+
 async fn borrowers(
     server: &Server,
     caller: &Caller,
@@ -273,7 +279,7 @@ async fn borrowers(
     let describe = |(agent_id, settings, user_name, class_name): (String, String, String, String)| {
         Some(Borrower {
             agent_id,
-            agent_name: from_json::<RobotSettings>(&settings).ok()?.name,
+            agent_name: from_json::<Named>(&settings).ok()?.name,
             user_name,
             class_name,
         })

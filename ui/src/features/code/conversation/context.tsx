@@ -1,6 +1,7 @@
 import { createContext, type ReactNode, use, useEffect } from "react";
 import { useStore } from "zustand";
 import type { ConversationRef, TimelineNode } from "../../../host";
+import type { Transcript } from "./reducer";
 import type { Conversation, View } from "./store";
 import { conversationAt } from "./visited";
 
@@ -31,6 +32,11 @@ export function useView<Value>(select: (view: View) => Value): Value {
   return useStore(useConversation().store, select);
 }
 
+/** For what each message has: a key in the composer then wakes none of them. */
+export function useTranscript<Value>(select: (transcript: Transcript | null) => Value): Value {
+  return useStore(useConversation().transcript, select);
+}
+
 export function useNode(id: string): TimelineNode | undefined {
-  return useView((view) => view.transcript?.nodes.get(id));
+  return useTranscript((transcript) => transcript?.nodes.get(id));
 }

@@ -37,6 +37,8 @@ export type View = {
 export type Conversation = {
   ref: ConversationRef;
   store: StoreApi<View>;
+  /** Follows the one in `store`. */
+  transcript: StoreApi<Transcript | null>;
   /** Follows the host until the result is called. The draft and sends outlive that. */
   open: () => () => void;
   reconnect: () => void;
@@ -83,6 +85,8 @@ export function createConversation(ref: ConversationRef): Conversation {
     sendError: null,
   }));
   const { getState: get, setState: set } = store;
+  const transcriptAlone = createStore<Transcript | null>(() => null);
+  store.subscribe(({ transcript }) => transcriptAlone.setState(transcript, true));
   /** Texts the host has not accepted yet, by id. They count as draft, in case the app dies now. */
   const unconfirmed = new Map<string, string>();
   /** Messages sent from here whose turn could still fail with nothing to show. */
@@ -177,6 +181,7 @@ export function createConversation(ref: ConversationRef): Conversation {
   return {
     ref,
     store,
+    transcript: transcriptAlone,
     reconnect,
 
     open() {

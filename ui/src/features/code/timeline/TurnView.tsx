@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import { CopyButton } from "../../../design";
-import { useConversation, useNode, useView } from "../conversation/context";
+import { useConversation, useNode, useTranscript } from "../conversation/context";
 import type { Content } from "../conversation/store";
 import type { Turn } from "../conversation/turns";
 import { Markdown } from "../markdown/Markdown";
@@ -24,8 +24,8 @@ function Conclusion({ id }: { id: string }): ReactNode {
 }
 
 function CopyConclusion({ ids }: { ids: string[] }): ReactNode {
-  const text = useView((view) =>
-    ids.map((id) => view.transcript?.nodes.get(id)?.text).join("\n\n"),
+  const text = useTranscript((transcript) =>
+    ids.map((id) => transcript?.nodes.get(id)?.text).join("\n\n"),
   );
   return (
     <div className="-mt-2 -mb-4 -ml-1.5 opacity-0 transition-opacity focus-within:opacity-100 group-hover/turn:opacity-100">

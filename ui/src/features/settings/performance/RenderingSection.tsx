@@ -18,18 +18,19 @@ const queryKey = ["app.rendering"];
 
 const modes = { hardware: "硬件加速", software: "软件渲染", browser: "由浏览器决定" };
 
-function explain({ reason, saved }: Rendering): string | undefined {
+function explain({ mode, reason, saved }: Rendering): string | undefined {
   if (reason === "flag") return "这次是用 --safe-mode 参数启动的。";
   if (reason === "setting") return "因为你打开了安全模式。";
-  if (reason === null) return undefined;
+  if (reason === null)
+    return mode === "software" ? "这台电脑没有可用的显卡，这样绘制更快。" : undefined;
   const when = saved?.reason === reason ? `（${formatWhen(saved.at)}）` : "";
   return `Makelore 连续几次没能正常启动，于是自动打开了安全模式${when}。`;
 }
 
 /** What a restart would change. A flag lasts for one start, whatever the switch says. */
-function pendingChange({ mode, reason, saved }: Rendering): string | null {
-  if (saved) return mode === "software" ? null : "下次启动时进入安全模式。";
-  return mode === "software" && reason !== "flag" ? "下次启动时恢复硬件加速。" : null;
+function pendingChange({ reason, saved }: Rendering): string | null {
+  if (saved) return reason ? null : "下次启动时进入安全模式。";
+  return reason && reason !== "flag" ? "下次启动时退出安全模式。" : null;
 }
 
 function Controls({ rendering }: { rendering: Rendering }): ReactNode {

@@ -35,7 +35,7 @@ test("safe mode after failed starts says so, and a restart leaves it", async () 
   const host = start({ mode: "software", reason, saved: { reason, at: 1 } });
   await screen.findByText(/连续几次没能正常启动/);
   await press(/安全模式/, "switch");
-  await screen.findByText("下次启动时恢复硬件加速。");
+  await screen.findByText("下次启动时退出安全模式。");
   await press("立即重启");
   await waitFor(() => expect(host.calls("app.restart")).toEqual([null]));
   expect(host.calls("app.setSafeMode")).toEqual([{ on: false }]);
