@@ -13,8 +13,9 @@ import { App } from "../host/support/app.ts";
 import type { Lesson } from "../host/support/bridge.ts";
 import { peakMibDuring, pssMib } from "./pss.ts";
 import type { Measure } from "./report.ts";
+import { headline, interleave, measure, scaled, timed } from "./rounds.ts";
 
-const MIB = Math.ceil(1024 * Number(process.env.MAKELORE_BENCH_SCALE ?? 1));
+const MIB = scaled(1024);
 const ROUNDS = 5;
 
 const PACK = `
@@ -62,34 +63,21 @@ export async function download(): Promise<Measure[]> {
     assert.equal(await shell(app.computer, FETCH, owner, route, path), `${archive.sha256}  -\n`);
   };
 
-  const peer: Measure = {
-    name: `${MIB} MiB by curl | tee | sha256sum, and sync (ms)`,
-    samples: [],
+  const afresh = (save: () => Promise<void>) => async () => {
+    // Neither pays for writing out what came before.
+    rmSync(path);
+    await app.computer.run("sync", "--file-system", app.computer.home);
+    const ms = await timed(save);
+    assert.equal(statSync(path).size, archive.bytes);
+    return ms;
   };
-  const ours: Measure = {
-    name: `${MIB} MiB, verified and saved (ms)`,
-    samples: [],
-    target: { of: "median", limit: 1.1, peer },
-  };
-  const turns = [
-    [ours, byHost],
-    [peer, byShell],
-  ] as const;
-  for (let round = 1; round <= ROUNDS; round++) {
-    console.error(`download: round ${round}`);
-    for (const [{ samples }, save] of round % 2 ? turns : turns.toReversed()) {
-      // Neither pays for writing out what came before.
-      rmSync(path);
-      await app.computer.run("sync", "--file-system", app.computer.home);
-      const startedAt = performance.now();
-      await save();
-      samples.push(performance.now() - startedAt);
-      assert.equal(statSync(path).size, archive.bytes);
-    }
-  }
+  const peer = measure(`${MIB} MiB by curl | tee | sha256sum, and sync (ms)`);
+  const ours = headline(`${MIB} MiB, verified and saved (ms)`, { of: "median", limit: 1.1, peer });
   return [
-    ours,
-    peer,
+    ...(await interleave(ROUNDS, [
+      [ours, afresh(byHost)],
+      [peer, afresh(byShell)],
+    ])),
     { name: "rise in the host's memory (MiB)", samples: rises, target: { of: "max", limit: 16 } },
     { name: "host's memory before (MiB)", samples: [restingMib] },
   ];

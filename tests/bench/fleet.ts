@@ -84,6 +84,7 @@ export class Fleet {
         name: "first audio after listen stop (ms)",
         samples: waitsIn("manual"),
         target: FIRST_AUDIO,
+        isHeadline: this.members.length > 2,
       },
       {
         name: "first audio in auto, by the server (ms)",

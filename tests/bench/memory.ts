@@ -11,13 +11,14 @@ import { REPOSITORY } from "../e2e/support/computer.ts";
 import { environment } from "../real/conda.ts";
 import { type Graph, graphOf, queriesOf, writeCards } from "./cards.ts";
 import type { Measure } from "./report.ts";
+import { interleave, scaled, type Turn } from "./rounds.ts";
 import { StdioServer, type Timed } from "./stdio.ts";
 
 const PROGRAM = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug", "makelore-memory");
 /** Lore under its later name. It was written for version 1 of the MCP library, and does not say so. */
 const LORE = ["domaintome==0.6.0", "mcp==1.30.0", "typer==0.30.3"];
 
-const CARDS = Math.ceil(10_000 * Number(process.env.MAKELORE_BENCH_SCALE ?? 1));
+const CARDS = scaled(10_000);
 const ROUNDS = { load: 5, start: 11, search: 101 };
 /** Ten times the cards may take this many times as long. Linear is 10, and n log n is 12.5. */
 const NEAR_LINEAR = 15;
@@ -35,7 +36,6 @@ interface Side {
 }
 
 type Sides = Record<"ours" | "lore" | "large", Side>;
-type Turn = [Measure, (round: number) => number | Promise<number>];
 
 export async function memory(): Promise<Measure[]> {
   const dt = join(environment("lore", [], LORE), "dt");
@@ -139,7 +139,9 @@ async function compareSearches(
     { name: `two-character search by lore_query, ${sides.ours.name} (ms)`, samples: [] },
     (round) => searchOn(sides.ours, round, "lore_query"),
   ];
-  return await compare(sides, "two-character search", 1 / 10, ROUNDS.search, searchOn, asLore);
+  const what = "two-character search";
+  const measures = await compare(sides, what, 1 / 10, ROUNDS.search, searchOn, asLore);
+  return measures.map((taken, index) => ({ ...taken, isHeadline: index === 0 }));
 }
 
 /** Times `work` on each side in turns. Ours may take `limit` times as long as Lore. */
@@ -162,10 +164,5 @@ async function compare(
   const turns = [ours, lore, large, ...others];
   // None pays for writing out what came before.
   execFileSync("sync", ["--file-system", sides.ours.folder]);
-  for (let round = 0; round < rounds; round++) {
-    for (const [{ samples }, take] of round % 2 ? turns.toReversed() : turns) {
-      samples.push(await take(round));
-    }
-  }
-  return turns.map(([measure]) => measure);
+  return await interleave(rounds, turns);
 }

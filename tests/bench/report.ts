@@ -8,11 +8,14 @@ export interface Measure {
   samples: number[];
   /** Without one, it only helps to explain the others, and is not saved. */
   target?: Target;
+  /** Its row is named by the benchmark alone. */
+  isHeadline?: boolean;
 }
 
 interface Target {
   of: "median" | "p95" | "p99" | "max";
-  limit: number;
+  /** Without one, the comparison is only reported. */
+  limit?: number;
   /** With one, `limit` is a factor of the same statistic of its samples. */
   peer?: Measure;
 }
@@ -23,8 +26,9 @@ interface Row {
   baseline: number;
   /** Ours over the baseline. Null where that is zero. */
   ratio: number | null;
-  target: string;
-  met: boolean;
+  /** Both null for what is only reported. */
+  target: string | null;
+  met: boolean | null;
 }
 
 const RANKS = { min: 0, median: 0.5, p95: 0.95, p99: 0.99, max: 1 };
@@ -36,23 +40,25 @@ export function statistic(samples: number[], of: keyof typeof RANKS): number {
 }
 
 function baselineOf({ of, limit, peer }: Target): number {
-  return peer ? statistic(peer.samples, of) : limit;
+  return peer ? statistic(peer.samples, of) : (limit ?? 0);
 }
 
-/** Undefined with no target. With no samples it is missed. */
+/** Undefined with no limit. With no samples it is missed. */
 export function isMet({ samples, target }: Measure): boolean | undefined {
-  if (!target) return undefined;
+  if (target?.limit === undefined) return undefined;
   return statistic(samples, target.of) <= baselineOf(target) * (target.peer ? target.limit : 1);
 }
 
-const rounded = (value: number, digits: number) => Number(value.toFixed(digits));
+const written = (value: number) => value.toFixed(value > 0 && value < 10 ? 2 : 1);
 const wordingOf = ({ target }: Measure) =>
-  target ? `${target.of} ${target.peer ? "ratio " : ""}<= ${target.limit}` : "";
+  target?.limit === undefined
+    ? ""
+    : `${target.of} ${target.peer ? "ratio " : ""}<= ${target.limit}`;
 
 function verdictOn(measure: Measure): string {
   const { samples, target } = measure;
   if (!target) return "";
-  const verdict = isMet(measure) ? "met" : "MISSED";
+  const verdict = target.limit === undefined ? "ratio" : isMet(measure) ? "met" : "MISSED";
   const ratio = statistic(samples, target.of) / baselineOf(target);
   return target.peer ? `${verdict} (${ratio.toFixed(2)})` : verdict;
 }
@@ -64,7 +70,7 @@ export function tableOf(measures: Measure[]): string {
     ...measures.map((measure) => [
       measure.name,
       `${measure.samples.length}`,
-      ...columns.map((of) => statistic(measure.samples, of).toFixed(1)),
+      ...columns.map((of) => written(statistic(measure.samples, of))),
       wordingOf(measure),
       verdictOn(measure),
     ]),
@@ -85,21 +91,21 @@ export function aligned(lines: string[][]): string {
 export function merge(path: string, benchmark: string, measures: Measure[]): void {
   const prefix = `${benchmark}: `;
   const rows = measures.flatMap((measure): Row[] => {
-    const { name, samples, target } = measure;
+    const { name, samples, target, isHeadline } = measure;
     if (!target) return [];
     const [ours, baseline] = [statistic(samples, target.of), baselineOf(target)];
     return [
       {
-        name: prefix + name,
-        ours: rounded(ours, 1),
-        baseline: rounded(baseline, 1),
-        ratio: baseline ? rounded(ours / baseline, 3) : null,
-        target: wordingOf(measure),
-        met: isMet(measure) === true,
+        name: isHeadline ? benchmark : prefix + name,
+        ours: Number(written(ours)),
+        baseline: Number(written(baseline)),
+        ratio: baseline ? Number((ours / baseline).toFixed(3)) : null,
+        target: wordingOf(measure) || null,
+        met: isMet(measure) ?? null,
       },
     ];
   });
   const before: Row[] = existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : [];
-  const kept = before.filter(({ name }) => !name.startsWith(prefix));
+  const kept = before.filter(({ name }) => name !== benchmark && !name.startsWith(prefix));
   writeFileSync(path, `${JSON.stringify([...kept, ...rows], null, 2)}\n`);
 }

@@ -9,9 +9,9 @@ import { Fleet } from "./fleet.ts";
 import { MODEL, REPLY, startInstantVendor } from "./instant.ts";
 import { loadDuring } from "./load.ts";
 import type { Measure } from "./report.ts";
+import { SCALE } from "./rounds.ts";
 
 /** 0.1 makes a short run that a debug build can keep up with. */
-const SCALE = Number(process.env.MAKELORE_BENCH_SCALE ?? 1);
 const ROBOTS_PER_MODE = Math.ceil(50 * SCALE);
 const TURNS_ALONE_PER_MODE = Math.ceil(20 * SCALE);
 /** Robots join over the length of one turn, and then all of them talk for this long. */

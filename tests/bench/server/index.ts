@@ -8,6 +8,7 @@ import { Computer } from "../../e2e/support/computer.ts";
 import { expectBalanced } from "../../e2e/support/ledger.ts";
 import { PRINCIPAL } from "../../e2e/support/school.ts";
 import type { Measure } from "../report.ts";
+import { SCALE } from "../rounds.ts";
 import { Client } from "./client.ts";
 import { listMeasures, readLists, worstOfEach } from "./lists.ts";
 import { Site } from "./sites.ts";
@@ -15,7 +16,6 @@ import { burst, crowd, logins, NONE, steady } from "./streams.ts";
 import { CLASS_SIZE, idOf, isStudent, startOf, termOf, usernameOf } from "./term.ts";
 import { MODEL } from "./vendor.ts";
 
-const SCALE = Number(process.env.MAKELORE_BENCH_SCALE ?? 1);
 const scaled = (count: number) => Math.ceil(count * SCALE);
 const SCHOOL = scaled(1000 / CLASS_SIZE) * CLASS_SIZE;
 const [CROWD, STREAMS, LOGINS] = [scaled(1000), scaled(200), scaled(50)];
@@ -38,7 +38,12 @@ export async function server(): Promise<Measure[]> {
     const site = await open(parts);
     await furnish(site, vendorUrl);
     const found = [...(await lists(site, say)), ...(await streams(site, vendorUrl, say))];
-    measures.push(...under(name, found));
+    // The headline is the single node's, which most schools run.
+    const ranked = found.map((one) => ({
+      ...one,
+      isHeadline: one.isHeadline && name === "SQLite",
+    }));
+    measures.push(...under(name, ranked));
   }
   return measures;
 }

@@ -60,7 +60,12 @@ export async function steady(stage: Stage, tokens: string[]): Promise<Measure[]>
   return [
     { name: "first token, direct (ms)", samples: straight },
     { name: "first token, by the gateway (ms)", samples: through },
-    { name: "added at the median (ms)", samples: added, target: { of: "median", limit: 5 } },
+    {
+      name: "added at the median (ms)",
+      samples: added,
+      target: { of: "median", limit: 5 },
+      isHeadline: true,
+    },
     { name: "added at p99 (ms)", samples: added, target: { of: "p99", limit: 50 } },
     ...outcome.load,
   ];

@@ -1,0 +1,90 @@
+// What the app costs while its window is minimised, after every module has been used.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { expect } from "@playwright/test";
+import { generate } from "../../e2e/canvas/gallery.ts";
+import { startBlank } from "../../e2e/canvas/studio.ts";
+import { openLesson, STARTERS } from "../../e2e/learning/shelf.ts";
+import { createAgent, spoken } from "../../e2e/robot/steps.ts";
+import { isAgentServer, isDevBrowser, type ProcessInfo } from "../../e2e/support/processes.ts";
+import { answered, button, send } from "../../e2e/support/steps.ts";
+import { CODE } from "../../host/support/history.ts";
+import { bash, say, use } from "../../host/support/replies.ts";
+import { scriptTurn } from "../../host/support/robot.ts";
+import { addDashScope } from "../../host/support/services.ts";
+import type { Measure } from "../report.ts";
+import { scaled } from "../rounds.ts";
+import { addressOf, Seat } from "./seat.ts";
+
+const MINUTE_MS = scaled(60_000);
+/** Chromium is kept for a second after the last look at it, and then has to end. */
+const LETTING_GO_MS = 5000;
+const TICK_MS = 10;
+
+/** With that of the children that have ended. */
+function cpuMs({ pid }: ProcessInfo): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) * TICK_MS, 0);
+}
+
+export async function idleCpu(): Promise<Measure[]> {
+  await using seat = new Seat();
+  await seat.prepare();
+  const { app } = seat;
+  const { vendor } = await addDashScope(app);
+  const chat = await app.chat({ permission: "full" });
+  writeFileSync(chat.path("index.html"), "<!doctype html><title>灯</title><h1>会眨眼的灯</h1>");
+  const ui = await seat.openWindow();
+
+  await ui.go("#/canvas");
+  await startBlank(ui, "黄昏");
+  await generate(ui, "1 张图片");
+  await ui.go("#/robot");
+  await createAgent(ui);
+  scriptTurn(vendor, "早上好", "[happy]早上好，今天想聊点什么？");
+  await send(ui, "早上好");
+  await spoken(ui, "今天想聊点什么？");
+  await ui.go("#/learning");
+  await openLesson(ui, STARTERS[0].title);
+  // Last, so that the window goes with a warm session and a preview open.
+  await ui.go(addressOf(chat.at));
+  chat.model.script([use(bash("ls")), say(`${CODE}做好了。`)]);
+  await send(ui, "看看项目");
+  await answered(ui, "做好了。");
+  await button(ui.getByRole("main"), "预览").click();
+  await button(ui, "刷新").waitFor();
+  expect([isAgentServer, isDevBrowser].map((isIt) => ui.processes().some(isIt))).toEqual([
+    true,
+    true,
+  ]);
+
+  await app.computer.run("xdotool", "getactivewindow", "windowminimize");
+  await setTimeout(LETTING_GO_MS);
+  const nameOf = ({ args }: ProcessInfo) => basename(args[0] ?? "");
+  const heavy = ui.processes().filter((info) => /node|chrom/i.test(nameOf(info)));
+  const before = new Map(ui.processes().map((info) => [info.pid, cpuMs(info)]));
+  await setTimeout(MINUTE_MS);
+  const spent = ui.processes().map((info) => ({
+    name: `${nameOf(info)} (ms)`,
+    samples: [cpuMs(info) - (before.get(info.pid) ?? 0)],
+  }));
+  const totalMs = spent.reduce((sum, { samples }) => sum + (samples[0] ?? 0), 0);
+  return [
+    {
+      name: "of a core (%)",
+      samples: [(100 * totalMs) / MINUTE_MS],
+      // Below 0.2, at a resolution of one tick.
+      target: { of: "max", limit: 0.199 },
+      isHeadline: true,
+    },
+    {
+      name: "Node and Chromium processes",
+      samples: [heavy.length],
+      target: { of: "max", limit: 0 },
+    },
+    ...spent,
+  ];
+}
