@@ -19,6 +19,7 @@ import { Seat } from "./seat.ts";
 const BRAND = 0x3a5578;
 /** Wider than any stroke of a picture, and narrower than that button. */
 const PATCH_PX = 40;
+const STILL_MS = 1000;
 const RESTING_MS = 5000;
 const EMPTY_PAGE = pathToFileURL(join(import.meta.dirname, "../empty-window/page/index.html"));
 
@@ -45,10 +46,16 @@ function landmark(screen: Screen): [x: number, y: number] {
   return found ?? assert.fail("nothing on the screen has the brand's colour");
 }
 
-/** A few columns of the whole screen: enough to see any line of text change. */
-function sketch(screen: Screen): string {
+/** When the screen last changed, once it has been still for a while. A few columns see any line of text change. */
+async function whenStill(screen: Screen): Promise<number> {
   const rows = Array.from({ length: screen.height / 10 }, (_, row) => row * 10);
-  return rows.map((y) => screen.pixels(screen.width / 2 - 32, y, 64).join()).join();
+  let last = { picture: "", at: performance.now() };
+  while (performance.now() - last.at < STILL_MS) {
+    const picture = rows.map((y) => screen.pixels(screen.width / 2 - 32, y, 64).join()).join();
+    if (picture !== last.picture) last = { picture, at: performance.now() };
+    await setTimeout(10);
+  }
+  return last.at;
 }
 
 async function launcherOf(
@@ -65,7 +72,7 @@ async function launcherOf(
   // A rehearsal fills the caches, and shows what to look for.
   const rehearsal = start();
   await rehearsal.whileRunning(setTimeout(RESTING_MS));
-  const [mark, settled] = [landmark(screen), sketch(screen)];
+  const mark = landmark(screen);
   await close(rehearsal);
   const isUsable = () => screen.pixels(...mark, 1)[0] === BRAND;
 
@@ -75,8 +82,7 @@ async function launcherOf(
     const startedAt = performance.now();
     const program = start();
     const usableMs = (await program.whileRunning(whenShown(isUsable, 2))) - startedAt;
-    const settledMs = async () =>
-      (await whenShown(() => sketch(screen) === settled, 10)) - startedAt;
+    const settledMs = async () => (await whenStill(screen)) - startedAt;
     const result = await during({ program, usableMs, settledMs });
     await close(program);
     return result;
@@ -140,8 +146,6 @@ export async function start(): Promise<Measure[]> {
   const measures = await compare("ms", 1.2, 15, async ({ usableMs, settledMs }, isOurs) => {
     const ms = await settledMs();
     if (isOurs) greeted.samples.push(ms);
-    // So that closing cuts nothing short, which the next start would pay for.
-    await setTimeout(300);
     return usableMs;
   });
   // The first frame comes before the app's script, and a click on it is carried out once that has run.
