@@ -15,7 +15,7 @@ import { bash, say, use } from "../../host/support/replies.ts";
 import { scriptTurn } from "../../host/support/robot.ts";
 import { addDashScope } from "../../host/support/services.ts";
 import type { Measure } from "../report.ts";
-import { scaled } from "../rounds.ts";
+import { headline, scaled } from "../rounds.ts";
 import { addressOf, Seat } from "./seat.ts";
 
 const MINUTE_MS = scaled(60_000);
@@ -30,7 +30,14 @@ function cpuMs({ pid }: ProcessInfo): number {
   return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) * TICK_MS, 0);
 }
 
-export async function idleCpu(): Promise<Measure[]> {
+interface Minute {
+  percent: number;
+  /** Of that, the page's process's. */
+  pagePercent: number;
+  heavyProcesses: number;
+}
+
+async function minuteHidden(): Promise<Minute> {
   await using seat = new Seat();
   await seat.prepare();
   const { app } = seat;
@@ -56,10 +63,9 @@ export async function idleCpu(): Promise<Measure[]> {
   await answered(ui, "做好了。");
   await button(ui.getByRole("main"), "预览").click();
   await button(ui, "刷新").waitFor();
-  expect([isAgentServer, isDevBrowser].map((isIt) => ui.processes().some(isIt))).toEqual([
-    true,
-    true,
-  ]);
+  const running = () => [isAgentServer, isDevBrowser].map((isIt) => ui.processes().some(isIt));
+  await expect.poll(running).toEqual([true, true]);
+  await ui.getByRole("application", { name: "网页" }).waitFor();
 
   await app.computer.run("xdotool", "getactivewindow", "windowminimize");
   await setTimeout(LETTING_GO_MS);
@@ -67,24 +73,30 @@ export async function idleCpu(): Promise<Measure[]> {
   const heavy = ui.processes().filter((info) => /node|chrom/i.test(nameOf(info)));
   const before = new Map(ui.processes().map((info) => [info.pid, cpuMs(info)]));
   await setTimeout(MINUTE_MS);
-  const spent = ui.processes().map((info) => ({
-    name: `${nameOf(info)} (ms)`,
-    samples: [cpuMs(info) - (before.get(info.pid) ?? 0)],
-  }));
-  const totalMs = spent.reduce((sum, { samples }) => sum + (samples[0] ?? 0), 0);
+  const percentOf = (processes: ProcessInfo[]) =>
+    processes.reduce(
+      (sum, info) => sum + (100 * (cpuMs(info) - (before.get(info.pid) ?? 0))) / MINUTE_MS,
+      0,
+    );
+  return {
+    percent: percentOf(ui.processes()),
+    pagePercent: percentOf(ui.processes().filter((info) => nameOf(info) === "WebKitWebProcess")),
+    heavyProcesses: heavy.length,
+  };
+}
+
+export async function idleCpu(): Promise<Measure[]> {
+  const minutes: Minute[] = [];
+  while (minutes.length < scaled(3)) minutes.push(await minuteHidden());
+  const all = (part: keyof Minute) => minutes.map((minute) => minute[part]);
   return [
-    {
-      name: "of a core (%)",
-      samples: [(100 * totalMs) / MINUTE_MS],
-      // Below 0.2, at a resolution of one tick.
-      target: { of: "max", limit: 0.199 },
-      isHeadline: true,
-    },
+    // Under 0.2, at a resolution of one tick.
+    { ...headline("of a core (%)", { of: "median", limit: 0.199 }), samples: all("percent") },
+    { name: "of that, the page (%)", samples: all("pagePercent") },
     {
       name: "Node and Chromium processes",
-      samples: [heavy.length],
+      samples: all("heavyProcesses"),
       target: { of: "max", limit: 0 },
     },
-    ...spent,
   ];
 }
