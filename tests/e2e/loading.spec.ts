@@ -51,6 +51,7 @@ test("the launcher loads little, and each module only when it is opened", async 
 test("the launcher works before the app has loaded, and says so if it never does", async ({
   page,
 }) => {
+  await button(page, "登录").waitFor();
   const loading = Promise.withResolvers<void>();
   await page.route(APP_SCRIPT, (route) => loading.promise.then(() => route.continue()), {
     times: 1,
