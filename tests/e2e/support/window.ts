@@ -138,11 +138,11 @@ export class WindowApp extends WindowScope {
 }
 
 export const test = base.extend<{ graphicsCard: boolean; display: Screen; app: WindowApp }>({
-  // Most users have one. Mesa emulates it, where the machine does not.
+  // Most users have one. Mesa emulates it where the machine has none; with false, the app decides.
   graphicsCard: [true, { option: true }],
 
   display: async ({ computer, graphicsCard }, use) => {
-    computer.setEnv({ WEBKIT_DISABLE_DMABUF_RENDERER: graphicsCard ? "0" : "1" });
+    if (graphicsCard) computer.setEnv({ WEBKIT_DISABLE_DMABUF_RENDERER: "0" });
     using screen = await Screen.start(computer, "1280x800");
     await use(screen);
   },
