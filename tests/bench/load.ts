@@ -9,13 +9,13 @@ const BEAT_MS = 10;
 /** The unit of CPU time in /proc, on every Linux that Node runs on. */
 const TICK_MS = 10;
 
-/** All the CPU time that a process has had. */
-export function cpuMs(pid: number | undefined): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8")
+/** All the CPU time that a process has had, and if asked that of its children that have ended. */
+export function cpuMs(pid: number | undefined, { withEndedChildren = false } = {}): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8")
     .replace(/^.*\) /, "")
-    .split(" ")
-    .slice(11);
-  return (Number(user) + Number(system)) * TICK_MS;
+    .split(" ");
+  const ticks = fields.slice(11, withEndedChildren ? 15 : 13);
+  return ticks.reduce((sum, part) => sum + Number(part) * TICK_MS, 0);
 }
 
 /** Samples for as long as `work` takes. Each CPU sample is one second. */

@@ -1,6 +1,6 @@
 // What the app costs while its window is minimised, after every module has been used.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect } from "@playwright/test";
@@ -14,6 +14,7 @@ import { CODE } from "../../host/support/history.ts";
 import { bash, say, use } from "../../host/support/replies.ts";
 import { scriptTurn } from "../../host/support/robot.ts";
 import { addDashScope } from "../../host/support/services.ts";
+import { cpuMs } from "../load.ts";
 import type { Measure } from "../report.ts";
 import { headline, scaled } from "../rounds.ts";
 import { addressOf, Seat } from "./seat.ts";
@@ -21,14 +22,8 @@ import { addressOf, Seat } from "./seat.ts";
 const MINUTE_MS = scaled(60_000);
 /** Chromium is kept for a second after the last look at it, and then has to end. */
 const LETTING_GO_MS = 5000;
-const TICK_MS = 10;
 
-/** With that of the children that have ended. */
-function cpuMs({ pid }: ProcessInfo): number {
-  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) * TICK_MS, 0);
-}
+const spentMs = ({ pid }: ProcessInfo): number => cpuMs(pid, { withEndedChildren: true });
 
 interface Minute {
   percent: number;
@@ -71,11 +66,11 @@ async function minuteHidden(): Promise<Minute> {
   await setTimeout(LETTING_GO_MS);
   const nameOf = ({ args }: ProcessInfo) => basename(args[0] ?? "");
   const heavy = ui.processes().filter((info) => /node|chrom/i.test(nameOf(info)));
-  const before = new Map(ui.processes().map((info) => [info.pid, cpuMs(info)]));
+  const before = new Map(ui.processes().map((info) => [info.pid, spentMs(info)]));
   await setTimeout(MINUTE_MS);
   const percentOf = (processes: ProcessInfo[]) =>
     processes.reduce(
-      (sum, info) => sum + (100 * (cpuMs(info) - (before.get(info.pid) ?? 0))) / MINUTE_MS,
+      (sum, info) => sum + (100 * (spentMs(info) - (before.get(info.pid) ?? 0))) / MINUTE_MS,
       0,
     );
   return {
