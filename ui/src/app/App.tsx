@@ -11,8 +11,8 @@ import { AccountScope, useLeaveWithAccount } from "./AccountScope";
 import { useActivity } from "./activity";
 import { useAddress } from "./address";
 import { useSingleClicks } from "./clicks";
+import { useDrawingMode } from "./drawing";
 import { useLinks } from "./links";
-import { useSparingMotion } from "./motion";
 import { usePresence } from "./presence";
 import { useReady } from "./ready";
 import { useStallReports } from "./stalls";
@@ -101,7 +101,7 @@ function Screen(): ReactNode {
   usePresence();
   useActivity();
   useStallReports();
-  useSparingMotion();
+  useDrawingMode();
   useSingleClicks();
   useLeaveWithAccount();
   useLinks();

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { LogIn, Settings } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { useLocation } from "wouter";
@@ -6,7 +5,7 @@ import { Button, LoadFailed, Notice, Spinner } from "../../design";
 import { call, type Module } from "../../host";
 import { useAccountKey, useSession, useUser } from "../account";
 import { useDisplayName, useProfile } from "../profile";
-import { AccountArea, closedBecause, useAppInfo } from "../shell";
+import { AccountArea, closedBecause, useAppInfo, useRendering } from "../shell";
 import { Frame, MOTTO } from "./Frame";
 import type { Access } from "./ModuleCard";
 
@@ -48,11 +47,7 @@ function Greeting(): ReactNode {
 
 function SafeModeNotice(): ReactNode {
   const [, navigate] = useLocation();
-  const { data } = useQuery({
-    queryKey: ["app.rendering"],
-    queryFn: () => call("app.rendering", null),
-  });
-  if (data?.reason !== "failedStarts") return null;
+  if (useRendering()?.reason !== "failedStarts") return null;
   return (
     <Notice
       tone="warning"

@@ -5,3 +5,4 @@ export { linkedPath, robotAgentLink, robotAgentPath } from "./links";
 export { ModuleHome } from "./ModuleHome";
 export { moduleAt, moduleIds, moduleNames, modulePath, moduleTitle } from "./modules";
 export { QuitGuard } from "./QuitGuard";
+export { useRendering } from "./rendering";
