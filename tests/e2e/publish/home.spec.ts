@@ -11,7 +11,7 @@ import { DETAILS } from "../../host/support/publish.ts";
 import { refused } from "../accounts/people.ts";
 import { expectTitle, panelOf, writeFiles } from "../agent-tools/panel.ts";
 import { draft } from "../conversations/chat.ts";
-import { test } from "../support/browser.ts";
+import { screenshot, test } from "../support/browser.ts";
 import { API_KEY, saveScreen } from "../support/fixtures.ts";
 import { NOWHERE } from "../support/nowhere.ts";
 import {
@@ -171,7 +171,7 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     expect(friend.url()).toBe(link);
     await expect(friend).toHaveTitle(DETAILS.title);
     await scorePoint(game);
-    saveScreen("link", await friend.screenshot());
+    await screenshot(friend, "link");
     await friend.reload();
     await expect(game.locator("#best")).toHaveText("1");
     await friend.goto("about:blank");
@@ -249,6 +249,6 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await expect(work).toContainText("已撤回");
     await app.screenshot("withdrawn");
     expect((await friend.reload())?.status()).toBe(404);
-    saveScreen("link-withdrawn", await friend.screenshot());
+    await screenshot(friend, "link-withdrawn");
   });
 });

@@ -1,12 +1,19 @@
 // The interface in Chromium, against the real host in `makelore-cli serve`.
 
 import { expect, type Page } from "@playwright/test";
+import { CHECKS_EVERY_SCREEN, expectAccessible } from "./accessibility.ts";
 import { type Computer, expectEnded } from "./computer.ts";
 import { test as base, saveScreen } from "./fixtures.ts";
 import type { ProcessInfo, Program } from "./processes.ts";
 
 /** Chromium logs every refused call and closed stream, which the interface is there to handle. */
 const BRIDGE_FAILURE = /^(Failed to load resource|WebSocket connection to).*\/bridge\//;
+
+/** For our own pages. A user's work is not ours to check, and goes straight to `saveScreen`. */
+export async function screenshot(page: Page, name: string): Promise<void> {
+  saveScreen(name, await page.screenshot({ animations: "disabled" }));
+  if (CHECKS_EVERY_SCREEN) await expectAccessible(page, name);
+}
 
 export class BrowserApp {
   readonly #page: Page;
@@ -42,8 +49,8 @@ export class BrowserApp {
     return this.#host?.descendants() ?? [];
   }
 
-  async screenshot(name: string): Promise<void> {
-    saveScreen(name, await this.#page.screenshot({ animations: "disabled" }));
+  screenshot(name: string): Promise<void> {
+    return screenshot(this.#page, name);
   }
 }
 

@@ -1,10 +1,12 @@
 // Functions that are sent to the window as text. Each must stand alone.
 
 import type * as TestingLibrary from "@testing-library/dom";
+import type Axe from "axe-core";
 
 declare global {
   interface Window {
     TestingLibraryDom: typeof TestingLibrary;
+    axe: typeof Axe;
     journeyProblems?: string[];
     journeySounds?: { seconds: number; muted: boolean }[];
   }
@@ -82,6 +84,40 @@ export async function settle(): Promise<void> {
   await Promise.allSettled(ending.map(({ finished }) => finished));
   await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
+}
+
+export interface Finding {
+  rule: string;
+  impact: Axe.ImpactValue | undefined;
+  /** Its selector and its markup. */
+  element: string;
+  reason: string;
+}
+
+/** `moved` says that something began to slide or fade meanwhile. */
+export async function runAxe(): Promise<{ found: Finding[]; moved: boolean }> {
+  const watching = new AbortController();
+  let moved = false;
+  for (const type of ["transitionrun", "animationstart"]) {
+    addEventListener(type, () => (moved = true), { signal: watching.signal });
+  }
+  const { violations } = await window.axe.run(document, {
+    resultTypes: ["violations"],
+    // A frame only ever holds a user's own work.
+    iframes: false,
+    // It would fetch style sheets and media again, which the page's policy refuses.
+    preload: false,
+  });
+  watching.abort();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ impact, target, html, failureSummary = "" }) => ({
+      rule: id,
+      impact,
+      element: `${target.join(" ")} ${html}`.replace(/\s+/g, " "),
+      reason: failureSummary.replace(/\s+/g, " "),
+    })),
+  );
+  return { found, moved };
 }
 
 /** Notes each sound that plays to its end, in `journeySounds`. */

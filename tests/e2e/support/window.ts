@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { expect } from "@playwright/test";
+import { CHECKS_EVERY_SCREEN, expectAccessible } from "./accessibility.ts";
 import { type Computer, expectEnded } from "./computer.ts";
 import { test as base, saveScreen } from "./fixtures.ts";
 import { recordProblems, recordSounds, settle } from "./in-page.ts";
@@ -116,6 +117,14 @@ export class WindowApp extends WindowScope {
       .catch((error: Error) => expect(error.message).toMatch(/session|window|crash/i));
   }
 
+  /** Runs in the page, so `script` can use nothing from the module it is written in. */
+  evaluate<Args extends unknown[], T>(
+    script: (...args: Args) => T,
+    ...args: Args
+  ): Promise<Awaited<T>> {
+    return this.driver.evaluate(script, ...args);
+  }
+
   /** The size of the page, as `1280x760`. */
   size(): Promise<string> {
     return this.driver.evaluate(() => `${innerWidth}x${innerHeight}`);
@@ -134,6 +143,11 @@ export class WindowApp extends WindowScope {
 
   async screenshot(name: string): Promise<void> {
     saveScreen(name, await this.capture());
+    if (CHECKS_EVERY_SCREEN) await this.expectAccessible(name);
+  }
+
+  expectAccessible(screen: string): Promise<void> {
+    return expectAccessible(this.driver, screen);
   }
 }
 
