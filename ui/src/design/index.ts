@@ -40,6 +40,7 @@ export {
   MenuSeparator,
   Submenu,
 } from "./Menu";
+export { MorePages } from "./MorePages";
 export { iconSlotStyle, NavRow, rowStyle } from "./NavRow";
 export { NewPassword, newPasswordProblems, noNewPassword } from "./NewPassword";
 export { Notice } from "./Notice";

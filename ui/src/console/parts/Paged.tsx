@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Button, LoadFailed, Loading } from "../../design";
+import { Loading, MorePages } from "../../design";
 import type { Cursor } from "../client";
 import type { Page } from "../contract";
 
@@ -21,7 +21,6 @@ export function Paged<Item>({ queryKey, load, empty, children }: PagedProps<Item
     placeholderData: keepPreviousData,
   });
   const items = query.data?.pages.flatMap((page) => page.items);
-  const retry = () => (query.isFetchNextPageError ? query.fetchNextPage() : query.refetch());
   return (
     <div
       aria-busy={query.isPlaceholderData}
@@ -34,17 +33,7 @@ export function Paged<Item>({ queryKey, load, empty, children }: PagedProps<Item
         ) : (
           <div className="rounded-xl border py-10">{empty}</div>
         ))}
-      {query.error && <LoadFailed error={query.error} onRetry={retry} />}
-      {query.hasNextPage && !query.error && (
-        <Button
-          variant="ghost"
-          className="self-center"
-          loading={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage()}
-        >
-          显示更多
-        </Button>
-      )}
+      <MorePages query={query} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Button, formatWhen, LoadFailed, Loading } from "../../../../design";
+import { formatWhen, Loading, MorePages } from "../../../../design";
 import { call } from "../../../../host";
 import { ToolText } from "../../timeline/ToolText";
 
@@ -24,7 +24,6 @@ export function Documents({ projectKey: key, collection }: DocumentsProps): Reac
     gcTime: 0,
   });
   const documents = query.data?.pages.flatMap((page) => page.items);
-  const retry = () => (query.isFetchNextPageError ? query.fetchNextPage() : query.refetch());
   return (
     <div className="flex flex-col border-t bg-surface">
       {query.isPending && <Loading />}
@@ -42,18 +41,7 @@ export function Documents({ projectKey: key, collection }: DocumentsProps): Reac
           </li>
         ))}
       </ul>
-      {query.error && <LoadFailed error={query.error} onRetry={retry} className="m-3" />}
-      {query.hasNextPage && !query.error && (
-        <Button
-          size="sm"
-          variant="ghost"
-          className="m-2 self-center"
-          loading={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage()}
-        >
-          显示更多
-        </Button>
-      )}
+      <MorePages query={query} className="m-2" />
     </div>
   );
 }
