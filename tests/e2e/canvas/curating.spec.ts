@@ -1,13 +1,11 @@
 // A teacher stocks the prompt museum from the console, and students see only what is published.
 
-import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, type Locator } from "@playwright/test";
 import { draw } from "../../doubles/media/index.ts";
-import { fillSlots } from "../../host/support/canvas.ts";
+import { fillSlots, makePictures } from "../../host/support/canvas.ts";
 import { type Console, gbk, test } from "../school/console.ts";
-import type { Account } from "../support/account.ts";
 import { PRINCIPAL, type Pupil, type School } from "../support/school.ts";
 import { button, dialog, field, logIn, submit } from "../support/steps.ts";
 import { zipOnWindows } from "../support/zip.ts";
@@ -65,23 +63,6 @@ function writeFolder(folder: string, files: Record<string, string | Uint8Array>)
     writeFileSync(join(folder, path), content);
   }
   return folder;
-}
-
-async function generate(maker: Account, name: string, count: number): Promise<void> {
-  const path = `/api/canvas/workspaces/${randomUUID()}`;
-  const read = () => maker.ask<{ form: { version: number }; tasks: object[] }>("GET", path);
-  await maker.ask("PUT", path, { name });
-  const values = { subject: `${name}，远处有一条河`, style: "扁平插画", count };
-  await maker.ask("POST", `${path}/edits`, {
-    operationId: randomUUID(),
-    baseVersion: (await read()).form.version,
-    edits: Object.entries(values).map(([field, value]) => ({ type: "set", field, value })),
-  });
-  const quote = await maker.ask<{ id: string }>("POST", `${path}/quotes`, {
-    operationId: randomUUID(),
-  });
-  await maker.ask("POST", `${path}/tasks`, { quoteId: quote.id });
-  await expect.poll(read).toMatchObject({ tasks: [{ status: "done" }] });
 }
 
 test("a prompt shows only once it has its rights and is published", async ({ desk, school }) => {
@@ -249,9 +230,9 @@ test("a student's work is promoted by their own teacher", async ({ desk, school,
   await fillSlots(await school.admin(), vendor);
   await school.addUser(GANG);
   await school.addUser(STRANGER);
-  await generate(await school.signIn(GANG), "秋天的山", 4);
-  await generate(await school.signIn(HONG), "家乡的日出", 1);
-  await generate(await school.signIn(STRANGER), "别班的作品", 1);
+  await makePictures(await school.signIn(GANG), "秋天的山", 4);
+  await makePictures(await school.signIn(HONG), "家乡的日出", 1);
+  await makePictures(await school.signIn(STRANGER), "别班的作品", 1);
 
   await button(web, "收录作品").click();
   const works = web.getByRole("list", { name: "作品" });

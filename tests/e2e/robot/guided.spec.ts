@@ -1,29 +1,17 @@
 // From a robot that is fresh out of its box to a conversation, and back to its vendor.
 
-import { expect, type Page } from "@playwright/test";
-import { type HotspotDouble, startHotspotDouble } from "../../doubles/hotspot/index.ts";
+import { expect, mergeTests, type Page } from "@playwright/test";
 import { Robot } from "../../doubles/robot/index.ts";
 import { scriptTurn } from "../../host/support/robot.ts";
-import { test as base } from "../support/browser.ts";
+import { test as inBrowser } from "../support/browser.ts";
 import { addVendor, button, createAccount, field, openServices, submit } from "../support/steps.ts";
 import { AT_HOME, HOME_NETWORK, Wifi } from "../support/wifi.ts";
+import { nearHotspot, SSID } from "./hotspot.ts";
 import { createAgent, openRobot } from "./steps.ts";
 
-const SSID = "Xiaozhi-1A2B";
 const WIFI_PASSWORD = "only-the-robot-knows-这个";
 
-const test = base.extend<{ hotspot: HotspotDouble }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
-  hotspot: async ({}, use) => {
-    const hotspot = await startHotspotDouble();
-    await use(hotspot);
-    await hotspot.close();
-  },
-  computer: async ({ computer, hotspot }, use) => {
-    computer.setEnv({ MAKELORE_HOTSPOT_URL: hotspot.url });
-    await use(computer);
-  },
-});
+const test = mergeTests(inBrowser, nearHotspot);
 
 async function startWithAgent(page: Page): Promise<void> {
   await openRobot(page);

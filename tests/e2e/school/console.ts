@@ -2,10 +2,10 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { expect, type Locator, type Page } from "@playwright/test";
-import { test as base } from "../support/browser.ts";
+import { expect, type Locator, mergeTests, type Page } from "@playwright/test";
+import { test as inBrowser } from "../support/browser.ts";
 import { PYTHON } from "../support/computer.ts";
-import { saveScreen } from "../support/fixtures.ts";
+import { test as base, saveScreen } from "../support/fixtures.ts";
 import { button, field } from "../support/steps.ts";
 
 /** Chromium logs every refused call, which the console is there to handle, and a stopped server's fonts. */
@@ -81,7 +81,8 @@ export class Console {
   }
 }
 
-export const test = base.extend<{ desk: Console }>({
+/** The console alone, to join with the app in a browser or in the window. */
+export const atDesk = base.extend<{ desk: Console }>({
   desk: async ({ browser, school, httpProxy }, use, info) => {
     const context = await browser.newContext({
       proxy: { server: httpProxy.url, bypass: "127.0.0.1" },
@@ -101,3 +102,5 @@ export const test = base.extend<{ desk: Console }>({
     expect(problems, "errors in the console").toEqual([]);
   },
 });
+
+export const test = mergeTests(inBrowser, atDesk);

@@ -1,6 +1,7 @@
 // A vendor in Canvas's slots, and what its design agent answers.
 
 import { randomUUID } from "node:crypto";
+import { expect } from "@playwright/test";
 import type { Shape } from "../../doubles/media/index.ts";
 import type { Reply, Step } from "../../doubles/model/index.ts";
 import type { VendorDouble } from "../../doubles/vendor/index.ts";
@@ -29,6 +30,24 @@ export async function fillSlots(
     const picked = names.map((model) => ({ vendorId, model }));
     await admin.ask("PUT", `/api/admin/slots/${ability}`, picked);
   }
+}
+
+/** Generates in a new workspace of that name, through the server's routes. */
+export async function makePictures(maker: Account, name: string, count: number): Promise<void> {
+  const path = `/api/canvas/workspaces/${randomUUID()}`;
+  const read = () => maker.ask<{ form: { version: number }; tasks: object[] }>("GET", path);
+  await maker.ask("PUT", path, { name });
+  const values = { subject: `${name}，远处有一条河`, style: "扁平插画", count };
+  await maker.ask("POST", `${path}/edits`, {
+    operationId: randomUUID(),
+    baseVersion: (await read()).form.version,
+    edits: Object.entries(values).map(([field, value]) => ({ type: "set", field, value })),
+  });
+  const quote = await maker.ask<{ id: string }>("POST", `${path}/quotes`, {
+    operationId: randomUUID(),
+  });
+  await maker.ask("POST", `${path}/tasks`, { quoteId: quote.id });
+  await expect.poll(read).toMatchObject({ tasks: [{ status: "done" }] });
 }
 
 type Value = string | number | string[] | null;
