@@ -21,7 +21,7 @@ const OPENBOX_CONFIG = `<openbox_config xmlns="http://openbox.org/3.4/rc">
 const sizeText = ({ width, height }: Size): string => `${width}x${height}`;
 
 /** Runs in the page: how far its content reaches beyond the right edge. */
-function overflow(): number {
+export function overflow(): number {
   const { scrollWidth, clientWidth } = document.documentElement;
   return Math.max(scrollWidth, document.body.scrollWidth) - clientWidth;
 }
