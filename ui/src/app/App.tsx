@@ -6,6 +6,7 @@ import { LoginPage, SessionProvider, useAccountKey, useSignedIn } from "../featu
 import { LauncherPage } from "../features/launcher";
 import { FirstLogin, ProfileProvider, useProfile } from "../features/profile";
 import { modulePath, QuitGuard } from "../features/shell";
+import { UpdateGuard } from "../features/update";
 import { createQueryClient } from "../host";
 import { AccountScope, useLeaveWithAccount } from "./AccountScope";
 import { useActivity } from "./activity";
@@ -112,6 +113,7 @@ function Screen(): ReactNode {
       <Routes />
       <Welcome />
       <QuitGuard />
+      <UpdateGuard />
     </>
   );
 }

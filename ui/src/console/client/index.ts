@@ -156,6 +156,23 @@ export const pluginsApi = {
   discard: (id: string) => remove(`${RELEASES}/${id}`),
 };
 
+const UPDATES = "admin/updates";
+
+export const updatesApi = {
+  list: () => get<Wire.AppRelease[]>(UPDATES),
+  /** The same package again gives the release that it made. */
+  upload: (file: File, signature: string, how: Sending) =>
+    sendFile<Wire.AppRelease>(UPDATES, {
+      method: "POST",
+      query: { signature },
+      body: file,
+      ...how,
+    }),
+  change: (id: string, change: Pick<Wire.AppRelease, "published" | "notes">) =>
+    put<Wire.AppRelease>(`${UPDATES}/${id}`, change),
+  remove: (id: string) => remove(`${UPDATES}/${id}`),
+};
+
 const version = (id: string, number: number) => `projects/${id}/versions/${number}`;
 
 export const worksApi = {

@@ -9,6 +9,7 @@ import {
   Landmark,
   type LucideIcon,
   MessagesSquare,
+  MonitorDown,
   Plug,
   Puzzle,
   School,
@@ -17,6 +18,7 @@ import {
 } from "lucide-react";
 import type { ComponentType } from "react";
 import { ClassesPage } from "../classes/ClassesPage";
+import { ClientsPage } from "../clients/ClientsPage";
 import { LearningPage } from "../learning/LearningPage";
 import { MuseumPage } from "../museum/MuseumPage";
 import { OverviewPage } from "../overview/OverviewPage";
@@ -59,6 +61,7 @@ export const pages: ConsolePage[] = [
   { path: "/learning", title: "学习项目", icon: BookOpen, component: LearningPage },
   { path: "/plugins", title: "插件", icon: Puzzle, component: PluginsPage, adminOnly: true },
   { path: "/services", title: "模型与服务", icon: Plug, component: ServicesPage, adminOnly: true },
+  { path: "/clients", title: "客户端", icon: MonitorDown, component: ClientsPage, adminOnly: true },
   { path: "/audit", title: "操作日志", icon: ScrollText, component: AuditPage, adminOnly: true },
   { path: "/tenants", title: "组织", icon: Building2, component: TenantsPage, adminOnly: true },
 ];

@@ -6,6 +6,7 @@ import { call, type Module } from "../../host";
 import { useAccountKey, useSession, useUser } from "../account";
 import { useDisplayName, useProfile } from "../profile";
 import { AccountArea, closedBecause, useAppInfo, useRendering } from "../shell";
+import { UpdateHint } from "../update";
 import { Frame, MOTTO } from "./Frame";
 import type { Access } from "./ModuleCard";
 
@@ -87,7 +88,12 @@ export function LauncherPage(): ReactNode {
 
   return (
     <Frame
-      notice={<SafeModeNotice />}
+      notice={
+        <>
+          <SafeModeNotice />
+          <UpdateHint />
+        </>
+      }
       greeting={<Greeting />}
       problem={
         error && <LoadFailed error={error} onRetry={retry} className="mx-auto mt-6 max-w-xl" />

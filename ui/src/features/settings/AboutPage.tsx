@@ -13,10 +13,12 @@ import {
   Section,
   toast,
 } from "../../design";
-import { type AppInfo, download, saveFile } from "../../host";
+import { type AppInfo, call, download, saveFile, useStream } from "../../host";
 import { useAppInfo } from "../shell";
+import { UpdatePanel } from "../update";
 import { Disclosure } from "./Disclosure";
 import { datedName } from "./datedName";
+import { Streamed } from "./Streamed";
 
 function Versions({ version, system, packaged }: AppInfo): ReactNode {
   return (
@@ -34,8 +36,24 @@ function Versions({ version, system, packaged }: AppInfo): ReactNode {
         {version}
       </Row>
       <Row label="系统">{system}</Row>
-      <Row label="开源许可">Apache-2.0</Row>
+      <Row label="开源许可">
+        Apache-2.0
+        {packaged && (
+          <Button size="sm" onClick={() => call("app.openLicenses", null).catch(toast.error)}>
+            查看第三方许可
+          </Button>
+        )}
+      </Row>
     </Rows>
+  );
+}
+
+function Updates(): ReactNode {
+  const stream = useStream("updates.watch", null);
+  return (
+    <Section title="版本更新">
+      <Streamed stream={stream}>{(view) => <UpdatePanel {...view} />}</Streamed>
+    </Section>
   );
 }
 
@@ -75,6 +93,7 @@ export function AboutPage(): ReactNode {
   return (
     <>
       <Loaded query={useAppInfo()}>{(info) => <Versions {...info} />}</Loaded>
+      <Updates />
       <Diagnostics />
     </>
   );

@@ -5,12 +5,15 @@ import { useSignedIn } from "../account";
 import { useAppInfo } from "./access";
 import { isAnything, type Loss, servedRobots, unsavedProjects } from "./loss";
 
-const QuitDialog = lazy(() => import("./QuitDialog"));
+export const QuitDialog = lazy(() => import("./QuitDialog"));
 
-async function quit(): Promise<void> {
+/** Lets drafts reach the host before a command that ends the page. */
+export async function leaveBy(command: "app.quit" | "updates.install"): Promise<void> {
   await savesSettled();
-  await call("app.quit", null);
+  await call(command, null);
 }
+
+const quit = () => leaveBy("app.quit");
 
 function onKeyDown(event: KeyboardEvent): void {
   const { ctrlKey, shiftKey, altKey, repeat, key } = event;
@@ -59,7 +62,9 @@ export function QuitGuard(): ReactNode {
 
   return (
     <Suspense>
-      {loss && <QuitDialog loss={loss} onQuit={quit} onClose={() => setLoss(null)} />}
+      {loss && (
+        <QuitDialog loss={loss} leaving="退出" onQuit={quit} onClose={() => setLoss(null)} />
+      )}
     </Suspense>
   );
 }

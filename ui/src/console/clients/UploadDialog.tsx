@@ -1,0 +1,64 @@
+import { PackagePlus } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import {
+  Button,
+  DialogBody,
+  DialogFrame,
+  EmptyState,
+  FileInput,
+  Notice,
+  Running,
+} from "../../design";
+import { DropZone } from "../parts/DropZone";
+import { useUploads } from "./useUploads";
+
+const INVITATION = "把更新包和它的 .sig 一起拖到这里";
+
+export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  const { add, progress, setbacks } = useUploads(onClose);
+  const retry = (
+    <Button size="sm" onClick={() => add([])}>
+      重试
+    </Button>
+  );
+
+  const chooser = (
+    <DialogBody footer={<Button onClick={onClose}>关闭</Button>}>
+      <div className="flex flex-col gap-2">
+        {setbacks.map(({ name, reason, kept }) => (
+          <Notice key={name} tone="danger" action={kept?.length === 2 && retry}>
+            <p className="font-medium">{name}</p>
+            {reason}
+          </Notice>
+        ))}
+        <DropZone label={INVITATION} onDrop={({ files }) => files.length > 0 && add([...files])}>
+          <EmptyState
+            icon={PackagePlus}
+            title={INVITATION}
+            description="Windows 用 -setup.exe，macOS 用 .app.tar.gz，Linux 用 .deb。可以一次选多个。"
+            action={
+              <Button autoFocus variant="primary" onClick={() => input.current?.click()}>
+                选择文件
+              </Button>
+            }
+          />
+          <FileInput ref={input} multiple aria-label="更新包和签名" onFiles={add} />
+        </DropZone>
+      </div>
+    </DialogBody>
+  );
+
+  return (
+    <DialogFrame
+      open
+      size="md"
+      holdsForm={false}
+      title="上传更新包"
+      description="上传后还要发布，各台电脑才会收到。它们只安装签名正确的更新包。"
+      onOpenChange={progress ? undefined : onClose}
+    >
+      {progress ? <Running {...progress} onCancel={onClose} /> : chooser}
+    </DialogFrame>
+  );
+}

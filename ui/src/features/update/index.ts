@@ -1,0 +1,3 @@
+export { UpdateGuard } from "./UpdateGuard";
+export { UpdateHint } from "./UpdateHint";
+export { UpdatePanel } from "./UpdatePanel";
