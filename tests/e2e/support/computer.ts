@@ -18,6 +18,7 @@ import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 import { Microphone } from "../../doubles/microphone/index.ts";
 import { NOWHERE } from "./nowhere.ts";
+import { OrdinaryUser } from "./ordinary-user.ts";
 import { type Env, kill, type ProcessInfo, Program, stillRunning } from "./processes.ts";
 
 /** The system's own, which has the modules that its packages install. */
@@ -34,6 +35,16 @@ const BUS_CONFIG = `<busconfig>
 </busconfig>`;
 
 export const BUILD = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug");
+/** Where the .deb keeps them, from its `bin`. */
+export const DEB_RESOURCES = "../lib/Makelore/resources";
+/** Whether `BUILD` is an installed package, which needs no laying out. */
+export const IS_INSTALLED = existsSync(join(BUILD, DEB_RESOURCES));
+/** Runs every computer's programs, if there is one. */
+export const ORDINARY_USER = process.env.MAKELORE_USER
+  ? new OrdinaryUser(process.env.MAKELORE_USER, REPOSITORY)
+  : undefined;
+
+export const PROGRAMS = ["makelore", "makelore-cli", "makelore-memory", "works-square"] as const;
 
 export interface ComputerOptions {
   /** Runs the programs as an installer leaves them. Only then is a login kept. */
@@ -58,7 +69,8 @@ export class Computer {
   readonly #binDir = join(this.#root, "bin");
   readonly #openedLog = join(this.#root, "opened");
   readonly #env: Env = {
-    PATH: `${this.#binDir}:${process.env.PATH}`,
+    ...ORDINARY_USER?.env,
+    PATH: `${this.#binDir}:${ORDINARY_USER?.env.PATH ?? process.env.PATH}`,
     LANG: "C.UTF-8",
     XDG_RUNTIME_DIR: this.#runtimeDir,
     // Until a bus is started nothing listens there. Left unset, clients would find the real ones.
@@ -76,18 +88,23 @@ export class Computer {
     this.dataDir = join(this.home, "应用 数据");
     this.serverDir = join(this.dataDir, "works-square");
     this.projectsDir = join(this.home, "Makelore");
-    this.#installDir = packaged ? install() : BUILD;
+    this.#installDir = packaged && !IS_INSTALLED ? install() : BUILD;
     this.setEnv({ HOME: this.home, MAKELORE_DATA_DIR: this.dataDir });
+    ORDINARY_USER?.share(this.#root);
     mkdirSync(this.home);
     mkdirSync(this.#runtimeDir, { mode: 0o700 });
-    // Stands in for the browser and the file manager.
     mkdirSync(this.#binDir);
+    // Stands in for the browser and the file manager.
     writeFileSync(this.#openedLog, "");
-    const opener = `#!/bin/sh\nprintf '%s\\n' "$1" >> '${this.#openedLog}'\n`;
-    writeFileSync(join(this.#binDir, "xdg-open"), opener, { mode: 0o755 });
+    this.addCommand("xdg-open", `printf '%s\\n' "$1" >> '${this.#openedLog}'`);
   }
 
-  program(name: "makelore" | "makelore-cli" | "works-square"): string {
+  /** Puts a shell script first on the PATH. */
+  addCommand(name: string, script: string): void {
+    writeFileSync(join(this.#binDir, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
+  program(name: (typeof PROGRAMS)[number]): string {
     const path = join(this.#installDir, name);
     if (!existsSync(path)) throw new Error(`${path} is missing. Run \`cargo xtask build\`.`);
     return path;
@@ -104,14 +121,17 @@ export class Computer {
   }
 
   start(command: string, args: string[], env: Env = {}, folder = this.home): Program {
-    const program = new Program(command, args, { ...this.#env, ...env }, folder);
+    ORDINARY_USER?.handOver(this.#root);
+    const all = { ...this.#env, ...env };
+    const program = new Program(command, args, all, folder, ORDINARY_USER?.launcher);
     this.programs.push(program);
     return program;
   }
 
   /** Runs a short command, and gives what it prints. */
   async run(command: string, ...args: string[]): Promise<string> {
-    return (await promisify(execFile)(command, args, { env: this.#env })).stdout;
+    const [file = command, ...rest] = [...(ORDINARY_USER?.launcher ?? []), command, ...args];
+    return (await promisify(execFile)(file, rest, { env: this.#env, cwd: this.#root })).stdout;
   }
 
   async startBus(kind: "SESSION" | "SYSTEM"): Promise<void> {
@@ -190,7 +210,7 @@ function install(): string {
   const parent = join(BUILD, "../tmp");
   mkdirSync(parent, { recursive: true });
   const folder = mkdtempSync(join(parent, "packaged-"));
-  for (const name of ["makelore", "makelore-cli", "works-square"]) {
+  for (const name of PROGRAMS) {
     if (existsSync(join(BUILD, name))) linkSync(join(BUILD, name), join(folder, name));
   }
   mkdirSync(join(folder, "resources"));

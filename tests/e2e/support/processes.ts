@@ -23,9 +23,11 @@ export class Program {
   readonly #exited: Promise<unknown>;
   readonly #firstLine: Promise<string>;
 
-  constructor(command: string, args: string[], env: Env, cwd: string) {
+  /** `launcher` is a command line that ends by becoming the one after it. */
+  constructor(command: string, args: string[], env: Env, cwd: string, launcher: string[] = []) {
     this.command = command;
-    const child = spawn(command, args, { env, cwd, detached: true });
+    const [file = command, ...rest] = [...launcher, command, ...args];
+    const child = spawn(file, rest, { env, cwd, detached: true });
     const record = (text: unknown): void => {
       this.output += text;
     };

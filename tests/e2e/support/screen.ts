@@ -5,7 +5,7 @@ import { closeSync, mkdtempSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import sharp from "sharp";
-import type { Computer } from "./computer.ts";
+import { type Computer, ORDINARY_USER } from "./computer.ts";
 
 const PATIENCE_MS = 30_000;
 
@@ -19,6 +19,7 @@ export class Screen {
   static async start(computer: Computer, size: string): Promise<Screen> {
     // Xvfb flushes this file at every change, which costs nothing in memory.
     const folder = mkdtempSync("/dev/shm/makelore-");
+    ORDINARY_USER?.share(folder);
     await computer.startDisplay(size, "-fbdir", folder);
     return new Screen(folder);
   }
