@@ -26,7 +26,7 @@ vi.mock("../features/code", () => ({
 
 const xiaoming = signedIn("小明");
 const withoutCode = signedIn("小明", { modules: { ...allOpen, code: false } });
-const codeCard = () => screen.findByRole("link", { name: "Makelore Code｜AI 编程" });
+const codeCard = () => screen.findByRole("link", { name: /^Makelore Code｜AI 编程/ });
 
 test("the launcher shows four modules before any session, and opens only those included", async () => {
   start("#/", undefined);
@@ -112,7 +112,7 @@ test.each<[string, Session]>([
   folder = "后一个人的项目";
   host.emit("account.session", next);
   expect(screen.queryAllByText(/前一个人/)).toEqual([]);
-  await press("Makelore Code｜AI 编程", "link");
+  await press(/^Makelore Code｜AI 编程/, "link");
   await screen.findByText("后一个人的项目");
   expect(location.hash).toBe("#/code");
 });

@@ -1,10 +1,10 @@
 import { clsx } from "clsx";
 import { ArrowRight } from "lucide-react";
-import { type ComponentType, type ReactNode, useId } from "react";
+import type { ComponentType, ReactNode } from "react";
 import { Link } from "wouter";
 import type { Module } from "../../host";
 import type { Closure } from "../shell";
-import { moduleNames, modulePath, moduleTitle } from "../shell/modules";
+import { moduleNames, modulePath } from "../shell/modules";
 import { CanvasArt } from "./art/CanvasArt";
 import { CodeArt } from "./art/CodeArt";
 import { LearningArt } from "./art/LearningArt";
@@ -47,7 +47,6 @@ type ModuleCardProps = { module: Module; access: Access };
 
 export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
   const { Art, backdrop, description } = faces[module];
-  const descriptionId = useId();
   const { product, subject } = moduleNames[module];
   const content = (
     <>
@@ -62,9 +61,7 @@ export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
           <span className="font-light text-ink-faint">｜</span>
           <span className="whitespace-nowrap">{subject}</span>
         </h2>
-        <p id={descriptionId} className="mt-2 pr-2 text-ink-muted leading-relaxed 2xl:text-lg">
-          {description}
-        </p>
+        <p className="mt-2 pr-2 text-ink-muted leading-relaxed 2xl:text-lg">{description}</p>
         {access !== "open" && access !== "unknown" && (
           <p className="mt-auto w-fit rounded-md bg-hover px-2 py-1 text-ink-muted text-xs">
             {closures[access]}
@@ -95,8 +92,6 @@ export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
   return (
     <Link
       href={modulePath(module)}
-      aria-label={moduleTitle(module)}
-      aria-describedby={descriptionId}
       draggable={false}
       className={clsx(
         cardStyle,

@@ -10,11 +10,6 @@ export const moduleNames: Record<Module, { product: string; subject: string }> =
 /** In the launcher's order. */
 export const moduleIds: readonly Module[] = ["code", "canvas", "robot", "learning"];
 
-export function moduleTitle(module: Module): string {
-  const { product, subject } = moduleNames[module];
-  return `${product}｜${subject}`;
-}
-
 export function modulePath(module: Module): string {
   return `/${module}`;
 }
