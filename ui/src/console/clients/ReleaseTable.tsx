@@ -40,7 +40,7 @@ export function ReleaseTable({ releases }: { releases: AppRelease[] }): ReactNod
   function remove(release: AppRelease): void {
     ask({
       title: `删除 ${titleOf(release)}？`,
-      description: "这个更新包和它的更新说明会从服务器上删除。已经更新的电脑不受影响。",
+      description: "这个安装包和它的更新说明会从服务器上删除。已经更新的电脑不受影响。",
       confirmLabel: "删除",
       danger: true,
       onConfirm: () => updatesApi.remove(release.id).catch(reread),
@@ -88,7 +88,7 @@ export function ReleaseTable({ releases }: { releases: AppRelease[] }): ReactNod
   return (
     <>
       <Table
-        label="更新包"
+        label="安装包"
         columns={[["版本"], ["系统", "w-2/5"], ["状态", "w-24"], ["上传", "w-32"], actionsColumn]}
       >
         {releases.map(row)}

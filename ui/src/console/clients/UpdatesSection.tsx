@@ -35,7 +35,7 @@ export function UpdatesSection(): ReactNode {
       description="连着这台服务器的 Makelore 会自己来检查，收到的是它的系统已发布的最高版本。"
       action={
         <Button icon={Upload} onClick={() => setUploading(true)}>
-          上传更新包
+          上传安装包
         </Button>
       }
     >

@@ -12,7 +12,7 @@ import {
 import { DropZone } from "../parts/DropZone";
 import { useUploads } from "./useUploads";
 
-const INVITATION = "把更新包和它的 .sig 一起拖到这里";
+const INVITATION = "把安装包和它的 .sig 一起拖到这里";
 
 export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
@@ -43,7 +43,7 @@ export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
               </Button>
             }
           />
-          <FileInput ref={input} multiple aria-label="更新包和签名" onFiles={add} />
+          <FileInput ref={input} multiple aria-label="安装包和签名" onFiles={add} />
         </DropZone>
       </div>
     </DialogBody>
@@ -54,8 +54,8 @@ export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
       open
       size="md"
       holdsForm={false}
-      title="上传更新包"
-      description="上传后还要发布，各台电脑才会收到。它们只安装签名正确的更新包。"
+      title="上传安装包"
+      description="上传后还要发布，各台电脑才会收到。它们只安装签名正确的安装包。"
       onOpenChange={progress ? undefined : onClose}
     >
       {progress ? <Running {...progress} onCancel={onClose} /> : chooser}

@@ -14,7 +14,7 @@ function faultOf({ name, size }: File): string | undefined {
   if (packageName.endsWith(".dmg"))
     return ".dmg 只用于第一次安装。macOS 的更新请上传 .app.tar.gz 和它的 .sig。";
   if (!Object.values(PLATFORMS).some(({ ending }) => packageName.endsWith(ending)))
-    return "这不是 Makelore 的更新包。如果改过文件名，请改回原来的名字。";
+    return "这不是能用来更新的安装包。如果改过文件名，请改回原来的名字。";
   if (size === 0) return "文件是空的，请重新获取。";
   if (name !== packageName && size > LARGEST_SIGNATURE) return "这不是签名文件，请重新获取。";
   return size > LARGEST_PACKAGE ? "超过了 1 GB，请确认没有选错文件。" : undefined;
@@ -31,7 +31,7 @@ export function pairUp(files: File[]): { pairs: Pair[]; setbacks: Setback[] } {
     const reason = faultOf(file);
     if (reason) setbacks.push({ name, reason });
     else if (!partner || faultOf(partner)) {
-      const missing = isSignature ? "更新包" : "签名";
+      const missing = isSignature ? "安装包" : "签名";
       setbacks.push({
         name,
         reason: `还缺它的${missing}，请再选择 ${partnerName}。`,

@@ -48,7 +48,7 @@ export function useUploads(onAllSent: () => void): Uploads {
       }
       // Even after a failure: all of it may have arrived, and only the reply been lost.
       void queries.invalidateQueries({ queryKey: ["updates"] });
-      if (sent > 0) toast.success(`已上传 ${sent} 个更新包`);
+      if (sent > 0) toast.success(`已上传 ${sent} 个安装包`);
       if (setbacks.length === 0 && !signal.aborted) onAllSent();
       return setbacks;
     },

@@ -59,10 +59,10 @@ function Countdown({ isPending, onInstall }: CountdownProps): ReactNode {
 function useSetbackNews(view: UpdateView | undefined): void {
   const wasInstalling = useRef(false);
   useEffect(() => {
-    const isInstalling = view?.phase.type === "installing";
-    if (view && wasInstalling.current && !isInstalling)
+    const phase = view?.phase.type;
+    if (view && wasInstalling.current && (phase === "ready" || phase === "failed"))
       toast.error({ code: "internal", message: view.status, detail: null });
-    wasInstalling.current = isInstalling;
+    wasInstalling.current = phase === "installing";
   }, [view]);
 }
 
