@@ -56,7 +56,7 @@ async function minuteHidden(): Promise<Minute> {
   chat.model.script([use(bash("ls")), say(`${CODE}做好了。`)]);
   await send(ui, "看看项目");
   await answered(ui, "做好了。");
-  await button(ui.getByRole("main"), "预览").click();
+  await button(ui.getByRole("navigation"), "预览").click();
   await button(ui, "刷新").waitFor();
   const running = () => [isAgentServer, isDevBrowser].map((isIt) => ui.processes().some(isIt));
   await expect.poll(running).toEqual([true, true]);

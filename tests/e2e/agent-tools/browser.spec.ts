@@ -251,7 +251,7 @@ test("pages can be played, filled in and examined, and come back after closing",
     await button(panel, "收起预览").click();
     await expect(draft(page)).toBeFocused();
     await expect.poll(browsers).toBe(0);
-    await button(page.getByRole("main"), "预览").click();
+    await button(page.getByRole("navigation"), "预览").click();
     await expectShown(page, /^(报名表|宽 552)$/, "peach");
     await expect(field(page, "网址")).toHaveValue(`${site.origin}/报名`);
     await button(panel, "后退").click();

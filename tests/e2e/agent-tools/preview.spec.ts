@@ -46,7 +46,7 @@ test("a project is previewed as files and through its script", async ({
     app.processes().filter(({ args }) => args.includes("dev-server.cjs")).length;
 
   await test.step("with no page and no browser, it says what to do", async () => {
-    await button(page.getByRole("main"), "预览").click();
+    await button(page.getByRole("navigation"), "预览").click();
     await button(panel, "让智能体做一个").click();
     await expect(draft(page)).toHaveValue("帮我做一个网页：");
     await app.screenshot("nothing-yet");

@@ -30,7 +30,7 @@ test("the window shows the page, and passes on a click and a key", async ({
 }) => {
   await setUpConversation(app, model.baseUrl);
   writeFiles(computer, { "index.html": PAGE });
-  await button(app.getByRole("main"), "预览").click();
+  await button(app.getByRole("navigation"), "预览").click();
   // The window's own screenshot, decoded by Chromium, shows what a user would see.
   const tint = async () =>
     tintOf(await page.evaluate(pixelInPanel, (await app.capture()).toString("base64")));

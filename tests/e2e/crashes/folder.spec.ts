@@ -135,7 +135,7 @@ test("each screen says so, and nothing of the project runs on @slow", async ({ p
   await interrupt("idle");
   await expect(draft(page)).toHaveValue("还没发的话");
 
-  await button(page.getByRole("main"), "预览").click();
+  await button(page.getByRole("navigation"), "预览").click();
   await expectShown(page, "我的主页", "peach");
   await interrupt("preview");
   await expectShown(page, "我的主页", "peach");

@@ -72,7 +72,7 @@ test("a score is saved, read back, viewed and cleared", async ({ app, page, mode
   });
 
   await test.step("the page saves a score, and has it after a reload", async () => {
-    await button(page.getByRole("main"), "预览").click();
+    await button(page.getByRole("navigation"), "预览").click();
     await expectShown(page, "还没有分数", "mint");
     await page.getByRole("application", { name: "网页" }).click();
     await expectTitle(page, "已保存");

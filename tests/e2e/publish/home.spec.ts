@@ -99,7 +99,7 @@ test("a game is made, submitted, approved, played, mended, rolled back and withd
     await submit(form, "创建");
     await submit(await fillAgent(page), "创建智能体");
     await draft(page).fill("还没说完的话");
-    await button(page.getByRole("main"), "预览").click();
+    await button(page.getByRole("navigation"), "预览").click();
     await button(panelOf(page), "运行").click();
     await expectTitle(page, PROJECT);
     await expect(panelOf(page).getByRole("progressbar")).toBeHidden();

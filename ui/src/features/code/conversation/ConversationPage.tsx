@@ -4,7 +4,6 @@ import { Redirect } from "wouter";
 import { Button, EmptyState, ErrorDetail, Loading } from "../../../design";
 import type { HostError, Project } from "../../../host";
 import { useAccountKey } from "../../account";
-import { PreviewButton } from "../browser/PreviewButton";
 import { Composer } from "../composer/Composer";
 import { PictureDrop } from "../composer/Pictures";
 import { ArchivedNotice } from "../history/ArchivedNotice";
@@ -60,7 +59,6 @@ function Content({ project, conversationId }: Props): ReactNode {
     <>
       <PageHeader title={summary.title}>
         <RunControls model={summary.model} />
-        <PreviewButton />
       </PageHeader>
       <ArchivedNotice project={project} conversationId={conversationId} />
       <PictureDrop>

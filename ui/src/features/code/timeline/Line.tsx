@@ -29,7 +29,7 @@ export function Line({
     if (choice) item.current?.scrollIntoView({ block: "nearest" });
   }, [choice]);
 
-  const { icon: Icon, label, subject, preview, tail, yielded, note } = summary;
+  const { icon: Icon, label, subject, preview, tail, yielded, underWay, note } = summary;
   const open = choice ?? unfolded;
   const active = status === "active";
   const failed = status === "failed";
@@ -79,6 +79,7 @@ export function Line({
             {yielded.text}
           </span>
         )}
+        {underWay && <span className="shrink-0 text-xs">进行中</span>}
         {note && (
           <span
             className={clsx(

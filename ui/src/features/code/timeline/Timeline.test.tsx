@@ -142,6 +142,30 @@ test.each([
   expect(within(screen.getByRole("log")).getAllByRole("listitem")[0]?.textContent).toBe(line);
 });
 
+test("a tool's line says whether it is running or waiting, until it is done", async () => {
+  const host = await openEmpty();
+  const says = (step: TimelineNode) => {
+    host.emit("conversations.watch", snapshot([node("user1"), step], running));
+    return screen.getByRole("button", { name: /写入文件/ }).textContent.match(/进行中|等待确认/g);
+  };
+  const active = (phase: "running" | "waiting") =>
+    node("tool1", { status: "active", tool: toolView({ phase }) });
+  expect([active("running"), active("waiting"), node("tool1")].map(says)).toEqual([
+    ["进行中"],
+    ["等待确认"],
+    null,
+  ]);
+});
+
+test("the title bar holds the conversation's name, and a way to stop it while it runs", async () => {
+  const host = await openEmpty();
+  const bar = within(screen.getByRole("heading", { level: 1 }).closest("header") as HTMLElement);
+  const buttons = () => bar.queryAllByRole("button").map(({ textContent }) => textContent);
+  expect(buttons()).toEqual([]);
+  host.emit("conversations.watch", snapshot([node("user1")], running));
+  expect(buttons()).toEqual(["中止运行"]);
+});
+
 const refused = toolView({ phase: "refused" });
 const cut = node("tool1", { status: "stopped" });
 

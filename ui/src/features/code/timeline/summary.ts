@@ -37,6 +37,8 @@ export type Summary = {
   tail?: boolean;
   /** What there is to see inside, beyond text. */
   yielded?: { icon: LucideIcon; text: string };
+  /** Says in words what the shimmer says, for reduced motion and screen readers. */
+  underWay?: boolean;
   /** How it stands, when that is not simply going well. */
   note?: string;
 };
@@ -84,6 +86,7 @@ function summarizeTool({ status, text }: TimelineNode, tool: ToolView): Summary 
     icon: toolIcons.get(tool.name) ?? (tool.name.startsWith("mcp__") ? Plug : Wrench),
     label: tool.label,
     yielded: yieldOf(tool),
+    underWay: status === "active" && tool.phase !== "waiting" && !tool.subtasks,
     note: toolNote(status, tool),
   };
   if (tool.subtasks) return { ...line, preview: progress(tool.subtasks) };
