@@ -17,7 +17,7 @@ export function BuildFiles({ review, number, Link, className }: BuildFilesProps)
 
   function listed(paths: string[]): ReactNode {
     return (
-      <ul className="wrap-anywhere flex max-h-16 flex-wrap gap-x-4 overflow-y-auto text-sm">
+      <ul className="wrap-anywhere flex max-h-16 flex-wrap gap-x-4 overflow-y-auto font-mono text-sm">
         {paths.map((path) => {
           const encoded = path.split("/").map(encodeURIComponent).join("/");
           return (

@@ -63,7 +63,7 @@ export function FileView({
   return (
     <section aria-label={path} className="flex min-w-0 flex-1 flex-col">
       <header className="flex h-10 shrink-0 items-center gap-3 border-b px-4">
-        <h3 title={path} className="truncate font-medium text-sm">
+        <h3 title={path} className="truncate font-medium font-mono text-sm">
           {path}
         </h3>
         <span className="flex-1 whitespace-nowrap text-ink-muted text-xs">{formatSize(bytes)}</span>

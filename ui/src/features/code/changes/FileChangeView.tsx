@@ -38,7 +38,7 @@ export function FileChangeView({ at, version, turnId, file }: FileChangeViewProp
   return (
     <section aria-label={path} className="flex min-w-0 flex-1 flex-col">
       <header className="flex h-12 shrink-0 items-center gap-3 border-b px-4">
-        <h3 title={path} className="flex-1 truncate font-medium text-sm">
+        <h3 title={path} className="flex-1 truncate font-medium font-mono text-sm">
           {path}
         </h3>
         {hasEarlier && (

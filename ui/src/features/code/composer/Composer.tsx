@@ -1,6 +1,6 @@
 import { ArrowUp, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, IconButton, Tooltip } from "../../../design";
+import { Button, IconButton, onMac, Tooltip } from "../../../design";
 import type { ModelChoice, PermissionMode } from "../../../host";
 import { MicrophoneButton, RecordingBar, useDictation, VoiceProblem } from "../../composing";
 import { Points } from "../../services";
@@ -22,7 +22,7 @@ import { Queue } from "./Queue";
 import { Requests } from "./Requests";
 import { Usage } from "./Usage";
 
-const COMMAND_KEY = /Mac/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+const COMMAND_KEY = onMac ? "⌘" : "Ctrl";
 
 type SendProps = { busy: boolean; blocked: boolean; onSend: (delivery: Delivery) => void };
 

@@ -55,7 +55,7 @@ export function MentionList({ paths, active, error, onPick }: MentionListProps):
           >
             <FileText className="text-ink-muted" />
             <span className="max-w-3/4 shrink-0 truncate">{path.slice(cut)}</span>{" "}
-            <span className="truncate text-ink-muted text-xs">{path.slice(0, cut)}</span>
+            <span className="truncate font-mono text-ink-muted text-xs">{path.slice(0, cut)}</span>
           </button>
         );
       })}

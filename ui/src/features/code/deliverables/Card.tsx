@@ -73,7 +73,7 @@ export function Card({ projectId, item, current, actions, onOpen }: CardProps): 
       </span>
       <span className="w-full px-3 py-2.5 text-ink-muted text-xs *:block *:truncate">
         <span className="mb-0.5 font-medium text-base text-ink">{title}</span>
-        <span>{path}</span>
+        <span className="font-mono">{path}</span>
         <span>{formatWhen(modifiedAt)}</span>
       </span>
     </button>

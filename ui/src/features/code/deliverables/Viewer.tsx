@@ -8,6 +8,7 @@ import {
   formatSize,
   Loaded,
   Notice,
+  revealLabel,
   toast,
 } from "../../../design";
 import { call, type Deliverable, type ProjectFile } from "../../../host";
@@ -110,7 +111,7 @@ export function Viewer({ projectId, item, open, onClose }: ViewerProps): ReactNo
       open={open}
       onOpenChange={onClose}
       title={item.title}
-      description={`${item.path} · ${formatSize(item.size)}`}
+      description={<span className="font-mono">{`${item.path} · ${formatSize(item.size)}`}</span>}
       size={item.viewer === "none" ? "sm" : "full"}
       holdsForm={false}
     >
@@ -119,7 +120,7 @@ export function Viewer({ projectId, item, open, onClose }: ViewerProps): ReactNo
       </div>
       <div className="flex shrink-0 justify-end px-6 py-3">
         <Button icon={FolderOpen} onClick={() => call("files.reveal", file).catch(toast.error)}>
-          在文件夹中显示
+          {revealLabel}
         </Button>
       </div>
     </DialogFrame>

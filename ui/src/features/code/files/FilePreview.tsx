@@ -31,7 +31,7 @@ export function FilePreview({ place, path, entry, onClose }: FilePreviewProps): 
         open={enlarged}
         onOpenChange={setEnlarged}
         title={nameOf(path)}
-        description={`${path} · ${formatSize(entry.size)}`}
+        description={<span className="font-mono">{`${path} · ${formatSize(entry.size)}`}</span>}
         size="full"
         holdsForm={false}
       >

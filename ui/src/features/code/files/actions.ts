@@ -1,4 +1,5 @@
 import { AtSign, FolderOpen, Globe, MonitorPlay } from "lucide-react";
+import { revealLabel } from "../../../design";
 import { type ConversationRef, call } from "../../../host";
 import { extensionOf } from "../../../source/names";
 import { type Action, action } from "../action";
@@ -23,6 +24,6 @@ export function fileActions({ projectId, at, preview }: Place, path: string): Ac
       action("在预览里打开", MonitorPlay, async () => preview(path)),
     isPage && action("在浏览器中打开", Globe, () => call("files.openPage", file)),
     at && action("把路径放进输入框", AtSign, async () => putInDraft(at, [path])),
-    action("在文件夹中显示", FolderOpen, () => call("files.reveal", file)),
+    action(revealLabel, FolderOpen, () => call("files.reveal", file)),
   ].filter((each) => !!each);
 }

@@ -1,6 +1,6 @@
 import { Copy, ExternalLink, FolderOpen, MonitorPlay } from "lucide-react";
 import { type ComponentProps, createContext, type MouseEvent, type ReactNode, use } from "react";
-import { ContextMenu, MenuItem, toast } from "../../../design";
+import { ContextMenu, MenuItem, revealLabel, toast } from "../../../design";
 import { call } from "../../../host";
 import { PanelContext } from "../browser/panel";
 import { pageAt, resolvePage } from "./pages";
@@ -63,7 +63,7 @@ export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
       </MenuItem>
       {page && (
         <MenuItem icon={FolderOpen} onClick={() => call("files.reveal", file).catch(toast.error)}>
-          在文件夹中显示
+          {revealLabel}
         </MenuItem>
       )}
     </ContextMenu>

@@ -16,7 +16,7 @@ export function FileDialog({ path, onClose }: { path: string; onClose: () => voi
       open
       onOpenChange={onClose}
       title={nameOf(path)}
-      description={path}
+      description={<span className="font-mono">{path}</span>}
       size="lg"
       holdsForm={false}
     >

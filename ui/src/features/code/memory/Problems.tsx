@@ -27,7 +27,7 @@ function ProblemRow({ problem }: { problem: Problem }): ReactNode {
         {file !== null && (
           <button
             type="button"
-            className="link mt-1 text-left text-xs"
+            className="link mt-1 text-left font-mono text-xs"
             onClick={() => showFile(file)}
           >
             {file}

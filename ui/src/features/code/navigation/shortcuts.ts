@@ -1,9 +1,8 @@
 import { useEffect, useEffectEvent } from "react";
+import { onMac } from "../../../design";
 
 /** Each is pressed with Command on a Mac, and with Control elsewhere. */
 export const shortcuts = { palette: "K", files: "E", browser: "B" };
-
-const onMac = navigator.userAgent.includes("Macintosh");
 
 export function shortcutLabel(letter: string): string {
   return onMac ? `⌘${letter}` : `Ctrl ${letter}`;

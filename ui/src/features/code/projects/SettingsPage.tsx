@@ -107,7 +107,7 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
           <AlwaysAllowed project={project} />
           <Section
             title="项目文件夹"
-            description={project.path}
+            description={<span className="font-mono">{project.path}</span>}
             action={<ForgetProject project={project} size="sm" />}
           />
           <KindSection project={project} />

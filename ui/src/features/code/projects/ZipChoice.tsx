@@ -49,7 +49,7 @@ export function ZipChoice({
     >
       <div className="flex flex-col gap-4">
         {native ? (
-          <p className="wrap-anywhere text-ink-soft text-sm">{path}</p>
+          <p className="wrap-anywhere font-mono text-ink-soft text-sm">{path}</p>
         ) : (
           <Field label="ZIP 文件" hint="填写完整路径，可以从文件管理器里复制。">
             <TextInput autoFocus value={typed} onValueChange={setTyped} />

@@ -57,7 +57,10 @@ export function ProjectSwitcher({ projects, current, add }: ProjectSwitcherProps
             {name}
             <div
               title={path}
-              className={clsx("truncate text-xs", missing ? "text-warning" : "text-ink-muted")}
+              className={clsx(
+                "truncate text-xs",
+                missing ? "text-warning" : "font-mono text-ink-muted",
+              )}
             >
               {missing ? "找不到文件夹" : path}
             </div>

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, CodeXml, FolderOpen, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ItemRow, iconSlotStyle, MenuItem, Spinner, toast } from "../../../design";
+import { ItemRow, iconSlotStyle, MenuItem, revealLabel, Spinner, toast } from "../../../design";
 import { call, type Download } from "../../../host";
 import { paths } from "../paths";
 import { ImportDialog, reveal, useCanImport } from "./Saved";
@@ -33,7 +33,7 @@ export function DownloadRow({ download, selected }: DownloadRowProps): ReactNode
       )}
       {saved && (
         <MenuItem icon={FolderOpen} onClick={() => reveal(downloadId)}>
-          在文件夹中显示
+          {revealLabel}
         </MenuItem>
       )}
       <MenuItem

@@ -1,6 +1,6 @@
 import { CodeXml, FolderOpen } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { Button, toast } from "../../../design";
+import { Button, revealLabel, toast } from "../../../design";
 import { call, type Download } from "../../../host";
 import { useUser } from "../../account";
 import { closedBecause, useAppInfo } from "../../shell";
@@ -55,7 +55,7 @@ export function SavedActions({ download }: { download: Download }): ReactNode {
         icon={FolderOpen}
         onClick={() => reveal(download.id)}
       >
-        在文件夹中显示
+        {revealLabel}
       </Button>
       {importing && <ImportDialog download={download} onClose={() => setImporting(false)} />}
     </>

@@ -72,7 +72,7 @@ export function UsageSection(): ReactNode {
                 <Size bytes={replaced} />
               </Row>
             )}
-            <Row label="合计" description={folder}>
+            <Row label="合计" description={<span className="font-mono">{folder}</span>}>
               <Size bytes={accounts + server + logs + cache + replaced} />
             </Row>
           </Rows>

@@ -83,15 +83,19 @@ export function Facts({ card }: { card: MemoryCard }): ReactNode {
               <li key={path} className="flex items-center gap-2">
                 {missingFiles.includes(path) ? (
                   <>
-                    <span className="text-ink-muted">{path}</span>
+                    <span className="font-mono text-ink-muted">{path}</span>
                     <Badge tone="warning">找不到了</Badge>
                   </>
                 ) : isOneFile(path) ? (
-                  <button type="button" className="link text-left" onClick={() => showFile(path)}>
+                  <button
+                    type="button"
+                    className="link text-left font-mono"
+                    onClick={() => showFile(path)}
+                  >
                     {path}
                   </button>
                 ) : (
-                  path
+                  <span className="font-mono">{path}</span>
                 )}
               </li>
             ))}
