@@ -46,6 +46,8 @@ export const ORDINARY_USER = process.env.MAKELORE_USER
 
 export const PROGRAMS = ["makelore", "makelore-cli", "makelore-memory", "works-square"] as const;
 
+type Bus = "SESSION" | "SYSTEM";
+
 export interface ComputerOptions {
   /** Runs the programs as an installer leaves them. Only then is a login kept. */
   packaged?: boolean;
@@ -68,6 +70,7 @@ export class Computer {
   readonly #runtimeDir = join(this.#root, "run");
   readonly #binDir = join(this.#root, "bin");
   readonly #openedLog = join(this.#root, "opened");
+  readonly #buses: Partial<Record<Bus, Promise<void>>> = {};
   readonly #env: Env = {
     ...ORDINARY_USER?.env,
     PATH: `${this.#binDir}:${ORDINARY_USER?.env.PATH ?? process.env.PATH}`,
@@ -134,7 +137,13 @@ export class Computer {
     return (await promisify(execFile)(file, rest, { env: this.#env, cwd: this.#root })).stdout;
   }
 
-  async startBus(kind: "SESSION" | "SYSTEM"): Promise<void> {
+  /** Starts it once, however many services need it. */
+  async startBus(kind: Bus): Promise<void> {
+    this.#buses[kind] ??= this.#launchBus(kind);
+    await this.#buses[kind];
+  }
+
+  async #launchBus(kind: Bus): Promise<void> {
     const config = join(this.#runtimeDir, `${kind}.conf`);
     writeFileSync(config, BUS_CONFIG);
     await this.start("dbus-daemon", [
