@@ -39,7 +39,7 @@ export const test = base.extend<{ look: (name: string) => Promise<void> }>({
     await use(screen);
   },
 
-  look: async ({ app, computer, display }, use) => {
+  look: async ({ app, computer }, use) => {
     async function resize(size: Size): Promise<void> {
       await computer.run("wmctrl", "-r", "Makelore", "-e", `0,0,0,${size.width},${size.height}`);
       await expect.poll(() => app.size(), { intervals: [25] }).toBe(sizeText(size));
