@@ -4,7 +4,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-export interface Node {
+interface Node {
   id: string;
   type: Kind;
   title: string;
@@ -12,7 +12,7 @@ export interface Node {
   metadata: { source: string; confidence: string; source_ref: string; tags: string[] };
 }
 
-export interface Edge {
+interface Edge {
   from_id: string;
   to_id: string;
   relation: string;
@@ -53,7 +53,7 @@ const SYLLABLES = [..."bcdfgklmnprstv"].flatMap((first) =>
 const VOCABULARY = 4000;
 
 /** Park and Miller's generator, in (0, 1). */
-export function seeded(seed: number): Random {
+function seeded(seed: number): Random {
   let state = seed;
   return () => {
     state = (state * 48271) % 2147483647;
@@ -61,7 +61,7 @@ export function seeded(seed: number): Random {
   };
 }
 
-export function pick<Item>(random: Random, items: Item[]): Item {
+function pick<Item>(random: Random, items: Item[]): Item {
   const item = items[Math.floor(random() * items.length)];
   if (item === undefined) throw new Error("There is nothing to pick from.");
   return item;

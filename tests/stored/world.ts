@@ -21,7 +21,7 @@ export const EXHIBIT = "七年级的山";
 
 export const PASSPHRASE = "test-only-备份口令";
 export const MODEL_KEY = "test-only-model-key";
-export const VENDOR_KEY = "test-only-vendor-key";
+const VENDOR_KEY = "test-only-vendor-key";
 export const MCP_HEADERS = { "x-token": "test-only-mcp-token" };
 
 // A stored port would be somebody else's later. So sets hold names, which only the proxy knows.

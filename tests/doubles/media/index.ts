@@ -8,8 +8,8 @@ import { dashScope } from "./dashscope.ts";
 import { openAi } from "./openai.ts";
 import type { Studio } from "./studio.ts";
 
-export { CLIP, draw, inspect, type Picture, type Size } from "./pictures.ts";
-export { type Fate, type Job, type Order, type Shape, Studio, TurnedAway } from "./studio.ts";
+export { CLIP, draw, inspect } from "./pictures.ts";
+export { type Fate, type Shape, Studio, TurnedAway } from "./studio.ts";
 
 const APIS = [
   [/^POST \/v1\/images\/(generations|edits)$/, openAi],

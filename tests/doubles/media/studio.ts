@@ -38,7 +38,7 @@ export type Fate =
 /** A queued order can still be withdrawn. A held download has sent half of its bytes. */
 export type Stage = "queued" | "running" | "download";
 
-export interface Result {
+interface Result {
   url: string;
   bytes: Buffer;
 }

@@ -14,7 +14,6 @@ import { kimiCall, searchDialect, searchIn, searchRefusal } from "./search.ts";
 import { toolRefusal } from "./tools.ts";
 
 export {
-  type ChatMessage,
   type ChatRequest,
   isFromSubagent,
   lastUserText,
@@ -22,7 +21,7 @@ export {
   systemPromptOf,
   textOf,
 } from "./dialect.ts";
-export { forTask, found, type Reply, type Source, type Step } from "./script.ts";
+export { forTask, found, type Reply, type Step } from "./script.ts";
 export { type SearchDialect, searchDialect } from "./search.ts";
 export { toolNames } from "./tools.ts";
 

@@ -9,9 +9,9 @@ import { type Activation, readVersionReply, type VersionReply } from "./messages
 import { type Mode, Talk } from "./talk.ts";
 import { type DeviceTool, Tools } from "./tools.ts";
 
-export { decode, encode, type Framing, frame, SPEECH } from "./audio.ts";
+export { decode, encode, frame, SPEECH } from "./audio.ts";
 export { Fault } from "./fault.ts";
-export type { Answer, Mode, Talk } from "./talk.ts";
+export type { Answer, Talk } from "./talk.ts";
 
 export const BOARD = "bread-compact-wifi";
 export const FIRMWARE = "2.4.2";

@@ -22,7 +22,7 @@ export interface Attempt {
   isKept(): Promise<boolean>;
 }
 
-export type Chores = Awaited<ReturnType<typeof setUpChores>>["chores"];
+type Chores = Awaited<ReturnType<typeof setUpChores>>["chores"];
 export type Chore = keyof Chores;
 
 /** Longer than a disk's block, so that it never fits in what a file has to spare. */

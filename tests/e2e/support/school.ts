@@ -141,7 +141,7 @@ export function addUser(computer: Computer, dataDir: string, pupil: Pupil): Prom
 }
 
 /** Gives what `works-square user` prints, and fails if it does. `input` is one line of stdin. */
-export async function userCommand(
+async function userCommand(
   computer: Computer,
   dataDir: string,
   args: string[],

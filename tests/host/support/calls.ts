@@ -7,7 +7,7 @@ import type { Chat, Choice } from "./chat.ts";
 import { say, use } from "./replies.ts";
 
 export type Call = TimelineNode & { kind: "tool" };
-export type Approval = Request & { kind: "approval" };
+type Approval = Request & { kind: "approval" };
 
 export interface Outcome {
   calls: Call[];

@@ -16,7 +16,7 @@ const PROGRAM = resolve(REPOSITORY, process.env.MAKELORE_BIN ?? "target/debug", 
 const scratch = mkdtempSync(join(tmpdir(), "makelore-memory-"));
 after(() => rmSync(scratch, { recursive: true, force: true }));
 
-export interface Match {
+interface Match {
   id: string;
   title: string;
   match_type: string;

@@ -138,7 +138,7 @@ export function pageWith(body: string, script = ""): Files {
   };
 }
 
-export function isPending({ versions }: Work): boolean {
+function isPending({ versions }: Work): boolean {
   return versions[0]?.status === "pending";
 }
 

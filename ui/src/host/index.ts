@@ -6,6 +6,6 @@ export { createQueryClient } from "./query";
 export { saveFile } from "./saveFile";
 export { holdUnsaved, savesSettled, trackSave, unsavedEdits } from "./unsaved";
 export { useFileDrop } from "./useFileDrop";
-export { type JobState, useJob } from "./useJob";
+export { useJob } from "./useJob";
 export { type StreamState, useStream } from "./useStream";
 export { useVisible } from "./useVisible";

@@ -5,7 +5,7 @@ import { subscribe } from "./client";
 type Name =
   "backup.create" | "backup.restore" | "school.save" | "school.restore" | "projects.importZip";
 
-export type JobState =
+type JobState =
   | { phase: "idle"; error: HostError | null }
   | { phase: "running"; done: number; total: number }
   | { phase: "done"; notes: string[] };

@@ -4,7 +4,7 @@ import type { PickedModel } from "../host/bindings";
 import { newId } from "./api";
 import { parseContext } from "./context-size";
 
-export type Choice = "auto" | "yes" | "no";
+type Choice = "auto" | "yes" | "no";
 
 export type ModelPick = {
   /** Tells rows apart while their models are being typed. */

@@ -7,7 +7,7 @@ import type { ServicesApi } from "./api";
 const queryKey = ["services.overview"];
 
 /** The server remembers how a test ended, but not the vendor's own words. */
-export type TestState = "running" | HostError | undefined;
+type TestState = "running" | HostError | undefined;
 
 export type Manager = {
   api: ServicesApi;

@@ -3,7 +3,7 @@
 import { describe } from "../../errors";
 import type { HostError } from "../../host";
 import { newId } from "../../services";
-import type { Tokens } from "../contract";
+import type { Refresh, Ticket, Tokens } from "../contract";
 import { type Sent, upload } from "./upload";
 
 const STORAGE_KEY = "works-square.session";
@@ -91,7 +91,7 @@ export class Client {
     return () => this.#listeners.delete(listener);
   };
 
-  async signIn(how: { username: string; password: string } | { ticket: string }): Promise<void> {
+  async signIn(how: { username: string; password: string } | Ticket): Promise<void> {
     const path = "ticket" in how ? "auth/ticket/login" : "auth/login";
     const response = await this.#send(path, { method: "POST", body: how });
     const tokens: Tokens = await response.json().catch(lost);
@@ -143,7 +143,7 @@ export class Client {
   async #rotate(login: Login): Promise<void> {
     const { operationId, tokens, refreshes } = login;
     // The console asks for nothing in the background, so its user has just been active.
-    const body = { refreshToken: tokens.refreshToken, operationId, idleSeconds: 0 };
+    const body: Refresh = { refreshToken: tokens.refreshToken, operationId, idleSeconds: 0 };
     try {
       const response = await this.#send("auth/refresh", { method: "POST", body });
       const renewed: Tokens = await response.json().catch(lost);

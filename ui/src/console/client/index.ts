@@ -57,15 +57,16 @@ export const api = {
     put<Wire.Person>(`admin/people/${id}`, fields),
   deletePerson: (id: string) => remove(`admin/people/${id}`),
 
-  resetPasswords: (userIds: string[]) => post<Wire.FirstPassword[]>("admin/passwords", { userIds }),
+  resetPasswords: (userIds: string[]) =>
+    post<Wire.FirstPassword[]>("admin/passwords", { userIds } satisfies Wire.PasswordReset),
   passwordSheet: (accounts: Wire.FirstPassword[]) =>
     client.blob("admin/passwords/export", { method: "POST", body: accounts }),
 
   previewRoster: (file: Blob) => post<Wire.Roster>("admin/roster/preview", file),
   checkRoster: (rows: Wire.RosterRow[]) =>
-    post<Wire.Roster>("admin/roster", { rows, dryRun: true }),
+    post<Wire.Roster>("admin/roster", { rows, dryRun: true } satisfies Wire.RosterImport),
   importRoster: (rows: Wire.RosterRow[]) =>
-    post<Wire.Roster>("admin/roster", { rows, dryRun: false }),
+    post<Wire.Roster>("admin/roster", { rows, dryRun: false } satisfies Wire.RosterImport),
 
   usage: (scope: Scope, days: number) => get<Wire.Usage>("usage", { ...scope, days }),
   conversations: (scope: Scope, cursor: Cursor) =>
@@ -95,7 +96,10 @@ export const museumApi = {
     put<Wire.ExhibitRecord>(exhibit(id), { ...fields, revision }),
   remove: (id: string) => remove(exhibit(id)),
   review: ({ id, revision }: Wire.ExhibitRecord, publish: boolean) =>
-    post<Wire.ExhibitRecord>(`${exhibit(id)}/review`, { revision, publish }),
+    post<Wire.ExhibitRecord>(`${exhibit(id)}/review`, {
+      revision,
+      publish,
+    } satisfies Wire.ExhibitReview),
 
   thumbnail: (id: string) =>
     client.blob(`${exhibit(id)}/picture`, { query: { thumbnail: "true" } }),
@@ -133,9 +137,9 @@ export const learningApi = {
   save: (id: string, change: Wire.LessonChange) =>
     put<Wire.LessonRecord>(`${LESSONS}/${id}`, change),
   release: (id: string, publish: boolean) =>
-    post<Wire.LessonRecord>(`${LESSONS}/${id}/release`, { publish }),
+    post<Wire.LessonRecord>(`${LESSONS}/${id}/release`, { publish } satisfies Wire.LessonRelease),
   move: (id: string, before: string | null) =>
-    post<Wire.LessonListing[]>(`${LESSONS}/${id}/move`, { before }),
+    post<Wire.LessonListing[]>(`${LESSONS}/${id}/move`, { before } satisfies Wire.LessonMove),
   remove: (id: string) => remove(`${LESSONS}/${id}`),
 
   picture: (id: string, pictureId: string) => client.blob(`${LESSONS}/${id}/pictures/${pictureId}`),
@@ -152,7 +156,7 @@ export const pluginsApi = {
     sendFile<Wire.ReleaseRecord>(RELEASES, { method: "POST", body: file, ...how }),
   contents: (id: string) => get<Wire.ReleaseContents>(`${RELEASES}/${id}`),
   setPublished: (id: string, published: boolean) =>
-    put<Wire.ReleaseRecord>(`${RELEASES}/${id}`, { published }),
+    put<Wire.ReleaseRecord>(`${RELEASES}/${id}`, { published } satisfies Wire.ReleaseChange),
   discard: (id: string) => remove(`${RELEASES}/${id}`),
 };
 

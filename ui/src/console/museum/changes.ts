@@ -39,7 +39,7 @@ export async function apply(
   return publish && record.status !== "published" ? step(api.review(record, true)) : record;
 }
 
-export type Failure = { record: ExhibitRecord; error: HostError };
+type Failure = { record: ExhibitRecord; error: HostError };
 export type Outcome = { done: number; failures: Failure[] };
 
 /** The rest would fail in the same way. */

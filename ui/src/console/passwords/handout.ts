@@ -7,7 +7,7 @@ import type { HostError } from "../../host";
 import type { FirstPassword } from "../contract";
 
 /** Each password costs the server a slow hash, and a lost reply loses no more than these. */
-export const BATCH = 20;
+const BATCH = 20;
 
 export type Handout = {
   /** What is being done, such as 导入名单. */

@@ -21,7 +21,7 @@ export function attachFirst(studio: Studio, [file, ...others]: File[]): void {
   reveal("reference");
 }
 
-export function describeRestore({ changed, locked }: DesignEffects): string {
+function describeRestore({ changed, locked }: DesignEffects): string {
   const kept = locked.length > 0 ? `${listTitles(locked)}已锁定，保持不变。` : "";
   if (changed.length > 0) return `已恢复这件作品的表单。${kept}`;
   return kept ? `${kept}其余各项本来就一样。` : "表单和生成这件作品时一样，不用恢复。";

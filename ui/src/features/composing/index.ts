@@ -3,5 +3,5 @@
 export { typeAtCaret } from "./caret";
 export { focusAtEnd, MessageBox, type MessageBoxProps } from "./MessageBox";
 export { DropArea, PictureButton, pastePictures, pictureProblem } from "./pictures";
-export { type Dictation, type DictationState, LEVELS_KEPT, useDictation } from "./useDictation";
+export { type DictationState, LEVELS_KEPT, useDictation } from "./useDictation";
 export { MicrophoneButton, RecordingBar, VoiceProblem } from "./Voice";

@@ -4,6 +4,6 @@ export { useOpenConsole } from "./console";
 export { linkedPath, robotAgentLink, robotAgentPath } from "./links";
 export { isAnything, type Loss, unsavedProjects } from "./loss";
 export { ModuleHome } from "./ModuleHome";
-export { moduleAt, moduleIds, moduleNames, modulePath } from "./modules";
+export { moduleAt, moduleNames, modulePath } from "./modules";
 export { leaveBy, QuitDialog, QuitGuard } from "./QuitGuard";
 export { useRendering } from "./rendering";

@@ -9,7 +9,7 @@ import type {
 } from "../../../host";
 
 /** Text in a field that has not been committed. For a list it is the item being added. */
-export type Typed = { text: string; baseVersion: number };
+type Typed = { text: string; baseVersion: number };
 
 export type QueuedEdit = {
   operationId: string;

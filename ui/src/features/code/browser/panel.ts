@@ -9,7 +9,7 @@ export type PreviewRequest = Omit<Commands["preview.open"]["params"], "projectId
   ifBlank?: boolean;
 };
 
-export type Tool = "console" | "network";
+type Tool = "console" | "network";
 
 type PanelState = {
   open: boolean;

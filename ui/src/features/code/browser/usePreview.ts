@@ -7,7 +7,7 @@ import { type PreviewRequest, usePanel, usePanelState } from "./panel";
 export type Plan = Commands["preview.plan"]["result"];
 
 /** Why a preview did not open, when it is for the user to say what happens next. */
-export type Obstacle = { kind: "nothing" } | { kind: "script"; plan: Plan; path: string | null };
+type Obstacle = { kind: "nothing" } | { kind: "script"; plan: Plan; path: string | null };
 
 async function open(projectId: string, { path, mode }: PreviewRequest): Promise<Obstacle | null> {
   try {

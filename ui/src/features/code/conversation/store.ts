@@ -18,7 +18,7 @@ export type Delivery = QueuedMessage["delivery"];
 export type Content = { text: string; attachments: Picture[] };
 
 /** A message that was sent and has not come back in the transcript yet. */
-export type Outgoing = Content & { id: string; delivery: Delivery; queued: boolean };
+type Outgoing = Content & { id: string; delivery: Delivery; queued: boolean };
 
 export type View = {
   transcript: Transcript | null;
