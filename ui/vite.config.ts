@@ -4,7 +4,7 @@ import { type Plugin, runnerImport } from "vite";
 import { defineConfig } from "vitest/config";
 
 /** Puts the launcher in `index.html`, so that the first frame needs no script. */
-const stillLauncher: Plugin = {
+export const stillLauncher: Plugin = {
   name: "still-launcher",
   async transformIndexHtml(html) {
     type Still = typeof import("./src/features/launcher/still");

@@ -1,7 +1,7 @@
 // Works Square's console: the app's build, from another page and into another folder.
 
 import { defineConfig, type Plugin } from "vite";
-import app from "./vite.config.ts";
+import app, { stillLauncher } from "./vite.config.ts";
 
 /** The console runs in any browser, far from a host. It may share the host's types, and no code. */
 const withoutHost: Plugin = {
@@ -16,7 +16,7 @@ export default defineConfig({
   ...app,
   root: "console",
   publicDir: "../public",
-  plugins: [app.plugins, withoutHost],
+  plugins: [app.plugins?.filter((plugin) => plugin !== stillLauncher), withoutHost],
   // One script, since every page is small and a teacher visits most of them.
   build: { ...app.build, outDir: "../dist-console", emptyOutDir: true, chunkSizeWarningLimit: 800 },
 });
