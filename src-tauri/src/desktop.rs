@@ -1,8 +1,9 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
-use makelore_kernel::desktop::Desktop;
+use makelore_kernel::desktop::{Desktop, Installer};
 use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_dialog::{DialogExt, FileDialogBuilder, FilePath, MessageDialogButtons};
 use tauri_plugin_notification::NotificationExt;
@@ -124,6 +125,10 @@ impl Desktop for System {
 
     fn restart(&self) {
         self.app.request_restart();
+    }
+
+    fn installer(&self) -> Option<Arc<dyn Installer>> {
+        Some(Arc::new(crate::installer::TauriUpdater::new(self.app.clone())?))
     }
 
     fn notify(&self, title: &str, body: &str) {

@@ -7,6 +7,7 @@ mod awake;
 mod bridge;
 mod desktop;
 mod graphics;
+mod installer;
 mod links;
 mod menu;
 mod tray;
@@ -69,6 +70,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         .plugin(tauri_plugin_deep_link::init())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .plugin(installer::plugin())
         .invoke_handler(tauri::generate_handler![
             bridge::call,
             bridge::upload,
@@ -121,10 +123,6 @@ fn has_display() -> bool {
 }
 
 fn start(app: &AppHandle, paths: &Paths, startup: Startup) -> Result<()> {
-    if !paths.interface().join("index.html").is_file() {
-        let message = "Makelore 的界面文件不见了，可能被杀毒软件清理了。请重新安装，你的数据不受影响。";
-        return Err(Error::new(ErrorCode::Unavailable, message).detail(paths.interface().display()));
-    }
     let is_safe_mode = startup.safe_mode.is_some();
     let runtime = tauri::async_runtime::handle().inner().clone();
     let host = Host::start(paths, runtime, startup, Some(Arc::new(desktop::System::new(app.clone()))))?;

@@ -1,5 +1,6 @@
 //! Builds the programs, and puts what they need at run time beside them.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use anyhow::Result;
 use crate::node::Node;
 use crate::shell::{self, Run, cargo, say};
 use crate::stamp::unless_fresh;
-use crate::system;
+use crate::{system, update_key};
 
 pub const PROGRAMS: [&str; 4] = ["makelore", "makelore-cli", "makelore-memory", "works-square"];
 
@@ -23,7 +24,7 @@ impl Profile {
     }
 
     pub fn program(self, name: &str) -> PathBuf {
-        self.folder().join(name)
+        self.folder().join(format!("{name}{EXE_SUFFIX}"))
     }
 }
 
@@ -60,6 +61,7 @@ pub fn programs(profile: Profile, names: &[&str]) -> Result<()> {
     say("Building the programs");
     // Always the whole workspace: a single package would get other features, and rebuild its dependencies.
     let mut build = cargo(&["build", "--locked", "--workspace"]);
+    build.env(update_key::PUBLIC, update_key::for_build(profile)?);
     build.args((profile == Profile::Release).then_some("--release"));
     build.args(names.iter().map(|name| format!("--bin={name}"))).run()
 }

@@ -16,7 +16,7 @@ const PACKAGES: [&str; 3] = ["ui", "resources/agent-server", "tests"];
 
 const PYTHON_FOLDERS: [&str; 3] = ["resources/robot", "tests/e2e", "tests/real"];
 
-const SLOW_STAGES: [&str; 2] = ["real", "targets"];
+const SLOW_STAGES: [&str; 1] = ["real"];
 
 type Stage<'a> = (&'static str, &'a dyn Fn() -> Result<()>);
 

@@ -2,13 +2,16 @@
 
 mod build;
 mod checks;
+mod download;
 mod node;
+mod package;
 mod postgres;
 mod s3;
 mod shell;
 mod stamp;
 mod system;
 mod targets;
+mod update_key;
 
 use std::process::{Command, ExitCode};
 
@@ -25,6 +28,8 @@ usage: cargo xtask TASK
   build [--release]        leave the programs in target/debug or target/release
   e2e [NAME]               run one journey from tests/e2e, or all of them, slow ones too
   bench [NAME...]          measure release builds against their targets
+  package                  write this system's installer and the server's archive to release/
+  verify-package [NAME]    package, install the .deb, and test it as an ordinary user
   check-targets            lint the Windows and macOS code
   bindings                 regenerate ui/src/host/bindings.ts";
 
@@ -51,6 +56,8 @@ fn dispatch(arguments: &[&str]) -> Result<()> {
         ["build", "--release"] => build::everything(Profile::Release),
         ["e2e", names @ ..] => checks::drive("e2e", names, true),
         ["bench", names @ ..] => checks::bench(names),
+        ["package"] => package::make().map(drop),
+        ["verify-package", names @ ..] => package::verify(names),
         ["check-targets"] => targets::check(),
         ["bindings"] => build::bindings(),
         [] | ["help" | "--help" | "-h"] => {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use sha2::{Digest, Sha256};
 
 use crate::shell::{self, Run, say};
 use crate::stamp::unless_fresh;
@@ -72,6 +71,15 @@ impl Node {
         Ok(command)
     }
 
+    /// Tauri's command line, in `src-tauri`.
+    pub fn tauri(&self, arguments: &[&str]) -> Result<Command> {
+        self.npm("ui", &[])?;
+        let mut command = Command::new(self.programs().join("node"));
+        command.arg(shell::root().join("ui/node_modules/@tauri-apps/cli/tauri.js")).args(arguments);
+        command.current_dir(shell::root().join("src-tauri"));
+        Ok(command)
+    }
+
     /// An npm command in `package`, a folder of this repository, whose dependencies it installs first.
     pub fn npm(&self, package: &str, arguments: &[&str]) -> Result<Command> {
         let folder = shell::root().join(package);
@@ -102,27 +110,16 @@ fn download(mirror: &str, prefix: &Path) -> Result<()> {
     fs::create_dir_all(parent)?;
     let scratch = tempfile::tempdir_in(parent)?;
     let archive = format!("{}.{}", build_name(), if cfg!(windows) { "zip" } else { "tar.gz" });
-    let fetch = |name: &str| -> Result<Vec<u8>> {
-        let url = format!("{}/v{VERSION}/{name}", mirror.trim_end_matches('/'));
-        Command::new("curl")
-            .args(["--fail", "--location", "--progress-bar", "-o", name, &url])
-            .current_dir(&scratch)
-            .run()?;
-        Ok(fs::read(scratch.path().join(name))?)
-    };
-    let line = format!("{}  {archive}", hex::encode(Sha256::digest(fetch(&archive)?)));
-    let published = String::from_utf8(fetch("SHASUMS256.txt")?)?;
-    ensure!(
-        published.lines().any(|published| published == line),
-        "{archive} does not match its published SHA-256"
-    );
-    Command::new("tar").args(["-xf", &archive]).current_dir(&scratch).run()?;
+    let base = format!("{}/v{VERSION}", mirror.trim_end_matches('/'));
+    crate::download::unpack(&base, &archive, "SHASUMS256.txt", scratch.path())?;
     Ok(fs::rename(scratch.path().join(build_name()), prefix)?)
 }
 
 #[cfg(test)]
 #[cfg(unix)]
 mod tests {
+    use sha2::{Digest, Sha256};
+
     use super::*;
 
     #[test]

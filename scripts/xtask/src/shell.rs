@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
 
 pub fn root() -> PathBuf {
     // Cargo sets it at run time too, which stays true when a checkout has been moved.
@@ -21,6 +22,21 @@ pub fn say(doing: &str) {
     eprintln!("==> {doing}");
 }
 
+/// An empty variable counts as unset, which is how CI passes a secret that it does not have.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+pub fn sha256(file: &Path) -> Result<String> {
+    let bytes = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
+    Ok(hex::encode(Sha256::digest(bytes)))
+}
+
+/// On Windows the system's own, since Git's knows no ZIP.
+pub fn tar() -> Command {
+    Command::new(variable("SystemRoot").map_or("tar".into(), |system| format!(r"{system}\System32\tar.exe")))
+}
+
 pub fn conda_forge(package: &str, prefix: &Path) -> Command {
     let mut create = Command::new("micromamba");
     create
@@ -30,8 +46,14 @@ pub fn conda_forge(package: &str, prefix: &Path) -> Command {
 }
 
 pub fn cargo(arguments: &[&str]) -> Command {
-    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.args(arguments).current_dir(root());
+    let mut command = cargo_at(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()).into());
+    command.args(arguments);
+    command
+}
+
+pub fn cargo_at(program: PathBuf) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
     // Build scripts watch these, so inheriting xtask's would rebuild what a plain `cargo build` left.
     for (name, _) in std::env::vars_os() {
         if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {

@@ -42,13 +42,7 @@ pub fn install(packages: &[&str]) -> Result<()> {
         }
         return Ok(());
     }
-    let format = "-f=${db:Status-Status} ${Package}\n";
-    let known =
-        Command::new("dpkg-query").args(["-W", format]).args(packages).stderr(Stdio::null()).output()?;
-    let known = String::from_utf8_lossy(&known.stdout);
-    let is_installed =
-        |package: &&str| known.lines().any(|line| line.strip_prefix("installed ") == Some(package));
-    let missing: Vec<&str> = packages.iter().copied().filter(|package| !is_installed(package)).collect();
+    let missing = missing(packages)?;
     if missing.is_empty() {
         return Ok(());
     }
@@ -60,11 +54,21 @@ pub fn install(packages: &[&str]) -> Result<()> {
     apt_get().args(["install", "--yes", "--no-install-recommends"]).args(missing).stdout(Stdio::null()).run()
 }
 
+pub fn missing<'a>(packages: &[&'a str]) -> Result<Vec<&'a str>> {
+    let format = "-f=${db:Status-Status} ${Package}\n";
+    let known =
+        Command::new("dpkg-query").args(["-W", format]).args(packages).stderr(Stdio::null()).output()?;
+    let known = String::from_utf8_lossy(&known.stdout);
+    let is_installed =
+        |package: &&str| known.lines().any(|line| line.strip_prefix("installed ") == Some(package));
+    Ok(packages.iter().copied().filter(|package| !is_installed(package)).collect())
+}
+
 pub fn is_root() -> bool {
     cfg!(unix) && Command::new("id").arg("-u").read().is_ok_and(|id| id.trim() == "0")
 }
 
-fn apt_get() -> Command {
+pub fn apt_get() -> Command {
     let mut command = Command::new(if is_root() { "env" } else { "sudo" });
     command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=300"]);
     command

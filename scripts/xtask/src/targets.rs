@@ -1,38 +1,52 @@
-//! `cargo xtask check-targets`: lints the Windows and macOS code from any system. Nothing is linked or run.
+//! `cargo xtask check-targets`: lints the Windows and macOS code from Linux. Nothing is linked or run.
 
 use std::process::Command;
 
 use anyhow::Result;
 
 use crate::shell::{self, Run, say};
+use crate::system;
 
 const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
-/// Only crates that compile no C can be checked without that system's tools.
-const CRATES: [&str; 1] = ["makelore-wifi"];
 /// conda-forge has no macOS library for 1.95.
 const CONDA_RUST: &str = "1.96.0";
 
+/// Nothing is linked, so the few crates that compile C or Objective-C are told not to. All Rust is checked.
+const WITHOUT_C: [(&str, &str); 5] = [
+    ("DOCS_RS", "1"),
+    ("LIBSQLITE3_SYS_USE_PKG_CONFIG", "1"),
+    ("SQLITE3_LIB_DIR", "unused"),
+    ("TARGET_CMAKE", "true"),
+    ("TARGET_CMAKE_GENERATOR", "Ninja"),
+];
+
 pub fn check() -> Result<()> {
-    let toolchain = toolchain()?;
+    // Its `llvm-rc` compiles the icon and the manifest of a Windows program.
+    system::install(&["llvm"])?;
+    let mut clippy = toolchain()?;
+    say(&format!("Checking for {}", TARGETS.join(" and ")));
+    clippy.args(["clippy", "--locked", "--workspace", "--exclude", "empty-window", "--keep-going"]);
     for target in TARGETS {
-        say(&format!("Checking for {target}"));
-        let mut clippy = toolchain();
-        clippy
-            .args(["clippy", "--locked", "--target", target, "--target-dir"])
-            .arg(shell::target().join("cross"));
-        clippy
-            .args(CRATES.map(|name| format!("--package={name}")))
-            .args(["--", "--deny", "warnings"])
-            .run()?;
+        clippy.args([
+            "--target",
+            target,
+            "--config",
+            &format!("target.{target}.ring_core_0_17_14_.rustc-link-lib=[]"),
+        ]);
     }
-    Ok(())
+    clippy
+        .envs(WITHOUT_C)
+        .env("CARGO_INCREMENTAL", "0")
+        .arg("--target-dir")
+        .arg(shell::target().join("cross"));
+    clippy.args(["--", "--deny", "warnings"]).run()
 }
 
-/// What makes a `cargo` command that has those targets.
-fn toolchain() -> Result<Box<dyn Fn() -> Command>> {
+/// A `cargo` command that has those targets.
+fn toolchain() -> Result<Command> {
     if which::which("micromamba").is_err() {
         Command::new("rustup").args(["target", "add"]).args(TARGETS).current_dir(shell::root()).run()?;
-        return Ok(Box::new(|| shell::cargo(&[])));
+        return Ok(shell::cargo(&[]));
     }
     let prefix = shell::target().join("cross-rust");
     if !prefix.join("bin/cargo").exists() {
@@ -43,9 +57,7 @@ fn toolchain() -> Result<Box<dyn Fn() -> Command>> {
     let inherited = std::env::var_os("PATH").unwrap_or_default();
     let path =
         std::env::join_paths([prefix.join("bin")].into_iter().chain(std::env::split_paths(&inherited)))?;
-    Ok(Box::new(move || {
-        let mut cargo = Command::new(prefix.join("bin/cargo"));
-        cargo.env("PATH", &path).env_remove("CARGO").env_remove("RUSTC").current_dir(shell::root());
-        cargo
-    }))
+    let mut cargo = shell::cargo_at(prefix.join("bin/cargo"));
+    cargo.env("PATH", path).env_remove("CARGO").env_remove("RUSTC");
+    Ok(cargo)
 }

@@ -8,6 +8,12 @@ export type AbilityStatus = { ability: Ability, state: AbilityState,
 /** Unless it is ready: what is missing, and which key adds it. */
 advice: string | null, };
 
+export type AppRelease = { id: string, platform: Platform, version: string, fileName: string, bytes: number, sha256: string, notes: string, published: boolean, uploadedBy: string, 
+/** In seconds since the Unix epoch. */
+createdAt: number, };
+
+export type AppReleaseChange = { published: boolean, notes: string, };
+
 export type AuditEntry = { id: string, 
 /** Seconds since the Unix epoch. */
 at: number, actor: string, 
@@ -252,6 +258,9 @@ inputPrice: number | null, images: boolean | null, contextWindow: number | null,
 /** Speech. */
 voice: string | null, };
 
+/** A system and an architecture, as Tauri's updater names them. */
+export type Platform = "windows-x86_64" | "darwin-aarch64" | "darwin-x86_64" | "linux-x86_64" | "linux-aarch64";
+
 export type PluginRecord = { id: string, 
 /** Newest first. */
 releases: Array<ReleaseRecord>, 
@@ -338,7 +347,9 @@ export type ServerInfo = {
 /** Random, and the same wherever the server moves. */
 id: string, version: string, hasAdministrator: boolean, 
 /** Whether it can send login codes. */
-sms: boolean, };
+sms: boolean, 
+/** The largest ZIP that Learning takes. */
+learningUploadMb: number, };
 
 export type Services = { vendors: Array<Vendor>, 
 /** One for each ability. */

@@ -1209,6 +1209,12 @@ export type TypedAddress = { address: string, projectId: Id, };
 
 export type UnsavedProject = { projectId: Id, name: string, };
 
+export type UpdateOffer = { version: string, notes: string, bytes: number, };
+
+export type UpdatePhase = { "type": "unavailable" } | { "type": "idle" } | { "type": "checking" } | { "type": "upToDate" } | { "type": "available" } | { "type": "downloading", done: number, total: number, } | { "type": "ready" } | { "type": "waiting", work: Array<string>, } | { "type": "due" } | { "type": "installing" } | { "type": "failed" };
+
+export type UpdateView = { status: string, phase: UpdatePhase, offer: UpdateOffer | null, };
+
 export type Usage = { 
 /** Every day that was asked for, oldest first. */
 dates: Array<string>, 
@@ -1328,6 +1334,7 @@ export type Commands = {
   "app.info": { params: null; result: AppInfo };
   "app.setPresence": { params: Presence; result: null };
   "app.openUrl": { params: Link; result: null };
+  "app.openLicenses": { params: null; result: null };
   "app.pickFolder": { params: null; result: string | null };
   "app.pickSavePath": { params: FileName; result: string | null };
   "app.pickBackup": { params: null; result: string | null };
@@ -1353,6 +1360,10 @@ export type Commands = {
   "storage.clearCache": { params: null; result: null };
   "storage.reveal": { params: StorageFolder; result: null };
   "backup.inspect": { params: BackupFile; result: BackupSummary };
+  "updates.check": { params: null; result: null };
+  "updates.download": { params: null; result: null };
+  "updates.install": { params: null; result: null };
+  "updates.cancel": { params: null; result: null };
   "account.server": { params: null; result: ServerStatus };
   "account.chooseServer": { params: ServerChoice; result: ServerStatus };
   "account.createFirst": { params: Credentials; result: Recovery };
@@ -1544,6 +1555,7 @@ export type Streams = {
   "app.performance": { params: null; event: Performance };
   "backup.create": { params: NewBackup; event: JobEvent };
   "backup.restore": { params: Restore; event: JobEvent };
+  "updates.watch": { params: null; event: UpdateView };
   "account.session": { params: null; event: Session };
   "profile.watch": { params: null; event: Profile };
   "sync.watch": { params: null; event: Outbox };

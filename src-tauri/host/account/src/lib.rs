@@ -24,8 +24,8 @@ use tokio::sync::watch;
 use works_wire::auth::Modules;
 
 use saved::{Remembering, Saved};
-pub use servers::LocalServer;
 use servers::Servers;
+pub use servers::{LocalServer, likeliest_address, preset_server};
 use session::{Health, Record, Session};
 pub use signed_in::SignedIn;
 use view::SessionView;
@@ -73,6 +73,11 @@ impl Account {
             revoking: Arc::default(),
             setup,
         })
+    }
+
+    /// The chosen server's address. `None` for the embedded one.
+    pub fn school(&self) -> watch::Receiver<Option<url::Url>> {
+        self.servers.school.subscribe()
     }
 
     pub fn signed_in(&self) -> Result<Arc<SignedIn>> {

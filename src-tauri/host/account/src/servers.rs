@@ -10,6 +10,7 @@ use makelore_kernel::settings::{SETTINGS_FOLDER, SettingsFile};
 use makelore_kernel::works::explain;
 use makelore_kernel::{Error, ErrorCode, Id, Result, blocking};
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 use url::Url;
 use works_wire::auth::{Login, Recovery};
 use works_wire::{Client, ServerInfo};
@@ -41,22 +42,48 @@ pub struct Choice {
     pub recent: Vec<Url>,
 }
 
+impl Choice {
+    fn file(data: &Path) -> SettingsFile<Self> {
+        SettingsFile::new(data.join(SETTINGS_FOLDER).join("server.json"))
+    }
+
+    fn set(&mut self, address: Option<Url>) {
+        self.recent.retain(|known| Some(known) != address.as_ref());
+        self.recent.splice(..0, address.clone());
+        self.recent.truncate(ADDRESSES_KEPT);
+        self.address = address;
+    }
+}
+
+/// Chooses a server without asking it, since a lab's computers may start before it does. Blocks.
+pub fn preset_server(data: &Path, address: &Url, key: Option<&str>) -> Result<()> {
+    key.into_iter().try_for_each(|key| Pins::of(data).replace(address, key))?;
+    Choice::file(data).update(|choice| choice.set(Some(address.clone()))).map(drop)
+}
+
+/// The likeliest meaning of an address that cannot be tried first.
+pub fn likeliest_address(typed: &str) -> Option<Url> {
+    let mut urls = candidates(typed).ok()?;
+    // With no scheme written, the first is HTTPS and the last is HTTP.
+    let is_on_a_lan = urls[0].scheme() == "https" && (urls[0].port().is_some() || urls[0].domain().is_none());
+    if is_on_a_lan { urls.pop() } else { urls.into_iter().next() }
+}
+
 #[derive(Clone)]
 pub struct Servers {
     pub local: Arc<dyn LocalServer>,
     http: Http,
     choice: SettingsFile<Choice>,
     pins: Pins,
+    /// The address that is chosen.
+    pub school: watch::Sender<Option<Url>>,
 }
 
 impl Servers {
     pub fn new(local: Arc<dyn LocalServer>, http: Http, data: &Path) -> Self {
-        Self {
-            local,
-            http,
-            pins: Pins::of(data),
-            choice: SettingsFile::new(data.join(SETTINGS_FOLDER).join("server.json")),
-        }
+        let choice = Choice::file(data);
+        let school = watch::Sender::new(choice.read().unwrap_or_default().address);
+        Self { local, http, pins: Pins::of(data), choice, school }
     }
 
     pub async fn choice(&self) -> Result<Choice> {
@@ -75,13 +102,10 @@ impl Servers {
         {
             tracing::warn!(%error, "the server's key will be pinned at its first use");
         }
-        let (file, change) = (self.choice.clone(), |choice: &mut Choice| {
-            choice.recent.retain(|known| Some(known) != address.as_ref());
-            choice.recent.splice(..0, address.clone());
-            choice.recent.truncate(ADDRESSES_KEPT);
-            choice.address = address;
-        });
-        blocking(move || file.update(change)).await.map(drop)
+        let file = self.choice.clone();
+        let chosen = blocking(move || file.update(|choice| choice.set(address))).await?;
+        self.school.send_replace(chosen.address);
+        Ok(())
     }
 
     /// Adding a server again keeps the key from before.

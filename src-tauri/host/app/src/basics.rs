@@ -37,6 +37,7 @@ pub struct Basics {
     pub kernel: Kernel,
     pub vault: Vault,
     pub packaged: bool,
+    pub licenses: PathBuf,
 }
 
 impl Basics {
@@ -45,6 +46,7 @@ impl Basics {
             .command("app.info", Self::info)
             .command("app.setPresence", Self::set_presence)
             .command("app.openUrl", Self::open_url)
+            .command("app.openLicenses", Self::open_licenses)
             .command("app.pickFolder", Self::pick_folder)
             .command("app.pickSavePath", Self::pick_save_path)
             .command("app.pickBackup", Self::pick_backup)
@@ -75,6 +77,10 @@ impl Basics {
         let url = Url::parse(&link.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or_else(|| Error::invalid("只能打开以 http 或 https 开头的网址。"))?;
         blocking(move || desktop::open_in_browser(&url)).await
+    }
+
+    async fn open_licenses(self: Arc<Self>, (): ()) -> Result<()> {
+        blocking(move || desktop::open_folder(&self.licenses)).await
     }
 
     async fn pick_save_path(self: Arc<Self>, file: FileName) -> Result<Option<PathBuf>> {

@@ -4,9 +4,11 @@
 mod basics;
 mod drops;
 mod embedded;
+mod installation;
 mod lifecycle;
 mod links;
 mod paths;
+mod preset;
 
 use std::sync::Arc;
 
@@ -33,6 +35,7 @@ use makelore_plugins::Plugins;
 use makelore_publish::Publishing;
 use makelore_robot::{Listener, Robots};
 use makelore_services::Services;
+use makelore_update::Updates;
 use tokio::runtime::Handle;
 
 use basics::Basics;
@@ -41,6 +44,7 @@ use embedded::EmbeddedServer;
 use lifecycle::Lifecycle;
 pub use links::{LINK_SCHEME, Links};
 pub use paths::Paths;
+use preset::Preset;
 
 pub struct Host {
     pub bridge: Arc<Bridge>,
@@ -66,7 +70,11 @@ impl Host {
             FileLock::try_take(&paths.data.join("lock"))?.ok_or(Error::new(ErrorCode::Conflict, in_use))?;
         makelore_kernel::log::start(&paths.data.join(LOGS_FOLDER))?;
         tracing::info!(version = env!("CARGO_PKG_VERSION"), safe_mode = ?startup.safe_mode, "starting");
+        paths.require_whole()?;
         makelore_device::backup::finish_restore(&paths.data)?;
+        let preset = Preset::find(&paths.preset_folders())?;
+        preset.apply(&paths.data)?;
+        let projects_root = preset.projects.unwrap_or_else(|| paths.projects.clone());
         startup.begin();
 
         let kernel = Kernel { desktop, ..kernel(paths, runtime) };
@@ -74,7 +82,7 @@ impl Host {
         let (vault, packaged) = (Vault::new(paths.data.join("vault.key")), paths.is_packaged());
         let engine = Engine::new(kernel.clone(), paths.runtime());
         let code =
-            Code::new(makelore_code::Setup { engine: engine.clone(), projects_root: paths.projects.clone() });
+            Code::new(makelore_code::Setup { engine: engine.clone(), projects_root: projects_root.clone() });
         let projects = Arc::new(makelore_code::ProjectsOf(code.clone()));
         let memories = Gate::<Memories>::new(makelore_memory_host::Setup {
             leases: leases.clone(),
@@ -112,7 +120,7 @@ impl Host {
         let device = Arc::new(Device::new(makelore_device::Setup {
             kernel: kernel.clone(),
             data: paths.data.clone(),
-            projects_root: paths.projects.clone(),
+            projects_root,
             projects: Arc::new(makelore_code::Projects),
             local: server.clone(),
             vault: vault.clone(),
@@ -146,10 +154,25 @@ impl Host {
             ],
             clock: Arc::new(makelore_kernel::now_ms),
         });
-        let lifecycle = Arc::new(Lifecycle::new(kernel.clone(), device.clone(), account.clone(), listener));
+        let updates = Updates::new(makelore_update::Setup {
+            kernel: kernel.clone(),
+            is_packaged: packaged,
+            school: account.school(),
+            publisher: option_env!("MAKELORE_UPDATE_FEED").and_then(makelore_account::likeliest_address),
+            folder: paths.data.clone(),
+        });
+        let lifecycle = Arc::new(Lifecycle::new(
+            kernel.clone(),
+            device.clone(),
+            account.clone(),
+            listener,
+            updates.clone(),
+        ));
         let links = Arc::new(Links::default());
-        let (basics, drops) =
-            (Arc::new(Basics { kernel: kernel.clone(), vault, packaged }), Arc::new(Drops::default()));
+        let (basics, drops) = (
+            Arc::new(Basics { kernel: kernel.clone(), vault, packaged, licenses: paths.licenses() }),
+            Arc::new(Drops::default()),
+        );
 
         let (signed_in, saving) = (account.clone(), code.clone());
         let bridge = Bridge::new(leases.clone())
@@ -158,6 +181,7 @@ impl Host {
             .mount(Drops::api(), always(&drops))
             .mount(Links::api(), always(&links))
             .mount(Device::api(), always(&device))
+            .mount(Updates::api(), always(&updates))
             .mount(Account::api(), always(&account))
             .mount(SignedIn::api(), move || signed_in.signed_in())
             .mount(Services::api(), gated(services))
@@ -217,7 +241,7 @@ pub fn kernel(paths: &Paths, runtime: Handle) -> Kernel {
         leases: Leases::new(runtime),
         processes: Processes::new(paths.command_line()),
         http: Http::default(),
-        shell: Shell::new(paths.runtime().node, paths.templates()),
+        shell: Shell::new(paths.runtime().node, paths.templates(), paths.tools()),
         own_ports: Default::default(),
         downloads: Default::default(),
         desktop: None,
@@ -232,6 +256,7 @@ pub fn bindings() -> String {
         .with(&Drops::api())
         .with(&Links::api())
         .with(&Device::api())
+        .with(&Updates::api())
         .with(&Account::api())
         .with(&SignedIn::api())
         .with(&Services::api())
@@ -252,7 +277,7 @@ pub fn bindings() -> String {
 pub fn console_contract() -> String {
     use works_wire::{
         Page, Problem, ServerInfo, auth, learning, museum, people, plugins, points, profile, saved, services,
-        works,
+        updates, works,
     };
     type Signing = (
         Problem,
@@ -299,7 +324,19 @@ pub fn console_contract() -> String {
     );
     type Releases = (plugins::PluginShelf, plugins::ReleaseChange, plugins::ReleaseContents);
     type Works = (works::Work, works::VersionReview, works::SourceFile, works::Verdict, works::LiveChange);
-    Bindings::types_only::<(Signing, People, Fields, Vendors, Records, Museum, Lessons, Releases, Works)>()
+    type Clients = (updates::AppRelease, updates::AppReleaseChange);
+    Bindings::types_only::<(
+        Signing,
+        People,
+        Fields,
+        Vendors,
+        Records,
+        Museum,
+        Lessons,
+        Releases,
+        Works,
+        Clients,
+    )>()
 }
 
 #[cfg(test)]

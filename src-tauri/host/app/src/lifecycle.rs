@@ -12,6 +12,7 @@ use makelore_kernel::desktop::Desktop;
 use makelore_kernel::lease::Kind;
 use makelore_kernel::{Kernel, Result};
 use makelore_robot::Listener;
+use makelore_update::Updates;
 use serde::Serialize;
 use tokio::sync::{OnceCell, watch};
 use ts_rs::TS;
@@ -30,6 +31,7 @@ pub struct Lifecycle {
     device: Arc<Device>,
     account: Arc<Account>,
     robots: Arc<Listener>,
+    updates: Arc<Updates>,
     started: OnceCell<()>,
     requests: watch::Sender<()>,
     /// Signalled when the page takes a request on.
@@ -39,7 +41,13 @@ pub struct Lifecycle {
 }
 
 impl Lifecycle {
-    pub fn new(kernel: Kernel, device: Arc<Device>, account: Arc<Account>, robots: Arc<Listener>) -> Self {
+    pub fn new(
+        kernel: Kernel,
+        device: Arc<Device>,
+        account: Arc<Account>,
+        robots: Arc<Listener>,
+        updates: Arc<Updates>,
+    ) -> Self {
         if let Some(desktop) = kernel.desktop.clone() {
             let mut working = kernel.leases.working();
             kernel.leases.acquire(None, Kind::Service, "有任务时不让电脑休眠").run(async move {
@@ -54,6 +62,7 @@ impl Lifecycle {
             device,
             account,
             robots,
+            updates,
             started: OnceCell::new(),
             requests,
             answers,
@@ -84,6 +93,7 @@ impl Lifecycle {
         let start = async || {
             self.device.ready().await;
             self.kernel.desktop.iter().for_each(|desktop| desktop.settle_in());
+            self.updates.start();
             self.account.restore().await;
             // Robot shows why, to whoever looks.
             if let Err(error) = self.robots.resume().await {

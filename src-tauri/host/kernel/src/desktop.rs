@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use url::Url;
+use works_wire::updates::UpdateFeed;
 
 use crate::{Error, ErrorCode, Result};
 
@@ -48,6 +50,18 @@ pub trait Desktop: Send + Sync {
     fn quit(&self);
 
     fn restart(&self);
+
+    /// `None` in a build that has no update key.
+    fn installer(&self) -> Option<Arc<dyn Installer>>;
+}
+
+/// Tauri's updater, with the public key that was compiled in. Both calls block.
+pub trait Installer: Send + Sync {
+    /// Fails unless that key signed this package as this version.
+    fn verify(&self, feed: &UpdateFeed, package: &[u8]) -> Result<()>;
+
+    /// Verifies it again, and replaces the app. On Windows the process ends instead of returning.
+    fn install(&self, feed: &UpdateFeed, package: &[u8]) -> Result<()>;
 }
 
 impl crate::Kernel {
@@ -72,6 +86,11 @@ pub fn launch(command: &[&str]) -> bool {
     let Some((program, arguments)) = command.split_first() else { return false };
     let mut command = std::process::Command::new(program);
     command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        windows::Win32::System::Threading::CREATE_NO_WINDOW.0,
+    );
     window_variables().iter().for_each(|name| _ = command.env_remove(name));
     command.spawn().map(|mut child| std::thread::spawn(move || child.wait())).is_ok()
 }

@@ -44,14 +44,10 @@ impl Pins {
         .await
     }
 
-    /// At the user's word.
-    pub async fn replace(&self, address: &Url, key: &str) -> Result<()> {
-        let (file, address, key) = (self.0.clone(), address.clone(), checked(key)?);
-        blocking(move || {
-            let _alone = WRITING.lock();
-            file.update(|pinned| drop(pinned.keys.insert(address, key))).map(drop)
-        })
-        .await
+    /// At the user's word, or a lab's preset's. Blocks.
+    pub fn replace(&self, address: &Url, key: &str) -> Result<()> {
+        let (key, _alone) = (checked(key)?, WRITING.lock());
+        self.0.update(|pinned| drop(pinned.keys.insert(address.clone(), key))).map(drop)
     }
 }
 

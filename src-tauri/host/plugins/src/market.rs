@@ -9,7 +9,7 @@ use makelore_kernel::database::{Database, Json};
 use makelore_kernel::lease::{Kind, Leases};
 use makelore_kernel::pins::Pins;
 use makelore_kernel::works::Works;
-use makelore_kernel::{Error, ErrorCode, Module, Result};
+use makelore_kernel::{Error, ErrorCode, Module, Result, blocking};
 use parking_lot::Mutex;
 use rusqlite::OptionalExtension;
 use serde::Serialize;
@@ -204,7 +204,9 @@ impl Market {
     pub async fn trust(&self, key: &str) -> Result<()> {
         let was_shown = self.changed_key.lock().as_ref().is_some_and(|changed| changed.offered == key);
         let stale = || Error::new(ErrorCode::Conflict, "这不是服务器现在给出的公钥。请刷新后重新核对。");
-        self.pins.replace(self.works.0.address().filter(|_| was_shown).ok_or_else(stale)?, key).await?;
+        let address = self.works.0.address().filter(|_| was_shown).ok_or_else(stale)?.clone();
+        let (pins, key) = (self.pins.clone(), key.to_owned());
+        blocking(move || pins.replace(&address, &key)).await?;
         self.changed_key.lock().take();
         self.changes.send_replace(());
         Ok(())

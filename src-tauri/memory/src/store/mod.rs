@@ -127,12 +127,12 @@ impl Store {
     fn local_identity(&self) -> String {
         let found = self.folder.join(LOCAL).symlink_metadata().ok();
         #[cfg(unix)]
-        let inode = found.as_ref().map(std::os::unix::fs::MetadataExt::ino);
+        let inode = found.as_ref().map_or(0, std::os::unix::fs::MetadataExt::ino);
         #[cfg(not(unix))]
-        let inode = None::<u64>;
+        let inode = 0;
         let created =
             found.and_then(|found| found.created().ok()?.duration_since(std::time::UNIX_EPOCH).ok());
-        format!("{} {}\n", inode.unwrap_or_default(), created.unwrap_or_default().as_nanos())
+        format!("{inode} {}\n", created.unwrap_or_default().as_nanos())
     }
 
     /// Whether `.local` was made here. One that came with a project could hold an index of cards that do not exist.

@@ -25,6 +25,9 @@ impl<'a> Git<'a> {
     /// `None` where there is no Git, or it refuses.
     fn run(&self, arguments: &[&str]) -> Option<String> {
         let mut command = Command::new("git");
+        // CREATE_NO_WINDOW: from the desktop app, each call would flash a console.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         for (at, key) in self.blanked.iter().enumerate() {
             command.env(format!("GIT_CONFIG_KEY_{at}"), key).env(format!("GIT_CONFIG_VALUE_{at}"), "");
         }

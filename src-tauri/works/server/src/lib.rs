@@ -38,6 +38,7 @@ mod services;
 mod settings;
 mod sheets;
 mod text;
+mod updates;
 mod users;
 mod works;
 

@@ -15,7 +15,7 @@ use works_wire::{Problem, ProblemCode, ServerInfo};
 
 use crate::{
     Error, Result, Server, admin, auth, canvas, console, data, database, gateway, learning, metrics, museum,
-    plugins, points, profile, robot, roster, saved_projects, services, works,
+    plugins, points, profile, robot, roster, saved_projects, services, updates, works,
 };
 
 /// A load balancer must hear soon.
@@ -44,6 +44,7 @@ pub fn router(server: Server) -> Router {
         .merge(plugins::routes())
         .merge(data::routes())
         .merge(works::routes())
+        .merge(updates::routes())
         .routes(routes!(metrics::read_metrics))
         .split_for_parts();
     for name in ["accessToken", "gatewayToken", "metricsToken"] {
@@ -81,5 +82,6 @@ async fn info(State(server): State<Server>) -> Result<Json<ServerInfo>> {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         has_administrator: server.has_administrator().await?,
         sms: server.config.settings.sms.is_some(),
+        learning_upload_mb: server.config.settings.limits.learning_upload_mb,
     }))
 }

@@ -14,6 +14,7 @@ pub mod profile;
 pub mod robot;
 pub mod saved;
 pub mod services;
+pub mod updates;
 pub mod works;
 
 use serde::{Deserialize, Serialize};
@@ -75,6 +76,9 @@ pub struct ServerInfo {
     /// Whether it can send login codes.
     #[serde(default)]
     pub sms: bool,
+    /// The largest ZIP that Learning takes.
+    #[serde(default)]
+    pub learning_upload_mb: u64,
 }
 
 /// Part of a list.

@@ -18,6 +18,8 @@ enum Command {
     Run(run::Arguments),
     #[command(about = "在浏览器里打开界面，用于开发和测试")]
     Serve(serve::Arguments),
+    #[command(about = "检查安装的文件是否完整")]
+    Check,
     /// Prints the interface's TypeScript types.
     #[command(hide = true)]
     Bindings {
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
     let outcome = match makelore_args::parse() {
         Command::Run(arguments) => block_on(run::run(arguments)),
         Command::Serve(arguments) => block_on(serve::serve(arguments)),
+        Command::Check => check(),
         Command::Bindings { console } => {
             print!("{}", if console { makelore_app::console_contract() } else { makelore_app::bindings() });
             Ok(())
@@ -55,6 +58,14 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn check() -> Result<()> {
+    let unpackaged =
+        || Error::invalid("这是从源代码构建的开发版，没有可以检查的文件清单。请对安装好的 Makelore 运行。");
+    let files = makelore_app::Paths::discover()?.installation()?.ok_or_else(unpackaged)?.verify()?;
+    println!("安装完整，已检查 {files} 个文件。");
+    Ok(())
 }
 
 fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {

@@ -54,6 +54,7 @@ pub async fn run(arguments: Arguments) -> Result<()> {
         prompt: arguments.prompt,
     };
     let paths = Paths::discover()?;
+    paths.require_whole()?;
     let kernel = makelore_app::kernel(&paths, Handle::current());
     let outcome =
         headless::run(Engine::new(kernel.clone(), paths.runtime()), turn, &Terminal, crate::asked_to_stop()?)

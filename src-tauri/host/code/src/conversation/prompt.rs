@@ -38,6 +38,9 @@ fn compose(
         root.display(),
         std::env::consts::OS
     );
+    if let Some(advice) = makelore_kernel::shell::advice_for_models() {
+        let _ = writeln!(prompt, "- {advice}");
+    }
     if mode == PermissionMode::Plan {
         let _ = writeln!(prompt, "- {PLANNING}");
     }

@@ -177,7 +177,7 @@ impl Tools {
 
     async fn command(&self, node: &str, script: &str, timeout: Duration) -> Result<String> {
         let Conversation { id, project, live, .. } = &*self.conversation;
-        let command = project.engine.kernel.bash(script, project.folder.root()).await?;
+        let command = project.engine.kernel.script(script, project.folder.root()).await?;
         let running = self.track(Tracker::before_command).await;
         let finished = tools::bash::run(&project.engine.kernel, command, timeout, |text| {
             if self.child.is_none() {

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use futures::{StreamExt, stream};
 use makelore_kernel::lease::{Kind, Lease};
 use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result, blocking};
-use tokio::io::AsyncReadExt;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep_until};
+use tokio_util::io::ReaderStream;
 
 use super::MOST_BYTES;
 use super::output::Output;
@@ -17,6 +18,7 @@ pub const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
 pub const LONGEST_SCRIPT: usize = if cfg!(windows) { 30_000 } else { 130_000 };
 /// How long to wait for the last output when a background job keeps the pipe open.
 const LINGER: Duration = Duration::from_millis(200);
+const CHUNK_BYTES: usize = 16 << 10;
 
 pub struct Finished {
     pub outcome: Result<String>,
@@ -38,17 +40,20 @@ pub async fn run(
         .map_err(failed)?;
     let (stdout, stderr) =
         tree.take_stdout().zip(tree.take_stderr()).ok_or_else(|| Error::internal("no pipes"))?;
-    // Only bash's complaint about the first line reaches the second pipe, and then nothing reaches the first.
-    let mut pipes = stdout.chain(stderr);
+    // Bash merges them itself. PowerShell does not, and would wait for ever on one that nobody reads.
+    let mut pipes = stream::select(
+        ReaderStream::with_capacity(stdout, CHUNK_BYTES),
+        ReaderStream::with_capacity(stderr, CHUNK_BYTES),
+    );
 
-    let (mut output, mut shown, mut buffer) = (Output::default(), 0, vec![0; 16 * 1024]);
+    let (mut output, mut shown) = (Output::default(), 0);
     let (mut deadline, mut status, mut is_open) = (Instant::now() + timeout, None, true);
     while is_open || status.is_none() {
         tokio::select! {
-            read = pipes.read(&mut buffer), if is_open => match read {
-                Ok(0) | Err(_) => is_open = false,
-                Ok(length) => {
-                    let text = output.push(&buffer[..length]);
+            read = pipes.next(), if is_open => match read {
+                None | Some(Err(_)) => is_open = false,
+                Some(Ok(chunk)) => {
+                    let text = output.push(&chunk);
                     shown += text.len();
                     if shown < MOST_BYTES {
                         show(text);
@@ -80,7 +85,7 @@ pub async fn run(
         lease.spawn(async move {
             let _tree = tree;
             // A job whose output nobody reads would block, or die of a broken pipe.
-            let _ = tokio::io::copy(&mut pipes, &mut tokio::io::sink()).await;
+            while pipes.next().await.is_some() {}
             std::future::pending().await
         });
         lease

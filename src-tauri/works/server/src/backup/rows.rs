@@ -9,7 +9,7 @@ use sqlx::{AnyConnection, AssertSqlSafe, Column, Row};
 use crate::database;
 
 /// Each after those that it refers to. Logins are left out: all sign in again after a restore.
-pub const TABLES: [&str; 30] = [
+pub const TABLES: [&str; 31] = [
     "server",
     "tenants",
     "departments",
@@ -40,6 +40,7 @@ pub const TABLES: [&str; 30] = [
     "data_documents",
     "works",
     "work_versions",
+    "app_releases",
 ];
 pub const FILE_TABLES: [&str; 2] = ["files", "tenant_files"];
 /// A move keeps these too, so that no user or waiting robot notices it.

@@ -27,6 +27,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("008-plugins.sql"),
     include_str!("009-works.sql"),
     include_str!("010-nodes.sql"),
+    include_str!("011-updates.sql"),
 ];
 pub const VERSION: usize = MIGRATIONS.len();
 

@@ -26,6 +26,8 @@ const OWN: Rule = [401, 200, 200, 200];
 const OWN_EMPTY: Rule = [401, 204, 204, 204];
 const OWN_STAFF: Rule = [401, 403, 200, 200];
 const OWN_TENANT: Rule = [401, 403, 403, 200];
+/// It is for whoever runs the server.
+const OPERATOR: Rule = [401, 403, 403, 403];
 /// It names something of the victim's.
 const HIDDEN: Rule = [401, 404, 404, 404];
 const HIDDEN_STAFF: Rule = [401, 403, 404, 404];
@@ -40,6 +42,12 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
     vec![
         ("GET /healthz", Value::Null, PUBLIC),
         ("GET /api/server", Value::Null, PUBLIC),
+        ("GET /api/updates/{platform}", Value::Null, PUBLIC),
+        ("GET /api/updates/{platform}/{version}", Value::Null, PUBLIC),
+        ("GET /api/admin/updates", Value::Null, OPERATOR),
+        ("POST /api/admin/updates", json!("MZ"), OPERATOR),
+        ("PUT /api/admin/updates/{releaseId}", json!({ "published": false }), OPERATOR),
+        ("DELETE /api/admin/updates/{releaseId}", Value::Null, OPERATOR),
         ("GET /metrics", Value::Null, BY_CREDENTIALS),
         ("POST /api/auth/login", json!({ "username": "机密同学", "password": "" }), BY_CREDENTIALS),
         ("POST /api/auth/refresh", json!({ "refreshToken": "wsr_a_b", "operationId": "a" }), BY_CREDENTIALS),
@@ -183,11 +191,7 @@ fn rules(victim: &str) -> Vec<(&'static str, Value, Rule)> {
         ("POST /api/speech/syntheses", json!({ "text": "你好" }), [401, 503, 503, 503]),
         ("GET /api/admin/audit", Value::Null, OWN_TENANT),
         ("GET /api/admin/tenants", Value::Null, OWN_STAFF),
-        (
-            "POST /api/admin/tenants",
-            json!({ "name": "三中", "administrator": "三中校长" }),
-            [401, 403, 403, 403],
-        ),
+        ("POST /api/admin/tenants", json!({ "name": "三中", "administrator": "三中校长" }), OPERATOR),
         ("PUT /api/admin/tenants/{tenantId}", json!({ "name": "改了", "period": "day" }), HIDDEN_TENANT),
         ("GET /api/admin/departments", Value::Null, OWN_STAFF),
         ("POST /api/admin/departments", json!({ "name": "新班" }), OWN_TENANT),
@@ -271,6 +275,8 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
     crate::plugins::configure(&victim, "k", &["scores"], false).await.unwrap();
     victim.ok("PUT /api/data/k/scores/d", json!(MARK)).await;
 
+    crate::updates::publish(&owner, "2.1.0").await;
+
     let theirs =
         owner.ok("POST /api/admin/tenants", json!({ "name": "二中", "administrator": "二中校长" })).await;
     let strangers = [
@@ -296,6 +302,8 @@ async fn every_route_keeps_strangers_out(storage: Storage) {
         ("lessonId", "l"),
         ("workId", &published.id),
         ("number", "1"),
+        ("platform", "windows-x86_64"),
+        ("version", "2.1.0"),
         ("pluginId", "led"),
         ("releaseId", &release),
         ("tool", "data_inspect"),

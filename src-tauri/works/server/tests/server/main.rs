@@ -56,5 +56,6 @@ mod school;
 mod sessions;
 mod sms;
 mod support;
+mod updates;
 mod vendor;
 mod works;

@@ -2,6 +2,7 @@ mod canvas;
 mod learning;
 mod plugins;
 mod robot;
+mod updates;
 mod works;
 
 use std::time::Duration;

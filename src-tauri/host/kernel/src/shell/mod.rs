@@ -1,5 +1,7 @@
 //! The environment that commands run in, whether an agent's, a dev script or an MCP server: the user's own.
 
+mod interpreter;
+
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,6 +17,8 @@ use tokio::sync::OnceCell;
 use crate::lease::Kind;
 use crate::process::ProcessTree;
 use crate::{Error, ErrorCode, Kernel, Module, Result};
+use interpreter::Interpreter;
+pub use interpreter::advice_for_models;
 
 /// Where `makelore-cli` takes its key from. No command may see it.
 pub const KEY_VARIABLE: &str = "MAKELORE_API_KEY";
@@ -29,14 +33,16 @@ pub struct Shell {
     pub node: PathBuf,
     /// Holds a folder for each template of a project.
     pub templates: PathBuf,
+    /// Folders of programs that ship with the app, and come before the user's own.
+    tools: Vec<PathBuf>,
     /// Empty for npm's own setting.
     registry: Arc<Mutex<String>>,
     found: Arc<OnceCell<Environment>>,
 }
 
 impl Shell {
-    pub fn new(node: PathBuf, templates: PathBuf) -> Self {
-        Self { node, templates, registry: Arc::default(), found: Arc::default() }
+    pub fn new(node: PathBuf, templates: PathBuf, tools: Vec<PathBuf>) -> Self {
+        Self { node, templates, tools, registry: Arc::default(), found: Arc::default() }
     }
 
     pub fn npm_script(&self) -> PathBuf {
@@ -52,12 +58,12 @@ impl Shell {
 }
 
 impl Kernel {
-    /// Its output and its errors come as one stream.
-    pub async fn bash(&self, script: &str, folder: &Path) -> Result<Command> {
+    /// For an agent's command, with no input.
+    pub async fn script(&self, script: &str, folder: &Path) -> Result<Command> {
         let environment = self.environment().await;
-        let mut command = self.command(environment, environment.bash()?, folder);
-        // One stream keeps the order. On the same line, so that bash's line numbers stay true.
-        command.arg("-c").arg(format!("exec 2>&1; {script}")).stdin(Stdio::null());
+        let interpreter = Interpreter::find(environment.path())?;
+        let mut command = self.command(environment, interpreter.program().to_owned(), folder);
+        interpreter.pass(script, command.stdin(Stdio::null()));
         Ok(command)
     }
 
@@ -85,7 +91,7 @@ impl Kernel {
     }
 
     async fn environment(&self) -> &Environment {
-        self.shell.found.get_or_init(|| Environment::discover(self, &self.shell.node)).await
+        self.shell.found.get_or_init(|| Environment::discover(self)).await
     }
 
     fn command(&self, environment: &Environment, program: PathBuf, folder: &Path) -> Command {
@@ -117,7 +123,8 @@ struct Environment {
 
 impl Environment {
     /// An app that is started from the desktop has not read the login profile, so this does.
-    async fn discover(kernel: &Kernel, bundled_node: &Path) -> Self {
+    async fn discover(kernel: &Kernel) -> Self {
+        let Shell { node, tools, .. } = &kernel.shell;
         let mut variables: Variables = std::env::vars_os().collect();
         let (profile, login) = if cfg!(unix) { read_profile(kernel).await.unzip() } else { (None, None) };
         let folders = |path: Option<OsString>| {
@@ -131,7 +138,10 @@ impl Environment {
         // Last our Node, so that a project builds on a computer that has none.
         let mut path = folders(std::env::var_os("PATH"));
         path.retain(|folder| !from_profile.contains(folder));
-        path.extend(from_profile.into_iter().chain(bundled_node.parent().map(PathBuf::from)));
+        path.extend(from_profile.into_iter().chain(node.parent().map(PathBuf::from)));
+        // Before all, since the `python` that Windows comes with only opens its store.
+        path.splice(..0, tools.iter().cloned());
+        variables.extend((!tools.is_empty()).then(|| ("UV_PYTHON_DOWNLOADS".into(), "manual".into())));
         let ours = crate::desktop::window_variables();
         variables.retain(|name, _| !ours.iter().any(|own| name == own.as_str()));
         variables.retain(|name, _| name != KEY_VARIABLE && !name.eq_ignore_ascii_case("PATH"));
@@ -150,24 +160,6 @@ impl Environment {
 
     fn path(&self) -> Option<&OsString> {
         self.variables.get(&OsString::from("PATH"))
-    }
-
-    fn bash(&self) -> Result<PathBuf> {
-        let find = |name| which::which_in_global(name, self.path()).ok()?.next();
-        // The `bash` on a Windows PATH may be WSL's, which sees other paths.
-        let found = if cfg!(windows) {
-            find("git").and_then(|git| {
-                git.ancestors().map(|folder| folder.join("bin/bash.exe")).find(|bash| bash.is_file())
-            })
-        } else {
-            find("bash")
-        };
-        found.ok_or_else(|| {
-            Error::new(
-                ErrorCode::Unavailable,
-                "这台电脑上没有 bash，无法运行命令。在 Windows 上请安装 Git for Windows。",
-            )
-        })
     }
 }
 
