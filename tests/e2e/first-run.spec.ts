@@ -36,7 +36,7 @@ const MODULES = [
   "Makelore Robot｜AI 机器",
   "Makelore Learning｜AI 学习",
 ];
-const COMMENT_GREY = "rgb(98, 111, 129)";
+const COMMENT_GREY = "rgb(92, 105, 123)";
 const WISH = "做一个贪吃蛇网页";
 const THOUGHT = "用一个画布就够了，不需要别的文件。";
 const PAGE = `<!doctype html>

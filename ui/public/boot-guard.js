@@ -36,7 +36,7 @@
       "padding:7px 14px;border:0;border-radius:8px;background:#3a5578;color:#fff;font:inherit",
     ).addEventListener("click", () => location.reload());
 
-    const details = add(page, "details", "", "margin-top:20px;font-size:12px;color:#626f81");
+    const details = add(page, "details", "", "margin-top:20px;font-size:12px;color:#5c697b");
     add(details, "summary", "详情", "");
     const text = add(
       details,

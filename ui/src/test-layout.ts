@@ -1,6 +1,6 @@
 import { vi } from "vitest";
 
-class SilentObserver {
+export class SilentObserver {
   observe() {}
   unobserve() {}
   disconnect() {}
@@ -9,6 +9,5 @@ class SilentObserver {
 /** The test environment lays nothing out. */
 export function stubLayout(): void {
   Element.prototype.scrollIntoView = vi.fn();
-  vi.stubGlobal("ResizeObserver", SilentObserver);
   vi.stubGlobal("IntersectionObserver", SilentObserver);
 }

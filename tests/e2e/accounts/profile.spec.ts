@@ -86,7 +86,7 @@ test("a name and a phone's photo reach the next computer", async ({
     await page.getByRole("combobox", { name: "性别" }).click();
     await page.getByRole("option", { name: "女" }).click();
     await button(page, "保存").click();
-    await expect(account).toHaveText("李红");
+    await expect(account).toHaveText("账号：李红");
     await app.screenshot("saved");
 
     const get = await school.readerFor(HONG);
@@ -109,6 +109,6 @@ test("a name and a phone's photo reach the next computer", async ({
     await accountMenu(page, "个人资料");
     await expect(field(page, "年龄")).toHaveValue("12");
     await button(page, "移除头像").click();
-    await expect(account).toHaveText("李李红");
+    await expect(account).toHaveText("账号：李李红");
   });
 });

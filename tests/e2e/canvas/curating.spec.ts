@@ -120,7 +120,7 @@ test("a prompt shows only once it has its rights and is published", async ({ des
   });
 
   await test.step("the log says who did what", async () => {
-    await button(web, `账号：${TEACHER.name}`).click();
+    await web.getByRole("button", { name: `账号： ${TEACHER.name}` }).click();
     await web.getByRole("menuitem", { name: "退出登录" }).click();
     await logIn(web, PRINCIPAL);
     await desk.open("操作日志");

@@ -7,7 +7,7 @@ import { expect, type Locator } from "@playwright/test";
 import { answered, button, PROJECT, send, setUpConversation, submit } from "../support/steps.ts";
 import { draft, picture, test } from "./chat.ts";
 
-const KEYWORD = "rgb(191, 68, 25)";
+const KEYWORD = "rgb(183, 65, 23)";
 const PAGE = `<!doctype html>
 <meta charset="utf-8">
 <h1>贪吃蛇</h1>

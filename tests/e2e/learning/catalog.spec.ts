@@ -258,7 +258,7 @@ test("a README shows the images that the server has checked, and runs no HTML", 
   await expect(article).toContainText(script);
   await expect(article).toContainText(html);
   await expect(article.locator("strong")).toHaveText("注意：");
-  await expect(article.getByText("# 数星星")).toHaveCSS("color", "rgb(98, 111, 129)");
+  await expect(article.getByText("# 数星星")).toHaveCSS("color", "rgb(92, 105, 123)");
   expect(asked).toEqual({ "/徽章.svg": [], "/broken.png": [], "/photo.png": [] });
   expect(await page.title()).not.toBe("ran");
   await button(article, "复制代码").waitFor();

@@ -31,7 +31,7 @@ test("a project is read, saved with the system's dialog, and imported", async ({
 
   await openLesson(app, TITLE);
   await expect.poll(() => app.pictureWidth("article")).toBe(240);
-  await expect.poll(() => app.codeColour("# 眨一下")).toBe("rgb(98, 111, 129)");
+  await expect.poll(() => app.codeColour("# 眨一下")).toBe("rgb(92, 105, 123)");
   await app.screenshot("project");
 
   await test.step("closing the dialog saves nothing", async () => {

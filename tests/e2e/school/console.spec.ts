@@ -43,7 +43,7 @@ test("the app opens the console signed in, with a link that works once", async (
   const [link = ""] = computer.opened();
 
   await web.goto(link);
-  await button(web, `账号：${USER.name}`).waitFor();
+  await web.getByRole("button", { name: `账号： ${USER.name}` }).waitFor();
   expect(web.url()).not.toContain("ticket");
   await web.getByText("这个地址只在这台电脑上有效").waitFor();
   await desk.screenshot("from-the-app");

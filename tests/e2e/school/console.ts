@@ -3,9 +3,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, type Locator, mergeTests, type Page } from "@playwright/test";
-import { test as inBrowser } from "../support/browser.ts";
+import { test as inBrowser, screenshot } from "../support/browser.ts";
 import { PYTHON } from "../support/computer.ts";
-import { test as base, saveScreen } from "../support/fixtures.ts";
+import { test as base } from "../support/fixtures.ts";
 import { button, field } from "../support/steps.ts";
 
 /** Chromium logs every refused call, which the console is there to handle, and a stopped server's fonts. */
@@ -76,8 +76,8 @@ export class Console {
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
   }
 
-  async screenshot(name: string): Promise<void> {
-    saveScreen(name, await this.page.screenshot({ animations: "disabled" }));
+  screenshot(name: string): Promise<void> {
+    return screenshot(this.page, name);
   }
 }
 

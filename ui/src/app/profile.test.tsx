@@ -37,9 +37,9 @@ test("a picture that cannot be drawn gives way to the initial", async () => {
     { "profile.watch": { ...named, avatar: "1" } },
   );
   const account = await screen.findByRole("button", { name: "账号：王小明" });
-  await waitFor(() => expect(account.textContent).toBe("王小明"));
+  await waitFor(() => expect(account.textContent).toBe("账号：王小明"));
   for (const picture of account.querySelectorAll("img")) fireEvent.error(picture);
-  expect(account.textContent).toBe("王王小明");
+  expect(account.textContent).toBe("账号：王王小明");
 });
 
 test("a change from another computer does not disturb what is being typed", async () => {

@@ -3,6 +3,7 @@ import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, type RefObject, useMemo, useState } from "react";
 import { IconButton } from "./Button";
+import { keyboardScroll } from "./keyboardScroll";
 import { backdropStyle, dialogStyle } from "./styles";
 
 type BodyProps = {
@@ -18,7 +19,12 @@ export function DialogBody({ footer, onSubmit, children }: BodyProps): ReactNode
   const layout = "flex min-h-0 flex-auto flex-col";
   const content = (
     <>
-      <div className="min-h-0 flex-auto overflow-y-auto px-6 pt-1 pb-6">{children}</div>
+      <div
+        ref={keyboardScroll}
+        className="min-h-0 flex-auto overflow-y-auto -outline-offset-2 px-6 pt-1 pb-6"
+      >
+        {children}
+      </div>
       {footer && (
         <div className="flex shrink-0 items-center justify-end gap-2 border-t px-6 py-3.5">
           {footer}

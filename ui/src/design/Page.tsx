@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
+import { keyboardScroll } from "./keyboardScroll";
 import type { SectionProps } from "./Section";
 
 type PageProps = SectionProps & {
@@ -10,7 +11,10 @@ type PageProps = SectionProps & {
 /** A titled column that fills the content area of a workspace, and scrolls by itself. */
 export function Page({ title, description, action, wide, children }: PageProps): ReactNode {
   return (
-    <div className="relative h-full min-w-0 flex-1 overflow-y-auto [scrollbar-gutter:stable]">
+    <div
+      ref={keyboardScroll}
+      className="relative h-full min-w-0 flex-1 overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable]"
+    >
       <div
         className={clsx(
           "mx-auto flex flex-col gap-7 py-10",

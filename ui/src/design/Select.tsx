@@ -44,7 +44,7 @@ export function Select<Value extends string>({
       >
         <Base.Value
           placeholder={placeholder}
-          className="flex-1 truncate text-left data-placeholder:text-ink-faint"
+          className="flex-1 truncate text-left data-placeholder:text-ink-muted"
         />
         <ChevronDown className="text-ink-muted" />
       </Base.Trigger>

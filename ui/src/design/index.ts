@@ -26,6 +26,7 @@ export { focusInvalid } from "./focus";
 export { formatDuration, formatSize, formatWhen } from "./format";
 export { ItemRow } from "./ItemRow";
 export { Finished, Running } from "./JobSteps";
+export { keyboardScroll } from "./keyboardScroll";
 export { Loaded } from "./Loaded";
 export { LoadFailed } from "./LoadFailed";
 export { LoadMore } from "./LoadMore";

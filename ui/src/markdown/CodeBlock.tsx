@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from "react";
 import type { ThemedToken } from "shiki/core";
 import { useIsCodeFenceIncomplete } from "streamdown/core";
-import { CopyButton } from "../design";
+import { CopyButton, keyboardScroll } from "../design";
 import { useHighlighted } from "./highlight";
 import { languageOf } from "./languages";
 
@@ -30,7 +30,10 @@ export function CodeBlock({ code, tag }: { code: string; tag: string }): ReactNo
         <span className="truncate">{tag || "文本"}</span>
         <CopyButton text={code.trimEnd()} label="复制代码" />
       </div>
-      <pre className="overflow-x-auto px-3.5 pt-0.5 pb-3 font-mono text-sm -outline-offset-2">
+      <pre
+        ref={keyboardScroll}
+        className="overflow-x-auto px-3.5 pt-0.5 pb-3 font-mono text-sm -outline-offset-2"
+      >
         <code>
           {lines.map((tokens, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number.

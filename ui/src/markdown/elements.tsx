@@ -1,5 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import type { ExtraProps } from "streamdown/core";
+import { keyboardScroll } from "../design";
 
 /** The language tag and the text of a `pre` element. */
 export function fenceOf(node: ExtraProps["node"]): { tag: string; code: string } {
@@ -14,7 +15,7 @@ export function fenceOf(node: ExtraProps["node"]): { tag: string; code: string }
 
 function Table({ children }: ComponentProps<"table">): ReactNode {
   return (
-    <div className="overflow-x-auto rounded-xl border">
+    <div ref={keyboardScroll} className="overflow-x-auto -outline-offset-2 rounded-xl border">
       <table>{children}</table>
     </div>
   );

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Fold, Notice } from "../design";
+import { Fold, keyboardScroll, Notice } from "../design";
 import type { VersionReview } from "../host/bindings";
 
 type BuildFilesProps = {
@@ -17,7 +17,10 @@ export function BuildFiles({ review, number, Link, className }: BuildFilesProps)
 
   function listed(paths: string[]): ReactNode {
     return (
-      <ul className="wrap-anywhere flex max-h-16 flex-wrap gap-x-4 overflow-y-auto font-mono text-sm">
+      <ul
+        ref={keyboardScroll}
+        className="wrap-anywhere flex max-h-16 flex-wrap gap-x-4 overflow-y-auto -outline-offset-2 font-mono text-sm"
+      >
         {paths.map((path) => {
           const encoded = path.split("/").map(encodeURIComponent).join("/");
           return (

@@ -1,7 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { FileQuestion } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { EmptyState, formatSize, Loaded, Loading, Notice, Segmented } from "../design";
+import {
+  EmptyState,
+  formatSize,
+  keyboardScroll,
+  Loaded,
+  Loading,
+  Notice,
+  Segmented,
+} from "../design";
 import type { SourceEntry, SourceFile } from "../host/bindings";
 import { SourceText } from "../source/Source";
 
@@ -71,7 +79,7 @@ export function FileView({
           <Segmented label="显示" size="sm" options={views} value={view} onValueChange={setView} />
         )}
       </header>
-      <div className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
+      <div ref={keyboardScroll} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
         <Loaded query={query}>
           {(file) => (
             <Content path={path} file={file} compared={comparable && view === "changes"} />

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ErrorNotice, Fold, Notice } from "../../design";
+import { ErrorNotice, Fold, keyboardScroll, Notice } from "../../design";
 import type { HostError } from "../../host";
 import { LEVELS } from "./names";
 import { LABELS, type Words } from "./words";
@@ -30,7 +30,10 @@ export function Remarks({ error, theirs, warnings }: RemarksProps): ReactNode {
               label={`对方写的${LABELS[name as keyof Words]}`}
               open={name !== "readme"}
             >
-              <p className="my-1 max-h-48 overflow-y-auto whitespace-pre-wrap rounded-md bg-canvas px-2 py-1">
+              <p
+                ref={keyboardScroll}
+                className="my-1 max-h-48 overflow-y-auto -outline-offset-2 whitespace-pre-wrap rounded-md bg-canvas px-2 py-1"
+              >
                 {text || "（空）"}
               </p>
             </Fold>
@@ -39,7 +42,11 @@ export function Remarks({ error, theirs, warnings }: RemarksProps): ReactNode {
       )}
       {warnings.length > 0 && (
         <Notice tone="warning">
-          <ul aria-label="提醒" className="flex max-h-24 flex-col gap-1 overflow-y-auto">
+          <ul
+            ref={keyboardScroll}
+            aria-label="提醒"
+            className="flex max-h-24 flex-col gap-1 overflow-y-auto -outline-offset-2"
+          >
             {[...new Set(warnings)].map((warning) => (
               <li key={warning}>{warning}</li>
             ))}

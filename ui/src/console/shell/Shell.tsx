@@ -34,7 +34,8 @@ function Account(): ReactNode {
         side="top"
         className="w-(--anchor-width)"
         trigger={
-          <button type="button" aria-label={`账号：${name}`} className={rowStyle}>
+          <button type="button" className={`relative ${rowStyle}`}>
+            <span className="sr-only">账号：</span>
             <span className="truncate font-medium">{name}</span>
             <span className="flex-1 whitespace-nowrap text-ink-muted text-xs">
               {roleNames[me.role]}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CopyButton, formatSize, formatWhen, Notice, QrCode } from "../../design";
+import { CopyButton, formatSize, formatWhen, keyboardScroll, Notice, QrCode } from "../../design";
 import { VersionBadge, workKindNames } from "../../review";
 import type { Work, WorkVersion } from "../contract";
 import { isLocalOnly } from "../overview/address";
@@ -45,8 +45,9 @@ export function Details({ work, chosen, onChoose }: DetailsProps): ReactNode {
   const { link, liveVersion, takenDown } = work;
   return (
     <aside
+      ref={keyboardScroll}
       aria-label="作品资料"
-      className="flex w-80 shrink-0 flex-col gap-4 overflow-y-auto border-l p-4 text-sm"
+      className="flex w-80 shrink-0 flex-col gap-4 overflow-y-auto -outline-offset-2 border-l p-4 text-sm"
     >
       {link && liveVersion !== null && <Link url={link} number={liveVersion} />}
       {takenDown && (

@@ -80,11 +80,7 @@ export function Frame({ children, ...place }: FrameProps): ReactNode {
             onClose={toggles.onToggleFiles}
           />
         )}
-        <span
-          role="img"
-          aria-label="Makelore"
-          className="pointer-events-none absolute top-4 right-3"
-        >
+        <span aria-hidden className="pointer-events-none absolute top-4 right-3">
           <Logo />
         </span>
         <Palette

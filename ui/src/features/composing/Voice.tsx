@@ -98,7 +98,7 @@ export function RecordingBar({ dictation }: VoiceProps): ReactNode {
         onClick={cancel}
       >
         取消
-        <span aria-hidden className="font-normal text-ink-faint text-xs">
+        <span aria-hidden className="font-normal text-ink-muted text-xs">
           Esc
         </span>
       </Button>

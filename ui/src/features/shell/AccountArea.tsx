@@ -48,9 +48,9 @@ export function AccountArea(): ReactNode {
   const trigger = (
     <button
       type="button"
-      aria-label={`账号：${name}`}
-      className="flex h-10 w-full min-w-0 shrink-0 select-none items-center gap-2 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2 transition-colors hover:bg-hover aria-expanded:bg-hover"
+      className="relative flex h-10 w-full min-w-0 shrink-0 select-none items-center gap-2 rounded-lg pr-2 pl-1.5 text-left -outline-offset-2 transition-colors hover:bg-hover aria-expanded:bg-hover"
     >
+      <span className="sr-only">账号：</span>
       <UserAvatar />
       <span className="truncate font-medium text-sm">{name}</span>
       {user.permissions.includes("server.manage") && (

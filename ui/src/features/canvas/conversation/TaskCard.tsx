@@ -47,7 +47,7 @@ function Works({ task, workspace, onOpen }: TaskCardProps): ReactNode {
               ) : (
                 <div
                   className={clsx(
-                    "grid size-full place-items-center rounded-xl text-ink-faint text-xs",
+                    "grid size-full place-items-center rounded-xl text-ink-muted text-xs",
                     underWay
                       ? "bg-selected motion-safe:animate-pulse"
                       : "border border-line-strong border-dashed",

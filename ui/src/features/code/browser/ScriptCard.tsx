@@ -3,7 +3,7 @@
 import { clsx } from "clsx";
 import { MessageSquarePlus } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { Button, revealDirections, Spinner, toast } from "../../../design";
+import { Button, keyboardScroll, revealDirections, Spinner, toast } from "../../../design";
 import { call, type HostError } from "../../../host";
 import { usePanel } from "./panel";
 import { quoteScriptFailure } from "./quotes";
@@ -31,8 +31,9 @@ function Card({ title, text, command, output, children }: CardProps): ReactNode 
       {(command || output) && (
         // Reversed, output stays scrolled to its newest line.
         <div
+          ref={keyboardScroll}
           className={clsx(
-            "flex max-h-48 overflow-y-auto rounded-lg bg-hover",
+            "flex max-h-48 overflow-y-auto -outline-offset-2 rounded-lg bg-hover",
             output ? "flex-col-reverse" : "flex-col",
           )}
         >
@@ -53,8 +54,8 @@ export function ScriptQuestion({ plan, path, onDismiss }: QuestionProps): ReactN
   const steps = plan.needsInstall ? "先联网安装依赖，再" : "";
   return (
     <Card
-      title="要运行这个项目的启动命令吗？"
-      text={`预览会${steps}运行下面的命令。它能读写你电脑上的文件，请只运行你信任的项目。`}
+      title="运行这个项目，看看效果？"
+      text={`预览会${steps}运行下面的命令，它能读写你电脑上的文件。自己刚建的项目，点“运行”就好；别人给的，信得过才运行。`}
       command={plan.script && revealDirections(plan.script)}
     >
       <Button variant="ghost" onClick={onDismiss}>

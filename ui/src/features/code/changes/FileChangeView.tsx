@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { Ellipsis, FileDown, FileQuestion } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, EmptyState, Loaded, Notice, toast } from "../../../design";
+import { Button, EmptyState, keyboardScroll, Loaded, Notice, toast } from "../../../design";
 import { type ConversationRef, call, download, type FileChange, saveFile } from "../../../host";
 import { nameOf } from "../../../source/names";
 import { numbered } from "../../../source/numbering";
@@ -55,7 +55,7 @@ export function FileChangeView({ at, version, turnId, file }: FileChangeViewProp
           <span className="text-ink-muted text-sm">修改前的内容没有留存</span>
         )}
       </header>
-      <div className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
+      <div ref={keyboardScroll} className="min-h-0 flex-1 overflow-y-auto -outline-offset-2">
         <Loaded query={diff}>
           {(result) =>
             result.kind !== "text" || result.hunks.length === 0 ? (

@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { keyboardScroll } from "../../../design";
 import type { Answer, Request } from "../../../host";
 
 export type RequestProps<Kind extends Request["kind"]> = {
@@ -26,7 +27,11 @@ export function RequestCard(props: RequestCardProps): ReactNode {
       onClickCapture={(event) => event.detail > 1 && event.stopPropagation()}
       className="flex animate-appear flex-col gap-2.5 overflow-y-auto rounded-2xl border border-brand-pale bg-canvas p-3.5 shadow-raised"
     >
-      <div role="alert" className="flex max-h-32 shrink-0 items-start gap-2 overflow-y-auto">
+      <div
+        ref={keyboardScroll}
+        role="alert"
+        className="flex max-h-32 shrink-0 items-start gap-2 overflow-y-auto -outline-offset-2"
+      >
         <Icon className="mt-0.75 text-spark" />
         <div className="min-w-0">
           <h2 className="wrap-anywhere whitespace-pre-line font-medium">{title}</h2>

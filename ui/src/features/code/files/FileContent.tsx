@@ -1,6 +1,13 @@
 import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { formatSize, Loaded, Notice, useObjectUrl, VideoPlayer } from "../../../design";
+import {
+  formatSize,
+  keyboardScroll,
+  Loaded,
+  Notice,
+  useObjectUrl,
+  VideoPlayer,
+} from "../../../design";
 import { call, download, type ProjectFile } from "../../../host";
 import { nameOf } from "../../../source/names";
 import { SourceText } from "../../../source/Source";
@@ -66,7 +73,10 @@ type FileContentProps = { file: ProjectFile; entry: Version };
 export function FileContent({ file, entry }: FileContentProps): ReactNode {
   const query = useFile(file, entry);
   return (
-    <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2">
+    <div
+      ref={keyboardScroll}
+      className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+    >
       <Loaded query={query}>
         {(preview) => {
           if (preview.kind === "other")

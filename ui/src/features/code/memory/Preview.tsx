@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CopyButton, Loaded } from "../../../design";
+import { CopyButton, keyboardScroll, Loaded } from "../../../design";
 import { Markdown } from "../markdown/Markdown";
 import { useMemory, useRead } from "./context";
 
@@ -10,7 +10,7 @@ export function Preview(): ReactNode {
   return (
     <Loaded query={preview}>
       {({ text, tokens }) => (
-        <div className="overflow-y-auto">
+        <div ref={keyboardScroll} className="overflow-y-auto -outline-offset-2">
           <div className="mx-auto max-w-3xl p-6">
             <div className="flex items-center justify-between">
               <h2 className="font-semibold text-lg">新对话开始时，智能体会读到这些</h2>

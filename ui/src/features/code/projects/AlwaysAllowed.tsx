@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
-import { Button, Section, toast } from "../../../design";
+import { Button, keyboardScroll, Section, toast } from "../../../design";
 import { call, type Project } from "../../../host";
 
 type GrantProps = { text: string; code?: boolean; revoke: () => Promise<unknown> };
@@ -9,8 +9,9 @@ function Grant({ text, code, revoke }: GrantProps): ReactNode {
   return (
     <li className="flex items-center gap-3 py-2 pr-2 pl-3.5">
       <span
+        ref={keyboardScroll}
         className={clsx(
-          "wrap-anywhere max-h-32 min-w-0 flex-1 overflow-y-auto whitespace-pre-wrap text-sm",
+          "wrap-anywhere max-h-32 min-w-0 flex-1 overflow-y-auto -outline-offset-2 whitespace-pre-wrap text-sm",
           code && "font-mono",
         )}
       >

@@ -32,7 +32,7 @@ export function ActionRow({
         <Icon />
       </span>
       <span className="flex-1">{label}</span>
-      <span aria-hidden className="font-normal text-ink-faint text-xs">
+      <span aria-hidden className="font-normal text-ink-muted text-xs">
         {shortcut && shortcutLabel(shortcut)}
       </span>
     </button>

@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
-import { Button, TextInput, toast } from "../../../../design";
+import { Button, keyboardScroll, TextInput, toast } from "../../../../design";
 import { type BrowserState, call } from "../../../../host";
 import { usePanel } from "../panel";
 import { useLentFocus } from "./useLentFocus";
@@ -47,8 +47,9 @@ export function PageDialog({ dialog, again, onAnswer }: PageDialogProps): ReactN
       >
         <h3 className="font-semibold">{title}</h3>
         <p
+          ref={keyboardScroll}
           id={messageId}
-          className="wrap-anywhere overflow-y-auto whitespace-pre-wrap text-ink-soft"
+          className="wrap-anywhere overflow-y-auto -outline-offset-2 whitespace-pre-wrap text-ink-soft"
         >
           {leaving ? "在网页里做的修改可能还没有保存。" : dialog.message}
         </p>

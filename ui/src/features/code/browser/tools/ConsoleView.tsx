@@ -1,6 +1,6 @@
 import { CircleX, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Badge, type Segment } from "../../../../design";
+import { Badge, keyboardScroll, type Segment } from "../../../../design";
 import { call, useStream } from "../../../../host";
 import { usePanel } from "../panel";
 import { quoteMessage } from "../quotes";
@@ -42,7 +42,10 @@ export function ConsoleView({ url, tell }: ViewProps): ReactNode {
         <LogRow key={entry.id} tone={entry.level} onTell={() => tell(quoteMessage(url, entry))}>
           {marks[entry.level]}
           {entry.count > 1 && <Badge>{entry.count} 次</Badge>}
-          <span className="wrap-anywhere max-h-36 min-w-0 flex-1 overflow-y-auto whitespace-pre-wrap">
+          <span
+            ref={keyboardScroll}
+            className="wrap-anywhere max-h-36 min-w-0 flex-1 overflow-y-auto -outline-offset-2 whitespace-pre-wrap"
+          >
             {entry.text}
           </span>
           <span title={entry.source ?? undefined} className="max-w-1/3 truncate text-ink-muted">

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Notice } from "../../../../design";
+import { keyboardScroll, Notice } from "../../../../design";
 import { relationName, statuses } from "../names";
 import type { Fields } from "./draft";
 
@@ -31,7 +31,10 @@ export function Conflict({ theirs, clashes, action }: ConflictProps): ReactNode 
   return (
     <Notice tone="warning" action={action}>
       <p>这张卡片刚在别处改过，还没有保存。你写的都还在，保存会替换下面这些：</p>
-      <dl className="mt-2 grid max-h-32 grid-cols-[auto_1fr] gap-x-3 gap-y-1 overflow-y-auto rounded-md bg-canvas px-3 py-2">
+      <dl
+        ref={keyboardScroll}
+        className="mt-2 grid max-h-32 grid-cols-[auto_1fr] gap-x-3 gap-y-1 overflow-y-auto -outline-offset-2 rounded-md bg-canvas px-3 py-2"
+      >
         {clashes.map((name) => (
           <div key={name} className="contents">
             <dt className="text-ink-muted">{LABELS[name]}</dt>

@@ -1,6 +1,15 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, ErrorNotice, Fold, IconButton, Notice, Spinner, toast } from "../../../../design";
+import {
+  Button,
+  ErrorNotice,
+  Fold,
+  IconButton,
+  keyboardScroll,
+  Notice,
+  Spinner,
+  toast,
+} from "../../../../design";
 import { call, type MemoryScan } from "../../../../host";
 import { Markdown } from "../../markdown/Markdown";
 import { useMemory } from "../context";
@@ -68,7 +77,7 @@ export function ScanStatus({ scan }: { scan: MemoryScan }): ReactNode {
       </p>
       {conclusion && (
         <Fold label="模型的说明">
-          <div className="mt-1 max-h-32 overflow-y-auto">
+          <div ref={keyboardScroll} className="mt-1 max-h-32 overflow-y-auto -outline-offset-2">
             <Markdown projectId={projectId} text={conclusion} streaming={false} />
           </div>
         </Fold>
