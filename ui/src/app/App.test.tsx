@@ -28,10 +28,9 @@ const xiaoming = signedIn("小明");
 const withoutCode = signedIn("小明", { modules: { ...allOpen, code: false } });
 const codeCard = () => screen.findByRole("link", { name: /^Makelore Code｜AI 编程/ });
 
-test("the launcher shows four modules before any session, and opens only those included", async () => {
+test("the launcher shows four modules before any session, and each can be opened", async () => {
   start("#/", undefined);
-  expect(await screen.findAllByText("此版本未包含")).toHaveLength(3);
-  const code = await codeCard();
+  await codeCard();
   expect(screen.getAllByRole("heading").map((heading) => heading.textContent)).toEqual([
     "一念成光，万物可创。",
     "Makelore Code｜AI 编程",
@@ -39,7 +38,7 @@ test("the launcher shows four modules before any session, and opens only those i
     "Makelore Robot｜AI 机器",
     "Makelore Learning｜AI 学习",
   ]);
-  expect(screen.getAllByRole("link")).toEqual([code]);
+  expect(screen.getAllByRole("link")).toHaveLength(4);
 });
 
 test.each(["visible", "hidden"] as const)(
@@ -67,7 +66,6 @@ test.each(["visible", "hidden"] as const)(
 test.each([
   ["#/code/projects/1", signedOut, "#/login"],
   ["#/code", withoutCode, "#/"],
-  ["#/canvas", xiaoming, "#/"],
   ["#/login", xiaoming, "#/"],
 ])("%s with %j leads to %s", async (hash, session, expected) => {
   start(hash, session);
@@ -80,7 +78,11 @@ test("a module that is closed during a visit says so and no longer opens", async
   host.emit("account.session", withoutCode);
   await screen.findByText("管理员已关闭此模块");
   await screen.findByText("管理员已关闭 Makelore Code。");
-  expect(screen.queryAllByRole("link")).toEqual([]);
+  expect(screen.getAllByRole("link").map((link) => link.getAttribute("href"))).toEqual([
+    "#/canvas",
+    "#/robot",
+    "#/learning",
+  ]);
 });
 
 test("a workspace's address survives the wait for the session", async () => {

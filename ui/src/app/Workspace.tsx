@@ -1,33 +1,31 @@
 import { type ReactNode, useEffect } from "react";
 import { Redirect } from "wouter";
-import { Loading, toast } from "../design";
+import { toast } from "../design";
 import { useUser } from "../features/account";
-import { closedBecause, moduleNames, useAppInfo } from "../features/shell";
-import type { AppInfo, Module } from "../host";
+import { isClosed, moduleNames } from "../features/shell";
+import type { Module } from "../host";
 import { AccountScope } from "./AccountScope";
 
 type WorkspaceProps = { module: Module; children: ReactNode };
 
-function Gate({ module, info, children }: WorkspaceProps & { info: AppInfo }): ReactNode {
+function Gate({ module, children }: WorkspaceProps): ReactNode {
   const user = useUser();
-  const closure = closedBecause(module, info, user);
+  const closed = isClosed(module, user);
 
   useEffect(() => {
     // It can happen in the middle of someone's work, and they should hear why they were moved.
-    if (closure === "switchedOff") toast.info(`管理员已关闭 ${moduleNames[module].product}。`);
-  }, [closure, module]);
+    if (closed) toast.info(`管理员已关闭 ${moduleNames[module].product}。`);
+  }, [closed, module]);
 
-  if (closure) return <Redirect to="~/" replace />;
+  if (closed) return <Redirect to="~/" replace />;
   return user ? children : <Redirect to="~/login" replace />;
 }
 
 /** Shows a module to those who may use it. A courtesy only: the host checks every call. */
 export function Workspace(props: WorkspaceProps): ReactNode {
-  const info = useAppInfo();
-  if (!info.data) return info.error ? <Redirect to="~/" replace /> : <Loading />;
   return (
     <AccountScope>
-      <Gate {...props} info={info.data} />
+      <Gate {...props} />
     </AccountScope>
   );
 }

@@ -5,7 +5,7 @@ import { Button, LoadFailed, Notice, Spinner } from "../../design";
 import { call, type Module } from "../../host";
 import { useAccountKey, useSession, useUser } from "../account";
 import { useDisplayName, useProfile } from "../profile";
-import { AccountArea, closedBecause, useAppInfo, useRendering } from "../shell";
+import { AccountArea, isClosed, useAppInfo, useRendering } from "../shell";
 import { UpdateHint } from "../update";
 import { Frame, MOTTO } from "./Frame";
 import type { Access } from "./ModuleCard";
@@ -82,8 +82,8 @@ export function LauncherPage(): ReactNode {
   }
 
   function accessOf(module: Module): Access {
-    if (info.data) return closedBecause(module, info.data, user) ?? "open";
-    return info.error ? "unknown" : "open";
+    if (isClosed(module, user)) return "closed";
+    return info.error ? "unreachable" : "open";
   }
 
   return (

@@ -3,7 +3,6 @@ import { ArrowRight } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
 import { Link } from "wouter";
 import type { Module } from "../../host";
-import type { Closure } from "../shell";
 import { moduleNames, modulePath } from "../shell/modules";
 import { CanvasArt } from "./art/CanvasArt";
 import { CodeArt } from "./art/CodeArt";
@@ -33,15 +32,10 @@ const faces: Record<Module, { Art: ComponentType; backdrop: string; description:
   },
 };
 
-const closures: Record<Closure, string> = {
-  notIncluded: "此版本未包含",
-  switchedOff: "管理员已关闭此模块",
-};
-
 const cardStyle = "flex h-[clamp(11.5rem,25vh,15rem)] rounded-2xl border p-2";
 
-/** `unknown` when the host cannot say which modules it has. */
-export type Access = "open" | "unknown" | Closure;
+/** `closed` by an administrator; `unreachable` when the host does not answer. */
+export type Access = "open" | "closed" | "unreachable";
 
 type ModuleCardProps = { module: Module; access: Access };
 
@@ -62,9 +56,9 @@ export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
           <span className="whitespace-nowrap">{subject}</span>
         </h2>
         <p className="mt-2 pr-2 text-ink-muted leading-relaxed 2xl:text-lg">{description}</p>
-        {access !== "open" && access !== "unknown" && (
+        {access === "closed" && (
           <p className="mt-auto w-fit rounded-md bg-hover px-2 py-1 text-ink-muted text-xs">
-            {closures[access]}
+            管理员已关闭此模块
           </p>
         )}
         {access === "open" && (
@@ -80,10 +74,7 @@ export function ModuleCard({ module, access }: ModuleCardProps): ReactNode {
   if (access !== "open") {
     return (
       <div
-        className={clsx(
-          cardStyle,
-          access === "switchedOff" ? "text-ink-muted grayscale" : "bg-canvas",
-        )}
+        className={clsx(cardStyle, access === "closed" ? "text-ink-muted grayscale" : "bg-canvas")}
       >
         {content}
       </div>

@@ -9,11 +9,7 @@ export function useAppInfo(): UseQueryResult<AppInfo> {
   });
 }
 
-export type Closure = "notIncluded" | "switchedOff";
-
-/** Why a module cannot be entered. Being signed out is no reason: that leads to the login. */
-export function closedBecause(module: Module, info: AppInfo, user: User | null): Closure | null {
-  if (!info.modules.includes(module)) return "notIncluded";
-  if (user && !user.modules[module]) return "switchedOff";
-  return null;
+/** Being signed out closes nothing: that leads to the login. */
+export function isClosed(module: Module, user: User | null): boolean {
+  return user !== null && !user.modules[module];
 }

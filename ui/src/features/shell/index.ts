@@ -1,5 +1,5 @@
 export { AccountArea } from "./AccountArea";
-export { type Closure, closedBecause, useAppInfo } from "./access";
+export { isClosed, useAppInfo } from "./access";
 export { useOpenConsole } from "./console";
 export { linkedPath, robotAgentLink, robotAgentPath } from "./links";
 export { isAnything, type Loss, unsavedProjects } from "./loss";

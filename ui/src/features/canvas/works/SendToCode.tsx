@@ -14,7 +14,7 @@ import {
 } from "../../../design";
 import { type ProjectSummary, upload, useStream } from "../../../host";
 import { useUser } from "../../account";
-import { closedBecause, modulePath, useAppInfo } from "../../shell";
+import { isClosed, modulePath } from "../../shell";
 import { fileNameOf } from "./assets";
 import { originalOf } from "./content";
 import { SaveButton, type Work } from "./saving";
@@ -94,17 +94,13 @@ function Chooser({ projects, newest, workspaceId, asset, onClose }: ChooserProps
 }
 
 function Body({ onClose, ...work }: SendProps): ReactNode {
-  const info = useAppInfo().data;
-  const user = useUser();
-  const closure = info && closedBecause("code", info, user);
-  const list = useStream("projects.list", null, closure ? null : "");
+  const closed = isClosed("code", useUser());
+  const list = useStream("projects.list", null, closed ? null : "");
 
-  if (closure) {
+  if (closed) {
     return (
       <DialogBody footer={<SaveButton {...work} variant="primary" />}>
-        {closure === "switchedOff"
-          ? "管理员已关闭 Makelore Code。可以先把作品保存到电脑，或者请管理员开通。"
-          : "这个版本不含 Makelore Code。可以把作品保存到电脑。"}
+        管理员已关闭 Makelore Code。可以先把作品保存到电脑，或者请管理员开通。
       </DialogBody>
     );
   }

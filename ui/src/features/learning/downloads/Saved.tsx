@@ -3,16 +3,14 @@ import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Button, revealLabel, toast } from "../../../design";
 import { call, type Download } from "../../../host";
 import { useUser } from "../../account";
-import { closedBecause, useAppInfo } from "../../shell";
+import { isClosed } from "../../shell";
 
 const ImportZipDialog = lazy(async () => ({
   default: (await import("../../code")).ImportZipDialog,
 }));
 
 export function useCanImport(): boolean {
-  const info = useAppInfo().data;
-  const user = useUser();
-  return info !== undefined && !closedBecause("code", info, user);
+  return !isClosed("code", useUser());
 }
 
 export function reveal(downloadId: string): void {
