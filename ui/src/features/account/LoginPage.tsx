@@ -40,11 +40,7 @@ function SignIn({ notice, creation }: SignInProps): ReactNode {
   return (
     <>
       {server?.needsFirstAccount ? (
-        <Heading title="创建第一个账号">
-          它只保存在这台电脑上，是本机的管理员。
-          <br />
-          已经有学校给的账号？请更换到学校的服务器。
-        </Heading>
+        <Heading title="创建第一个账号">它只保存在这台电脑上，是本机的管理员。</Heading>
       ) : (
         <Heading title="登录 Makelore" />
       )}

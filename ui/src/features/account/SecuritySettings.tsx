@@ -7,9 +7,10 @@ import { RenewRecoveryCode } from "./RenewRecoveryCode";
 import { serverName } from "./server";
 import { useSignedIn } from "./session";
 
-function roleOf({ permissions }: User): string {
+function roleOf({ permissions }: User, atSchool: boolean): string {
   if (permissions.includes("server.manage")) return "管理员";
-  return permissions.includes("class.manage") ? "老师" : "普通用户";
+  if (permissions.includes("class.manage")) return "老师";
+  return atSchool ? "学生" : "普通用户";
 }
 
 /** Whose account this is and where, and the ways to protect it. */
@@ -25,7 +26,7 @@ export function SecuritySettings(): ReactNode {
     <div className="flex flex-col gap-6">
       <Rows>
         <Row label="用户名">{user.username}</Row>
-        <Row label="身份">{roleOf(user)}</Row>
+        <Row label="身份">{roleOf(user, server.address !== null)}</Row>
         <Row label="服务器" description="要换一个服务器，请先退出登录，再在登录页更换。">
           {serverName(server)}
         </Row>

@@ -1,4 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
+import { clsx } from "clsx";
 import { Laptop, School } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, Field, FormDialog, Segmented, TextInput, useFields } from "../../design";
@@ -85,19 +86,29 @@ export function ServerChoice(props: ChoiceProps): ReactNode {
   const [choosing, setChoosing] = useState(false);
   const { server } = props;
   const Icon = server?.address ? School : Laptop;
+  // A pupil who overlooked this would make an account that the school never hears of.
+  const isFresh = server?.needsFirstAccount === true;
   return (
     <section
       aria-label="服务器"
-      className="flex h-10 items-center gap-2 rounded-lg bg-surface pr-1.5 pl-3 text-sm"
+      className={clsx("rounded-lg text-sm", isFresh ? "bg-brand-soft" : "bg-surface")}
     >
-      <Icon className="size-4 text-ink-muted" />
-      <span className="shrink-0 text-ink-muted">服务器</span>
-      <span className="flex-1 truncate font-medium" title={server?.address ?? undefined}>
-        {server && serverName(server)}
-      </span>
-      <Button size="sm" aria-label="更换服务器" onClick={() => setChoosing(true)}>
-        更换
-      </Button>
+      <div className="flex h-10 items-center gap-2 pr-1.5 pl-3">
+        <Icon className="size-4 text-ink-muted" />
+        <span className="shrink-0 text-ink-muted">服务器</span>
+        <span className="flex-1 truncate font-medium" title={server?.address ?? undefined}>
+          {server && serverName(server)}
+        </span>
+        <Button size="sm" onClick={() => setChoosing(true)}>
+          更换服务器
+        </Button>
+      </div>
+      {isFresh && (
+        <p className="px-3 pb-2.5 text-brand">
+          <strong className="font-semibold">老师给了你账号？</strong>
+          不用创建，点“更换服务器”。
+        </p>
+      )}
       {choosing && <Chooser {...props} onClose={() => setChoosing(false)} />}
     </section>
   );
