@@ -20,7 +20,7 @@ export class Screen {
     // Xvfb flushes this file at every change, which costs nothing in memory.
     const folder = mkdtempSync("/dev/shm/makelore-");
     ORDINARY_USER?.share(folder);
-    await computer.startDisplay(size, "-fbdir", folder);
+    await computer.startDisplay(size, "-nocursor", "-fbdir", folder);
     return new Screen(folder);
   }
 

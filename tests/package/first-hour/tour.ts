@@ -15,6 +15,7 @@ type Size = typeof LAPTOP;
 
 /** With no frame, the window can be as large as the display. */
 const OPENBOX_CONFIG = `<openbox_config xmlns="http://openbox.org/3.4/rc">
+  <theme><keepBorder>no</keepBorder></theme>
   <applications><application class="*"><decor>no</decor></application></applications>
 </openbox_config>`;
 
