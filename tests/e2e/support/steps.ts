@@ -123,10 +123,12 @@ export async function fillModelAccount(ui: Scope, url: string, key: string): Pro
   return form;
 }
 
+/** An empty one, with no template. */
 export async function fillProject(ui: Scope): Promise<Target> {
   await button(ui, "新建项目").click();
   const form = dialog(ui, "新建项目");
   await field(form, "项目名称").fill(PROJECT);
+  await form.getByRole("radio", { name: "自定义项目" }).click();
   return form;
 }
 

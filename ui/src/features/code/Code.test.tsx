@@ -6,7 +6,7 @@ import { agent, composer, model, press, project, startCode, summary } from "./te
 test("the first agent is saved at once and gets a conversation", async () => {
   const host = startCode({ agents: [], conversations: [] });
   await press("新建智能体");
-  await userEvent.type(await screen.findByLabelText("名称"), "小码");
+  await userEvent.clear(await screen.findByLabelText("职责说明"));
   await press("创建智能体");
   expect(host.calls("projects.saveAgents")).toEqual([]);
 
@@ -14,7 +14,7 @@ test("the first agent is saved at once and gets a conversation", async () => {
   await press("创建智能体");
   await waitFor(() => expect(location.hash).toContain("/conversations/"));
   const [saved] = host.calls("projects.saveAgents").flatMap(({ save }) => save);
-  expect(saved).toMatchObject({ name: "小码", role: "写网页", model });
+  expect(saved).toMatchObject({ name: "编程小助手", role: "写网页", model });
   expect(host.calls("conversations.create")).toMatchObject([{ agentId: saved?.id }]);
 });
 
@@ -99,8 +99,7 @@ test("a new agent starts with the default skills", async () => {
   }));
   const host = startCode({ agents: [], conversations: [] }, { "skills.list": () => skills });
   await press("新建智能体");
-  await userEvent.type(await screen.findByLabelText("名称"), "小码");
-  await userEvent.type(screen.getByLabelText("职责说明"), "写网页");
+  await screen.findByLabelText("名称");
   await press("创建智能体");
   expect(host.calls("projects.saveAgents")).toMatchObject([{ save: [{ skillIds: ["true"] }] }]);
 });

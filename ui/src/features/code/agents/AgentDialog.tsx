@@ -14,6 +14,7 @@ import { type Agent, upload } from "../../../host";
 import { ServerPicker } from "../../mcp";
 import { choose } from "../models/choice";
 import { useOffers } from "../models/offers";
+import type { AgentSuggestion } from "../projects/starters";
 import { SkillPicker } from "../skills/SkillPicker";
 import { useSkills } from "../skills/useSkills";
 import { avatars } from "./AgentAvatar";
@@ -27,6 +28,8 @@ type AgentDialogProps = {
   onOpenChange: (open: boolean) => void;
   /** The agent to edit. Without one, the dialog makes a new agent. */
   agent?: Agent;
+  /** What a new agent's form starts with. */
+  suggestion?: AgentSuggestion;
   /** The MCP servers that it has. They are kept apart from it, outside the project folder. */
   serverIds?: string[];
   submitLabel: string;
@@ -54,6 +57,7 @@ function blankAgent(): Agent {
 export function AgentDialog({
   projectId,
   agent,
+  suggestion,
   serverIds = [],
   submitLabel,
   onSubmit,
@@ -78,7 +82,12 @@ export function AgentDialog({
   });
 
   const form = {
-    ...(agent ?? { ...blank, skillIds, model: suggested ? choose(suggested) : null }),
+    ...(agent ?? {
+      ...blank,
+      ...suggestion,
+      skillIds,
+      model: suggested ? choose(suggested) : null,
+    }),
     ...edits,
   };
   const name = form.name.trim();

@@ -49,8 +49,8 @@ test("an agent's servers are a draft until saved, and do not touch the project's
 test("the first agent gets its servers at once, and managing them loses nothing typed", async () => {
   const host = start({ agents: [], conversations: [] });
   await press("新建智能体");
-  await userEvent.type(await screen.findByLabelText("名称"), "小码");
-  await userEvent.type(screen.getByLabelText("职责说明"), "写网页");
+  await userEvent.clear(await screen.findByLabelText("名称"));
+  await userEvent.keyboard("小码");
   await press("添加或管理");
   await press("返回智能体");
   await toggleServer("创建智能体");

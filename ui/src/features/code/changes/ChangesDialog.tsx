@@ -110,6 +110,7 @@ export function ChangesDialog({ open, onOpenChange, ...subject }: ChangesDialogP
       open={open}
       onOpenChange={onOpenChange}
       title="文件改动"
+      description="绿色的行是新写的，红色的行是删去的。"
       size="full"
       holdsForm={false}
     >

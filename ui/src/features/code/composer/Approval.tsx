@@ -16,6 +16,9 @@ export function Approval({ request, onAnswer }: RequestProps<"approval">): React
   const { title, subject, preview, reason, canRemember, remembers } = request;
   const footer = (
     <>
+      <p className="@max-lg:hidden mr-auto text-ink-muted text-xs">
+        看不懂？先拒绝，再请智能体解释。
+      </p>
       <Button size="sm" onClick={() => onAnswer({ type: "deny" })}>
         拒绝
       </Button>

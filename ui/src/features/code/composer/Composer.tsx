@@ -4,6 +4,7 @@ import { Button, IconButton, onMac, Tooltip } from "../../../design";
 import type { ModelChoice, PermissionMode } from "../../../host";
 import { MicrophoneButton, RecordingBar, useDictation, VoiceProblem } from "../../composing";
 import { Points } from "../../services";
+import { usePanel, usePanelState } from "../browser/panel";
 import { ChangesBar } from "../changes";
 import { useConversation, useView } from "../conversation/context";
 import { useAbort } from "../conversation/RunControls";
@@ -70,7 +71,9 @@ function SendButtons({ busy, blocked, onSend }: SendProps): ReactNode {
 function Changes(): ReactNode {
   const { ref } = useConversation();
   const summary = useView((view) => view.transcript?.state.changes ?? null);
-  return <ChangesBar at={ref} summary={summary} />;
+  const { show } = usePanel();
+  const previewing = usePanelState(({ open }) => open);
+  return <ChangesBar at={ref} summary={summary} onPreview={previewing ? undefined : show} />;
 }
 
 type ComposerProps = { model: ModelChoice | null; permission: PermissionMode };

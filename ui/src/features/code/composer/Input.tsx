@@ -103,9 +103,7 @@ export function Input({ busy, onSubmit }: InputProps): ReactNode {
         aria-controls={paths.length > 0 ? MENTIONS_ID : undefined}
         aria-activedescendant={paths.length > 0 ? optionId(active) : undefined}
         placeholder={
-          busy
-            ? "接着说：可以排到下一轮，也可以引导这一轮"
-            : "说说你想做什么，@ 引用文件，Shift + Enter 换行"
+          busy ? "想到别的，可以接着说" : "说说你想做什么，@ 引用文件，Shift + Enter 换行"
         }
         bare
         maxRows={8}

@@ -72,7 +72,7 @@ export function ModelMenu({ choice }: { choice: ModelChoice | null }): ReactNode
         <span className="ml-1 flex items-center gap-1 text-ink-muted">
           <Brain />
           <span className="sr-only">思考强度：</span>
-          {level.label}
+          <span className="@max-lg:sr-only">{level.label}</span>
         </span>
       )}
       <ChevronDown className="text-ink-muted" />

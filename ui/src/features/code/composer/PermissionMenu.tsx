@@ -15,11 +15,12 @@ export function PermissionMenu({ mode }: { mode: PermissionMode }): ReactNode {
   }
 
   const trigger = (
-    <Button variant="ghost" size="sm" className="font-normal">
+    <Button variant="ghost" size="sm" title={`权限：${label}`} className="font-normal">
       <span className={clsx("flex items-center gap-1.5", mode === "full" && "text-warning")}>
         <Icon />
         <span className="sr-only">权限：</span>
-        {label}
+        {/* Beside a panel the row has room only for the mode that needs watching. */}
+        <span className={clsx(mode !== "full" && "@max-lg:sr-only")}>{label}</span>
       </span>
       <ChevronDown className="text-ink-muted" />
     </Button>

@@ -52,7 +52,8 @@ function Content({ project, conversationId }: Props): ReactNode {
     if (error) return <Unopened error={error} />;
     if (!empty) return <Timeline />;
     if (!loaded) return <Loading label="正在打开对话" />;
-    return <Welcome agent={project.agents.find(({ id }) => id === summary?.agentId)} />;
+    const agent = project.agents.find(({ id }) => id === summary?.agentId);
+    return <Welcome kind={project.kind} agent={agent} />;
   }
 
   return (

@@ -1,16 +1,21 @@
+import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../../design";
-import type { Agent } from "../../../host";
+import type { Agent, ProjectKind } from "../../../host";
 import { AgentAvatar } from "../agents/AgentAvatar";
+import { usePanel, usePanelState } from "../browser/panel";
 import { focusComposer } from "../composer/focus";
+import { starters } from "../projects/starters";
 import { useConversation, useView } from "./context";
 
-const IDEAS = ["做一个课堂随机点名器", "写一个打砖块小游戏", "讲讲这个项目里有什么"];
+type WelcomeProps = { kind: ProjectKind; agent: Agent | undefined };
 
 /** What a conversation shows before its first message. */
-export function Welcome({ agent }: { agent: Agent | undefined }): ReactNode {
+export function Welcome({ kind, agent }: WelcomeProps): ReactNode {
   const { ref, setDraft } = useConversation();
   const typing = useView((view) => view.draft !== "");
+  const { show } = usePanel();
+  const previewing = usePanelState(({ open }) => open);
 
   function suggest(idea: string): void {
     setDraft(idea);
@@ -28,12 +33,18 @@ export function Welcome({ agent }: { agent: Agent | undefined }): ReactNode {
       )}
       {/* Hidden once there is a draft, which an idea would replace. */}
       <div className={`mt-6 flex flex-wrap justify-center gap-2 ${typing ? "invisible" : ""}`}>
-        {IDEAS.map((idea) => (
+        {starters[kind].ideas.map((idea) => (
           <Button key={idea} size="sm" className="font-normal" onClick={() => suggest(idea)}>
             {idea}
           </Button>
         ))}
       </div>
+      {/* Nothing else on this page says that a template already runs. */}
+      {kind !== "custom" && !previewing && (
+        <Button variant="ghost" icon={Play} className="mt-4" onClick={show}>
+          {kind === "game" ? "先玩一玩现在的游戏" : "先试一试现在的程序"}
+        </Button>
+      )}
     </div>
   );
 }

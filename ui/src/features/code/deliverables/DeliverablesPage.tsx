@@ -1,4 +1,4 @@
-import { Search, SearchX, Shapes } from "lucide-react";
+import { Rocket, Search, SearchX, Shapes } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { Button, EmptyState, Loaded, Notice, Segmented, TextInput } from "../../../design";
@@ -106,7 +106,13 @@ export function DeliverablesPage({ project }: { project: Project }): ReactNode {
   const list = useDeliverables(project);
   return (
     <>
-      <PageHeader title="成果" />
+      <PageHeader title="成果">
+        {project.kind !== "custom" && (
+          <Button size="sm" icon={Rocket} onClick={() => navigate(paths.publishing(project.id))}>
+            去发布
+          </Button>
+        )}
+      </PageHeader>
       <Loaded query={list}>
         {(found) =>
           found.items.length > 0 ? (

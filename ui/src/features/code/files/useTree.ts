@@ -19,11 +19,16 @@ export type Tree = Pick<StreamState<unknown>, "error" | "retry"> & {
 
 const collator = new Intl.Collator("zh-CN", { numeric: true });
 
+/** Other people's code comes last, or it would be the first thing that a beginner opens. */
+function rank({ name, isFolder }: Entry): number {
+  if (!isFolder) return 1;
+  return name === "node_modules" ? 2 : 0;
+}
+
 /** Folders first, then by pinyin, with 2 before 10. The host knows no collation. */
 export function inReadingOrder(listing: FolderListing): FolderListing {
   const entries = [...listing.entries].sort(
-    (one, other) =>
-      Number(other.isFolder) - Number(one.isFolder) || collator.compare(one.name, other.name),
+    (one, other) => rank(one) - rank(other) || collator.compare(one.name, other.name),
   );
   return { ...listing, entries };
 }

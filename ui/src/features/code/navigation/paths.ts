@@ -6,6 +6,7 @@ export const paths = {
   currentDeliverables: "/deliverables",
   project: (projectId: string) => `/projects/${projectId}`,
   settings: (projectId: string) => `/projects/${projectId}/settings`,
+  publishing: (projectId: string): string => `${paths.settings(projectId)}?at=publishing`,
   deliverables: (projectId: string) => `/projects/${projectId}/deliverables`,
   memory: (projectId: string) => `/projects/${projectId}/memory`,
   conversation: (projectId: string, conversationId: string) =>

@@ -32,7 +32,7 @@ export function Finder({ commands, onChoose }: FinderProps): ReactNode {
       .filter(({ label, aliases = "", note = "" }) =>
         matchesSearch(`${label} ${aliases} ${note}`, query),
       )
-      .map((command) => ({ group: "命令", row: <CommandRow {...command} />, run: command.run })),
+      .map((command) => ({ group: "操作", row: <CommandRow {...command} />, run: command.run })),
     ...history.hits.map((hit) => ({
       group: "对话记录",
       row: <HitRow {...hit} />,
@@ -76,7 +76,7 @@ export function Finder({ commands, onChoose }: FinderProps): ReactNode {
           aria-expanded
           aria-controls={listId}
           aria-activedescendant={active < 0 ? undefined : optionId(active)}
-          placeholder="搜索所有对话记录，或输入命令"
+          placeholder="搜索说过的话，或想做的操作"
           autoComplete="off"
           spellCheck={false}
           maxLength={200}

@@ -2,6 +2,7 @@ import { MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, formatWhen } from "../../../design";
 import type { SearchHit } from "../../../host";
+import { withoutMarks } from "../timeline/format";
 import type { Command } from "./useCommands";
 
 const iconStyle = "mt-0.5 size-4 self-start text-ink-muted";
@@ -29,12 +30,14 @@ export function HitRow({
   matched,
   after,
 }: SearchHit): ReactNode {
-  const lead = [...before];
+  // A title is plain text, but what was said is Markdown.
+  const plain = (text: string) => (turnId ? withoutMarks(text) : text);
+  const lead = [...plain(before)];
   const snippet = (
     <>
-      {lead.length > LEAD ? `…${lead.slice(-LEAD).join("")}` : before}
+      {lead.length > LEAD ? `…${lead.slice(-LEAD).join("")}` : lead.join("")}
       <mark className="rounded-xs bg-spark-pale/60 text-ink">{matched}</mark>
-      {after}
+      {plain(after)}
     </>
   );
   return (

@@ -11,6 +11,7 @@ import {
   MessageSquarePlus,
   MonitorPlay,
   Puzzle,
+  Rocket,
   Settings2,
   Shapes,
 } from "lucide-react";
@@ -54,7 +55,7 @@ export function useCommands(situation: Situation, showChanges: () => void): Comm
   const { start } = useNewConversation(project?.id ?? "");
   const go = (path: string) => () => navigate(path);
 
-  function projectCommands({ id, agents }: Project): Command[] {
+  function projectCommands({ id, agents, kind }: Project): Command[] {
     const isCurrent = (agentId: string) => Number(agentId === conversation?.agentId);
     return [
       ...agents
@@ -97,8 +98,18 @@ export function useCommands(situation: Situation, showChanges: () => void): Comm
         label: "项目设置",
         icon: Settings2,
         run: go(paths.settings(id)),
-        aliases: "配置 智能体 技能 权限 发布 提交审核 settings",
+        aliases: "配置 智能体 技能 权限 类型 发布 settings",
       },
+      ...(kind === "custom"
+        ? []
+        : [
+            {
+              label: "发布作品",
+              icon: Rocket,
+              run: go(paths.publishing(id)),
+              aliases: "提交审核 交作业 分享 导出 publish",
+            },
+          ]),
     ];
   }
 

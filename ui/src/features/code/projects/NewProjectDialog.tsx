@@ -15,7 +15,7 @@ type NewProjectDialogProps = {
 };
 
 function blankForm(): NewFolder & { projectId: string; kind: ProjectKind } {
-  return { projectId: crypto.randomUUID(), kind: "custom", name: "", parent: null };
+  return { projectId: crypto.randomUUID(), kind: "game", name: "", parent: null };
 }
 
 export function NewProjectDialog({

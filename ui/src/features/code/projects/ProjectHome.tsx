@@ -9,6 +9,7 @@ import { useAssign } from "../agents/assignments";
 import { useNewConversation } from "../conversation/useNewConversation";
 import { lastConversation } from "../navigation/lastPlace";
 import { paths } from "../navigation/paths";
+import { starters } from "./starters";
 
 /** Leads to the project's last conversation, or to whatever is missing before there can be one. */
 export function ProjectHome({ project }: { project: Project }): ReactNode {
@@ -43,7 +44,7 @@ export function ProjectHome({ project }: { project: Project }): ReactNode {
         <EmptyState
           icon={Bot}
           title="给项目添一个智能体"
-          description="智能体是你的 AI 搭档，能读写项目里的文件、运行命令。"
+          description="智能体是你的 AI 搭档：你说想法，它来写代码、改文件。"
           className="flex-1"
           action={
             <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
@@ -56,6 +57,7 @@ export function ProjectHome({ project }: { project: Project }): ReactNode {
         projectId={project.id}
         open={creating}
         onOpenChange={setCreating}
+        suggestion={starters[project.kind].agent}
         submitLabel="创建智能体"
         onSubmit={createFirstAgent}
       />

@@ -1,6 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
+import { clsx } from "clsx";
 import { Rocket } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useRef, useState } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useRef, useState } from "react";
+import { useSearch } from "wouter";
 import { Button, ErrorNotice, Loading, Section, toast } from "../../../design";
 import { type Agent, call, type Project } from "../../../host";
 import { useLeaveWarning } from "../../unsaved";
@@ -25,6 +27,11 @@ import {
 
 const PublishSection = lazy(() => import("../publish/PublishSection"));
 
+function goTo(section: HTMLElement | null): void {
+  section?.focus();
+  section?.scrollIntoView();
+}
+
 export function SettingsPage({ project }: { project: Project }): ReactNode {
   const [draft, setDraft] = useState(noChanges);
   const projectId = project.id;
@@ -47,6 +54,11 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
   });
   useLeaveWarning("项目配置", unsaved !== null);
 
+  const cameToPublish = new URLSearchParams(useSearch()).get("at") === "publishing";
+  useEffect(() => {
+    if (cameToPublish) goTo(foot.current);
+  }, [cameToPublish]);
+
   async function persist({ save, remove, permission, assignments }: Changes): Promise<void> {
     if (save.length + remove.length > 0)
       await call("projects.saveAgents", { projectId, save, remove });
@@ -58,11 +70,6 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
     setDraft((now) =>
       withAgent(saved, serverIds ? withServers(now, agent.id, serverIds) : now, agent),
     );
-  }
-
-  function goToPublishing(): void {
-    foot.current?.focus();
-    foot.current?.scrollIntoView();
   }
 
   function discard(): void {
@@ -82,7 +89,7 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
             <ModelsDrawer />
             <SkillsDrawer />
             {publishable && (
-              <Button size="sm" icon={Rocket} onClick={goToPublishing}>
+              <Button size="sm" icon={Rocket} onClick={() => goTo(foot.current)}>
                 去发布
               </Button>
             )}
@@ -112,7 +119,15 @@ export function SettingsPage({ project }: { project: Project }): ReactNode {
           />
           <KindSection project={project} />
           {publishable && (
-            <div ref={foot} tabIndex={-1} className="scroll-mt-6 outline-none">
+            <div
+              ref={foot}
+              tabIndex={-1}
+              // Tall enough to reach the top of the page while its content is still loading.
+              className={clsx(
+                "scroll-mt-6 outline-none",
+                cameToPublish && "min-h-[calc(100vh-7rem)]",
+              )}
+            >
               <Suspense fallback={<Loading />}>
                 <PublishSection project={project} />
               </Suspense>

@@ -6,19 +6,19 @@ export const projectKinds: Choice<ProjectKind>[] = [
   {
     value: "game",
     label: "小游戏",
-    description: "从一个能玩的游戏改起，可以发布。",
+    description: "自带一个能玩的游戏，可以发布。",
     icon: Gamepad2,
   },
   {
     value: "app",
     label: "小程序",
-    description: "从一个好用的工具改起，可以发布。",
+    description: "自带一个能用的工具，可以发布。",
     icon: AppWindow,
   },
   {
     value: "custom",
     label: "自定义项目",
-    description: "从空文件夹开始，做什么都行。",
+    description: "从空文件夹开始，不能发布。",
     icon: FolderCode,
   },
 ];

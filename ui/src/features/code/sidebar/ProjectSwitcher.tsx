@@ -57,12 +57,14 @@ export function ProjectSwitcher({ projects, current, add }: ProjectSwitcherProps
             {name}
             <div
               title={path}
+              // Paths differ at their ends, so it is the start that is cut off.
+              dir="rtl"
               className={clsx(
-                "truncate text-xs",
+                "truncate text-left text-xs",
                 missing ? "text-warning" : "font-mono text-ink-muted",
               )}
             >
-              {missing ? "找不到文件夹" : path}
+              <bdi dir="ltr">{missing ? "找不到文件夹" : path}</bdi>
             </div>
           </MenuRadioItem>
         ))}

@@ -64,7 +64,7 @@ const toolIcons = new Map([
 ]);
 
 /** Their subjects are words, where those of other tools are code. */
-const WORDY = new Set(["web_search", "memory_ask", "memory_record"]);
+const WORDY = new Set(["ask_user", "web_search", "memory_ask", "memory_record"]);
 
 // A step is stopped by a crash as well as by the user, and the heading says which.
 export const notes = { active: undefined, done: undefined, failed: "未成功", stopped: "未完成" };
