@@ -13,7 +13,9 @@ export function environment(name: string, programs: string[], libraries: string[
   unlessDone(`${name}.installed`, [programs, libraries], () => {
     rmSync(prefix, { recursive: true, force: true });
     const create = ["create", "--yes", "--quiet", "--override-channels", "-c", "conda-forge"];
-    run("micromamba", ...create, "-p", prefix, "python=3.12", "pip", ...programs);
+    const python = libraries.length > 0 ? ["python=3.12", "pip"] : [];
+    run("micromamba", ...create, "-p", prefix, ...python, ...programs);
+    if (libraries.length === 0) return;
     run(join(prefix, "bin/python"), "-m", "pip", "install", "--quiet", ...libraries);
   });
   return join(prefix, "bin");
