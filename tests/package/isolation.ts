@@ -2,8 +2,8 @@
 
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { ORDINARY_USER, REPOSITORY } from "../e2e/support/computer.ts";
-import type { ProcessInfo } from "../e2e/support/processes.ts";
+import { type Computer, ORDINARY_USER, REPOSITORY } from "../e2e/support/computer.ts";
+import { allProcesses, type ProcessInfo } from "../e2e/support/processes.ts";
 
 function unlessGone<T>(read: () => T): T | undefined {
   try {
@@ -35,4 +35,19 @@ export function expectOrdinary(processes: Pick<ProcessInfo, "pid" | "args">[]): 
     if (status && ORDINARY_USER)
       expect(status, args.join(" ")).toContain(`\nUid:\t${ORDINARY_USER.uid}\t`);
   }
+}
+
+/** What runs in this computer's environment and was not started by the test, orphans included. */
+export function straysOn({ home, programs }: Computer): string[] {
+  const ours = programs.map(({ child }) => child.pid);
+  const hasOurHome = (pid: number): boolean => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "utf8").split("\0").includes(`HOME=${home}`);
+    } catch {
+      // It has ended, or is somebody else's.
+      return false;
+    }
+  };
+  const strays = allProcesses().filter(({ pid }) => !ours.includes(pid) && hasOurHome(pid));
+  return strays.map(({ args }) => args.join(" "));
 }

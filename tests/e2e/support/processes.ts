@@ -69,7 +69,7 @@ export class Program {
   descendants(): ProcessInfo[] {
     const { pid, exitCode, signalCode } = this.child;
     if (pid === undefined || exitCode !== null || signalCode !== null) return [];
-    const all = readdirSync("/proc").flatMap((name) => inspect(Number(name)) ?? []);
+    const all = allProcesses();
     const below = (parent: number): ProcessInfo[] =>
       all.filter((info) => info.parent === parent).flatMap((info) => [info, ...below(info.pid)]);
     return below(pid);
@@ -104,6 +104,10 @@ export interface ProcessInfo {
   /** Tells the process from a later one with the same id. */
   startedAt: string;
   args: string[];
+}
+
+export function allProcesses(): ProcessInfo[] {
+  return readdirSync("/proc").flatMap((name) => inspect(Number(name)) ?? []);
 }
 
 export function isAgentServer({ args }: ProcessInfo): boolean {
