@@ -51,7 +51,7 @@ function Offer({ version, notes, bytes }: NonNullable<UpdateView["offer"]>): Rea
         <h3 className="wrap-anywhere font-medium">Makelore {version}</h3>
         <span className="shrink-0 text-ink-muted text-sm tabular-nums">{formatSize(bytes)}</span>
       </div>
-      {notes && <p className="wrap-anywhere whitespace-pre-line text-ink-soft text-sm">{notes}</p>}
+      {notes && <p className="wrap-anywhere whitespace-pre-wrap text-ink-soft text-sm">{notes}</p>}
     </li>
   );
 }
