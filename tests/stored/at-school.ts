@@ -29,6 +29,7 @@ import { createWork, review, submitVersion } from "../host/support/publish.ts";
 import { say, use, write } from "../host/support/replies.ts";
 import { otaUrlOf, RobotAgent, scriptTurn } from "../host/support/robot.ts";
 import { dashScopeAt, gatewayChat } from "../host/support/services.ts";
+import { packageOf, publishUpdate, uploadUpdate } from "../host/support/updates.ts";
 import { OpenWorkspace } from "../host/support/workspace.ts";
 import { entriesOf, zipOf } from "../host/support/zips.ts";
 import { EXHIBIT, PRINCIPAL, PUPIL, SCHOOL_URL, TEACHER, VENDOR_URL, type World } from "./world.ts";
@@ -50,6 +51,8 @@ export async function workAtSchool(app: App, school: School, world: World): Prom
   await stockLearning(admin);
   await stockMuseum(admin);
   await publishRelease(admin, releaseOf("class-rules", "七年级1班的约定"));
+  await publishUpdate(admin, packageOf("2.1.0", "_x64-setup.exe"), "打开更快了。\n修好了预览。");
+  await uploadUpdate(admin, packageOf("2.2.0", "_x64-setup.exe"));
 
   await app.signIn(PUPIL, SCHOOL_URL);
   await app.bridge.call("profile.save", { name: "红红", age: 12, gender: "female" });

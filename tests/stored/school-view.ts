@@ -98,6 +98,11 @@ async function seeConsole(get: Get): Promise<void> {
     await get(`/api/learning/projects/${id}/pictures/${coverId}`);
     await get(`/api/learning/projects/${id}/archive`);
   }
+  const updates = await get<Console.AppRelease[]>("/api/admin/updates");
+  for (const { platform, version } of updates.filter(({ published }) => published)) {
+    await get(`/api/updates/${platform}`);
+    await get(`/api/updates/${platform}/${version}`);
+  }
 }
 
 async function seeOwn(get: Get): Promise<void> {
