@@ -23,6 +23,7 @@ import { png } from "../../host/support/files.ts";
 import { releaseOf, setPublished, uploadRelease } from "../../host/support/plugins.ts";
 import { createWork, review, submitVersion } from "../../host/support/publish.ts";
 import { otaUrlOf, RobotAgent } from "../../host/support/robot.ts";
+import { packageOf, publishUpdate, uploadUpdate } from "../../host/support/updates.ts";
 import { entriesOf, zipOf } from "../../host/support/zips.ts";
 import { Account } from "../support/account.ts";
 import type { Enclosure } from "./enclosure.ts";
@@ -52,6 +53,8 @@ export const OBSERVATION = {
   messages: [{ fromUser: true, text: "怎么计分？" }],
 };
 export const COLLECTIONS = { collections: [{ name: "scores", description: "分数" }] };
+
+export const UPDATE = packageOf("9.0.0", "_x64-setup.exe");
 
 export const newName = () => `n${randomUUID().slice(0, 8)}`;
 export const newPhone = () => `138${randomInt(1e7, 1e8)}`;
@@ -125,6 +128,13 @@ export class Records {
     await this.user.ask("PUT", `/api/plugins/library/${release.pluginId}`);
     return release;
   });
+
+  /** The same for all, since a server has room for only a few. */
+  update = once(() => publishUpdate(this.admin, UPDATE));
+
+  draftUpdate = once(() =>
+    uploadUpdate(this.admin, packageOf(`9.0.${randomInt(1e9)}`, "_arm64.deb")),
+  );
 
   dataService = once(async () => {
     const { plugins } = await this.admin.ask<PluginShelf>("GET", "/api/admin/plugins");

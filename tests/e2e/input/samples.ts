@@ -22,6 +22,7 @@ import {
   PAGE,
   PICTURE,
   Records,
+  UPDATE,
 } from "./records.ts";
 
 export interface Sample {
@@ -57,6 +58,7 @@ const IDS: Record<string, (records: Records) => Promise<string>> = {
   lessonId: async (it) => (await it.lesson()).id,
   number: async () => "1",
   pictureId: async (it) => `${(await it.lesson()).coverId}`,
+  platform: async (it) => (await it.update()).platform,
   pluginId: async (it) => (await it.release()).pluginId,
   projectId: async (it) => (await it.saved()).id,
   projectKey: (it) => it.projectKey(),
@@ -65,6 +67,7 @@ const IDS: Record<string, (records: Records) => Promise<string>> = {
   tenantId: async (it) => (await it.tenant()).id,
   userId: async (it) => (await it.person()).id,
   vendorId: async (it) => (await it.tenant()).vendorId,
+  version: async (it) => (await it.update()).version,
   workId: async (it) => (await it.work()).id,
   workspaceId: async (it) => (await it.workspace()).id,
 };
@@ -79,6 +82,7 @@ const inTenant = async (it: Records) => ({ token: (await it.tenant()).account.to
 const ofPerson = async (it: Records) => ({ token: (await it.person()).account.token });
 const ofRun: Recipe = async (it) => ({ path: { itemId: (await it.run()).id } });
 const ofTask: Recipe = async (it) => ({ path: { itemId: (await it.task()).id } });
+const ofUpdate: Recipe = async (it) => ({ path: { releaseId: (await it.draftUpdate()).id } });
 const ofDay: Recipe = async (it) => ({ query: { day: await it.day(), deviceId: "" } });
 const personFields = () => ({
   name: "小明",
@@ -279,6 +283,13 @@ const RECIPES: Record<string, Recipe> = {
     json: { projectKey: await it.projectKey(), projectName: "贪吃蛇", arguments: COLLECTIONS },
   }),
   "PUT /api/data/{projectKey}/{collection}/{documentId}": json({ player: "小明", score: 2 }),
+
+  "POST /api/admin/updates": bytes(UPDATE.bytes, { signature: UPDATE.signature }),
+  "PUT /api/admin/updates/{releaseId}": async (it) => ({
+    ...(await ofUpdate(it)),
+    json: { published: true, notes: "打开更快了。" },
+  }),
+  "DELETE /api/admin/updates/{releaseId}": ofUpdate,
 
   // A person has room for only so many works.
   "POST /api/projects/with-cover": async (it) => ({
