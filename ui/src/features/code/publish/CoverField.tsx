@@ -4,23 +4,28 @@ import { ImagePlus } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Button, FileInput, toast, useObjectUrl } from "../../../design";
 import { useFileDrop } from "../../../host";
-import { toCover } from "./cover";
+import { titleCover, toCover } from "./cover";
 
 type CoverFieldProps = {
+  title: string;
   cover: Blob | undefined;
   error: string | undefined;
   onChange: (cover: Blob) => void;
 };
 
-export function CoverField({ cover, error, onChange }: CoverFieldProps): ReactNode {
+export function CoverField({ title, cover, error, onChange }: CoverFieldProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const frame = useRef<HTMLDivElement>(null);
   const url = useObjectUrl(cover);
-  const reading = useMutation({ mutationFn: toCover, onSuccess: (read) => onChange(read) });
+  const reading = useMutation({
+    mutationFn: (source: Blob | string) =>
+      typeof source === "string" ? titleCover(source) : toCover(source),
+    onSuccess: (read) => onChange(read),
+  });
   const isOver = useFileDrop(frame, ([file]) => file && reading.mutate(file), toast.error);
   const problem = reading.error?.message ?? error;
   return (
-    <div className="flex w-48 shrink-0 flex-col gap-1.5">
+    <div className="flex w-52 shrink-0 flex-col gap-1.5">
       <p className="font-medium text-sm">封面</p>
       <div
         ref={frame}
@@ -39,14 +44,19 @@ export function CoverField({ cover, error, onChange }: CoverFieldProps): ReactNo
           </p>
         )}
       </div>
-      <Button
-        size="sm"
-        aria-invalid={Boolean(problem)}
-        loading={reading.isPending}
-        onClick={() => input.current?.click()}
-      >
-        {cover ? "换一张" : "选择图片"}
-      </Button>
+      <div className="grid grid-cols-2 gap-1.5">
+        <Button
+          size="sm"
+          aria-invalid={Boolean(problem)}
+          loading={reading.isPending}
+          onClick={() => input.current?.click()}
+        >
+          {cover ? "换一张" : "选择图片"}
+        </Button>
+        <Button size="sm" disabled={!title.trim()} onClick={() => reading.mutate(title.trim())}>
+          用名称生成
+        </Button>
+      </div>
       {problem ? (
         <p role="alert" className="text-danger text-xs">
           {problem}

@@ -54,7 +54,12 @@ export function DetailsDialog({ project, buildApproved, onClose }: DetailsDialog
             />
           </Field>
         </div>
-        <CoverField cover={cover} error={shown.cover} onChange={(cover) => edit({ cover })} />
+        <CoverField
+          title={title}
+          cover={cover}
+          error={shown.cover}
+          onChange={(cover) => edit({ cover })}
+        />
       </div>
       {!buildApproved && <Notice tone="warning">{BUILD_WARNING}</Notice>}
     </FormDialog>

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import { Button, ErrorNotice, LoadFailed, Loading, Notice, Section, toast } from "../../../design";
 import { call, type Project, type Publishing, useStream } from "../../../host";
 import { JobCard } from "./job/JobCard";
+import { Outline } from "./Outline";
 import { useRelease } from "./useRelease";
 import { WorkCard } from "./work/WorkCard";
 
@@ -76,6 +77,7 @@ function Publish({ project, state }: { project: Project; state: Publishing }): R
         )}
       </div>
       {loading && <Loading label="正在查看作品" />}
+      {!unknown && !work && !job && <Outline />}
       {work && <WorkCard key={work.id} projectId={project.id} work={work} state={state} />}
       {release.dialogs}
     </Section>
