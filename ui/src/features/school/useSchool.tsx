@@ -79,7 +79,7 @@ export function useSchool(
             <div className="flex items-center gap-4 rounded-xl bg-surface p-4">
               <RowText
                 label={<span className="font-medium">{current.name}</span>}
-                description="文件和对话一起保存，不含 node_modules。"
+                description="文件和对话一起保存，能重新安装的依赖除外。"
               />
               <Button autoFocus variant="primary" icon={CloudUpload} onClick={() => save(current)}>
                 保存当前项目

@@ -41,7 +41,7 @@ export function Link({ href = "", children }: ComponentProps<"a">): ReactNode {
       href={page ? location.hash || "#" : href}
       title={address}
       draggable={false}
-      className="link"
+      className="link underline"
       onClick={onClick}
       onAuxClick={onClick}
     >

@@ -21,6 +21,11 @@ export type ProjectSwitcherProps = {
   add: AddProject;
 };
 
+/** Projects' paths begin alike, so a narrow menu shows only the last two folders. */
+function endOf(path: string): string {
+  return path.replace(/^.+(?=([/\\][^/\\]+){2}$)/, "…");
+}
+
 export function ProjectSwitcher({ projects, current, add }: ProjectSwitcherProps): ReactNode {
   const [, navigate] = useLocation();
   const trigger = (
@@ -57,14 +62,12 @@ export function ProjectSwitcher({ projects, current, add }: ProjectSwitcherProps
             {name}
             <div
               title={path}
-              // Paths differ at their ends, so it is the start that is cut off.
-              dir="rtl"
               className={clsx(
-                "truncate text-left text-xs",
+                "truncate text-xs",
                 missing ? "text-warning" : "font-mono text-ink-muted",
               )}
             >
-              <bdi dir="ltr">{missing ? "找不到文件夹" : path}</bdi>
+              {missing ? "找不到文件夹" : endOf(path)}
             </div>
           </MenuRadioItem>
         ))}
