@@ -3,7 +3,7 @@
 import { expect } from "@playwright/test";
 import { expectAccessible, findings, isSerious } from "./support/accessibility.ts";
 import { test } from "./support/browser.ts";
-import { button, openLogin } from "./support/steps.ts";
+import { button, createAccount, openCode, openLogin } from "./support/steps.ts";
 
 test("axe passes the first screens, and reports faults planted in one", async ({ page }) => {
   await page.clock.setFixedTime(Date.now());
@@ -12,10 +12,22 @@ test("axe passes the first screens, and reports faults planted in one", async ({
   await openLogin(page);
   await button(page, "创建账号").waitFor();
   await expectAccessible(page, "first-account");
+  await createAccount(page);
+  await openCode(page);
+  await page.getByRole("button", { name: "账号：" }).click();
+  await expect(page.getByRole("menu")).toBeFocused();
+  await expectAccessible(page, "menu");
 
-  await page.getByRole("heading", { level: 1 }).evaluate((heading) => {
-    heading.insertAdjacentHTML(
-      "afterend",
+  await test.step("the focus guards, which axe is told to skip, never keep the focus", async () => {
+    await expect(page.locator("[data-base-ui-focus-guard]").first()).toBeAttached();
+    await page.keyboard.press("Tab");
+    await page.getByRole("menu").waitFor({ state: "hidden" });
+    await expect(page.locator("[data-base-ui-focus-guard]:focus")).toHaveCount(0);
+  });
+
+  await page.getByRole("main").evaluate((main) => {
+    main.insertAdjacentHTML(
+      "afterbegin",
       `<button id="nameless"></button><p id="pale">太浅的字</p><p id="fading">正在出现的字</p>`,
     );
     document.getElementById("pale")?.style.setProperty("color", "#ccc");

@@ -51,8 +51,7 @@ const test = base.extend<Fixtures>({
 });
 
 const cardsOf = (page: Page) => page.getByRole("list", { name: "学习项目" }).getByRole("link");
-const titlesOf = (page: Page) =>
-  cardsOf(page).evaluateAll((all) => all.map((card) => card.ariaLabel));
+const titlesOf = (page: Page) => cardsOf(page).getByRole("heading").allTextContents();
 const widthsOf = (images: Locator) =>
   images.evaluateAll((all: HTMLImageElement[]) => all.map((image) => image.naturalWidth));
 const toasts = (page: Page) => page.getByRole("region", { name: "通知" });
@@ -145,7 +144,7 @@ test("projects are paged, searched and filtered, and the way back keeps the plac
   await test.step("coming back finds the same card", async () => {
     await openLesson(page, "单片机练习 1");
     await page.getByRole("link", { name: "返回项目列表" }).click();
-    const card = page.getByRole("link", { name: "单片机练习 1", exact: true });
+    const card = page.getByRole("link", { name: /^单片机练习 1 / });
     await expect(card).toBeFocused();
     await expect(card).toBeInViewport();
   });

@@ -50,7 +50,7 @@ export async function openLearning(ui: Scope): Promise<void> {
 
 export async function openLesson(ui: Scope, title: string): Promise<void> {
   const cards = ui.getByRole("list", { name: "学习项目" });
-  await cards.getByRole("link", { name: title, exact: true }).click();
+  await cards.getByRole("heading", { name: title, exact: true }).click();
   await downloadPanel(ui).waitFor();
 }
 

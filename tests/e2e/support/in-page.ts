@@ -101,7 +101,9 @@ export async function runAxe(): Promise<{ found: Finding[]; moved: boolean }> {
   for (const type of ["transitionrun", "animationstart"]) {
     addEventListener(type, () => (moved = true), { signal: watching.signal });
   }
-  const { violations } = await window.axe.run(document, {
+  // Base UI's guards around a popup pass the focus on at once, from a listener that axe cannot see.
+  const context = { exclude: "[data-base-ui-focus-guard]" };
+  const { violations } = await window.axe.run(context, {
     resultTypes: ["violations"],
     // A frame only ever holds a user's own work.
     iframes: false,

@@ -63,7 +63,7 @@ function Link({ href = "", id, children }: ComponentProps<"a">): ReactNode {
       title={inside ? undefined : href}
       rel="noreferrer"
       draggable={false}
-      className="link"
+      className="link underline"
       onClick={onClick}
       onAuxClick={onClick}
     >

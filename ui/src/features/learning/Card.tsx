@@ -17,8 +17,6 @@ export function Card({ card, href, ref, onOpen }: CardProps): ReactNode {
       <Link
         ref={ref}
         href={href}
-        aria-label={card.title}
-        aria-description={card.summary}
         draggable={false}
         className="group flex h-full flex-col rounded-2xl border bg-canvas p-1.5 shadow-control transition-[translate,box-shadow,border-color] duration-200 hover:border-brand-pale hover:shadow-raised motion-safe:hover:-translate-y-0.5"
         onClick={onOpen}

@@ -38,7 +38,7 @@ function startLearning(path: string, handlers: Handlers = {}): FakeHost {
 
 test("an address with an unknown level still finds projects", async () => {
   const host = startLearning("?level=expert&tag=C%2B%2B");
-  await screen.findByRole("link", { name: "小灯" });
+  await screen.findByRole("link", { name: /^小灯/ });
   expect(host.calls("learning.search")).toEqual([
     { query: "", level: null, tag: "C++", cursor: "" },
   ]);
@@ -52,7 +52,7 @@ test("the catalog comes back with the server", async () => {
   const offline = { code: "unreachable", message: "连不上服务器。", detail: null } as const;
   host.emit("account.session", { ...signedIn("小明"), offline });
   host.emit("account.session", signedIn("小明"));
-  await screen.findByRole("link", { name: "小灯" });
+  await screen.findByRole("link", { name: /^小灯/ });
 });
 
 test("progress goes on past the declared size", async () => {
