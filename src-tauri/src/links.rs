@@ -11,9 +11,9 @@ pub fn start(app: &AppHandle, link: Option<String>) {
     app.deep_link().on_open_url(move |event| open(&opening, event.urls().into_iter().map(String::from)));
 }
 
-/// Has the system open links with this program. On macOS the bundle says so. Blocks.
+/// Has the system open links with this program. A package has told it already, as every Mac app has. Blocks.
 pub fn register(app: &AppHandle) {
-    if !cfg!(target_os = "macos")
+    if tauri::utils::platform::bundle_type().is_none()
         && let Err(cause) = app.deep_link().register(LINK_SCHEME)
     {
         tracing::info!(%cause, "links will not open the app");

@@ -63,8 +63,8 @@ describe("Canvas", { concurrency: 4, timeout: 300_000 }, () => {
 
     await app.host.stop("SIGKILL");
     await app.open();
+    await eventually(() => app.bridge.call("app.work", null)).toEqual(["正在生成作品"]);
     await workspace.watch();
-    assert.deepEqual(await app.bridge.call("app.work", null), ["正在生成作品"]);
     release();
     await expectOneVideo(app, vendor, workspace);
   });

@@ -85,9 +85,9 @@ test("its dialog reaches the user, and its command runs without the model", asyn
   const question = await nextRequest(chat);
   assert.ok(question.kind === "select");
   assert.match(question.title, /百宝箱.*选一种颜色/);
-  assert.deepEqual([question.options, question.freeText], [["红", "蓝"], false]);
-  await chat.answer(question, { text: "蓝" });
-  assert.equal((await seeThrough(chat, id)).calls[0]?.text, "蓝");
+  assert.deepEqual(question.options, ["红", "蓝"]);
+  await chat.answer(question, { text: "青" });
+  assert.equal((await seeThrough(chat, id)).calls[0]?.text, "青");
 
   const before = (await chat.model.requests()).length;
   const command = await chat.send("/greet 小红");

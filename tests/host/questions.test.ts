@@ -20,8 +20,7 @@ function check(question: object, answer: Parameters<Chat["answer"]>[1], heard: s
     const chat = await app.chat({ permission: "plan" });
     const id = await chat.begin("问吧", use(ask(question)), say("完"));
     const request = await chat.question();
-    const choice = question === SELECT && { freeText: true };
-    assert.deepEqual(request, { id: request.id, ...question, ...choice });
+    assert.deepEqual(request, { id: request.id, ...question });
     await chat.answer(request, answer);
     assert.deepEqual(
       [await chat.linesAfter(id), (await lastSent(chat.model)).at(-1)],

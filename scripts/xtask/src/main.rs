@@ -31,7 +31,7 @@ usage: cargo xtask TASK
   package                  write this system's installer and the server's archive to release/
   verify-package [NAME]    package, install the .deb, and test it as an ordinary user
   check-targets            lint the Windows and macOS code
-  bindings                 regenerate ui/src/host/bindings.ts";
+  bindings                 regenerate the interface's and the console's TypeScript types";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

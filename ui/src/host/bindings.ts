@@ -35,8 +35,6 @@ export type Answer = { "type": "allow" } | { "type": "allowAlways" } | { "type":
 export type Answering = { requestId: Id, answer: Answer, projectId: Id, conversationId: Id, };
 
 export type AppInfo = { version: string, 
-/** The modules in this build. */
-modules: Array<Module>, 
 /** False in a browser, where paths are typed instead of picked. */
 dialogs: boolean, system: string, packaged: boolean, };
 
@@ -927,9 +925,7 @@ saved: SafeMode | null, };
 export type RenderingMode = "hardware" | "software" | "browser";
 
 /** Something that the run waits for the user to answer. */
-export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, remembers: Remembered, } | { "kind": "select", title: string, options: Array<string>, 
-/** Whether the user may write an answer of their own. */
-freeText: boolean, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, } | { "kind": "confirmation" } & Confirmation);
+export type Request = { id: Id, } & ({ "kind": "approval", title: string, subject: string, preview: string, reason: string | null, canRemember: boolean, remembers: Remembered, } | { "kind": "select", title: string, options: Array<string>, } | { "kind": "confirm", title: string, } | { "kind": "input", title: string, initial: string, } | { "kind": "editor", title: string, initial: string, } | { "kind": "confirmation" } & Confirmation);
 
 export type Restore = { path: string, 
 /** `null` restores without the keys. */

@@ -52,7 +52,8 @@ fn conda_libraries(prefix: &Path, to: &Path) -> Result<Vec<Component>> {
         if let Ok(inside) = found.strip_prefix(&prefix) {
             let library = to.join("lib").join(name);
             copy(&found, &library)?;
-            Command::new("strip").arg("--strip-unneeded").arg(library).run()?;
+            Command::new("strip").arg("--strip-unneeded").arg(&library).run()?;
+            fs::write(&library, relocated(fs::read(&library)?, prefix.as_os_str().as_encoded_bytes()))?;
             shipped.push(inside.to_string_lossy().into_owned());
         }
     }
@@ -75,6 +76,20 @@ fn conda_libraries(prefix: &Path, to: &Path) -> Result<Vec<Component>> {
         }
     }
     Ok(components)
+}
+
+/// conda writes its own folder into OpenSSL, which would look there for its settings and for the certificates that
+/// the system trusts. This puts `/etc` in its place, and pads each such C string to its old length.
+fn relocated(mut library: Vec<u8>, prefix: &[u8]) -> Vec<u8> {
+    const SYSTEM: &[u8] = b"/etc";
+    for text in library.split_mut(|byte| *byte == 0) {
+        while let Some(at) = text.windows(prefix.len()).position(|window| window == prefix) {
+            let mut moved = [&text[..at], SYSTEM, &text[at + prefix.len()..]].concat();
+            moved.resize(text.len(), 0);
+            text.copy_from_slice(&moved);
+        }
+    }
+    library
 }
 
 /// For Windows, which comes with neither.
@@ -107,4 +122,13 @@ pub fn python_and_uv(stage: &Path) -> Result<String> {
     // uv's archive has no licence file. The second of its two is the one that Makelore has.
     let uv = Component::with_text(format!("uv {UV}"), "MIT OR Apache-2.0", &shell::root().join("LICENSE"));
     Ok(notices(vec![Component::in_folder("Python", "PSF-2.0", &python), uv]))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_mention_of_the_build_folder_moves_and_nothing_shifts() {
+        let moved = super::relocated(b"a\0/build/ssl\0/build:/build/b\0c".into(), b"/build");
+        assert_eq!(moved, b"a\0/etc/ssl\0\0\0/etc:/etc/b\0\0\0\0\0c");
+    }
 }

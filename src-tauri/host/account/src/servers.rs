@@ -127,8 +127,7 @@ impl Servers {
                 Err(error) => details.push(error.detail.unwrap_or(error.message)),
             }
         }
-        let message =
-            "在这个地址没有找到 Works Square 服务器。请向老师确认地址和端口，并检查网络和代理设置。";
+        let message = "在这个地址没有找到 Makelore 的服务器。请向老师确认地址和端口，并检查网络和代理设置。";
         Err(Error::new(ErrorCode::Unreachable, message).detail(details.join("\n")))
     }
 

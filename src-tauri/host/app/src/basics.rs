@@ -7,7 +7,7 @@ use makelore_kernel::bridge::Api;
 use makelore_kernel::desktop;
 use makelore_kernel::lease::Presence;
 use makelore_kernel::vault::{KeyStorage, Vault};
-use makelore_kernel::{Error, Kernel, Module, Result, blocking, fs};
+use makelore_kernel::{Error, Kernel, Result, blocking, fs};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::Url;
@@ -15,8 +15,6 @@ use url::Url;
 #[derive(Serialize, TS)]
 struct AppInfo {
     version: &'static str,
-    /// The modules in this build.
-    modules: Vec<Module>,
     /// False in a browser, where paths are typed instead of picked.
     dialogs: bool,
     system: String,
@@ -60,7 +58,6 @@ impl Basics {
     async fn info(self: Arc<Self>, (): ()) -> Result<AppInfo> {
         Ok(AppInfo {
             version: env!("CARGO_PKG_VERSION"),
-            modules: Module::ALL.into(),
             dialogs: self.kernel.desktop.is_some(),
             system: blocking(makelore_device::system_name).await,
             packaged: self.packaged,

@@ -120,8 +120,7 @@ impl Follower {
             self.events = None;
         }
         (self.cursor, self.must_read, self.failures) = (workspace.cursor, false, 0);
-        workspace.runs.iter().for_each(|run| self.canvas.see_run_through(&self.id, run));
-        workspace.tasks.iter().for_each(|task| self.canvas.see_task_through(&self.id, task));
+        self.canvas.see_all_through(&self.id, &workspace);
         Ok(CanvasEvent::Workspace { workspace })
     }
 

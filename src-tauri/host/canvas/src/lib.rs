@@ -7,7 +7,7 @@ mod following;
 mod underway;
 
 use std::collections::HashSet;
-
+use std::sync::Arc;
 use std::time::Duration;
 
 use makelore_kernel::account::AccountScope;
@@ -42,6 +42,10 @@ impl Feature for Canvas {
             underway: Mutex::default(),
             watched: Mutex::default(),
         })
+    }
+
+    fn begin(self: &Arc<Self>) {
+        self.resume();
     }
 }
 

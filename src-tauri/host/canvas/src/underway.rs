@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use makelore_kernel::lease::Kind;
 use makelore_kernel::{Id, Module, Result};
-use works_wire::canvas::{Medium, Run, RunStatus, Task, TaskStatus};
+use works_wire::canvas::{Medium, Run, RunStatus, Task, TaskStatus, Workspace};
 
 use crate::{Canvas, may_pass};
 
@@ -22,6 +22,34 @@ pub struct Work {
 }
 
 impl Canvas {
+    /// After a restart the embedded server carries on, whether or not Canvas is opened. A school's needs nothing of us.
+    pub(crate) fn resume(self: &Arc<Self>) {
+        if self.scope.works.0.address().is_some() {
+            return;
+        }
+        let canvas = self.clone();
+        self.kernel.leases.acquire(Module::Canvas, Kind::Service, "查找没有生成完的作品").run(async move {
+            if let Some(Err(error)) = canvas.closed.run_until_cancelled(canvas.find_open_work()).await {
+                tracing::warn!(%error, "cannot look for open work");
+            }
+        });
+    }
+
+    async fn find_open_work(self: &Arc<Self>) -> Result<()> {
+        let works = &self.scope.works;
+        for busy in works.call(|client| async move { client.busy_workspaces().await }).await? {
+            let id = busy.id.as_str();
+            let workspace = works.call(|client| async move { client.workspace(id).await }).await?;
+            self.see_all_through(&busy.id.try_into()?, &workspace);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn see_all_through(self: &Arc<Self>, id: &Id, workspace: &Workspace) {
+        workspace.runs.iter().for_each(|run| self.see_run_through(id, run));
+        workspace.tasks.iter().for_each(|task| self.see_task_through(id, task));
+    }
+
     pub(crate) fn see_run_through(self: &Arc<Self>, workspace_id: &Id, run: &Run) {
         if run.status == RunStatus::Running {
             self.see_through(workspace_id, &run.id, false);

@@ -109,6 +109,8 @@ impl Startup {
     pub(crate) fn rendering(&self) -> Rendering {
         let mode = match (self.has_window, self.safe_mode) {
             (false, _) => RenderingMode::Browser,
+            // Its web view has no other way to draw.
+            (true, _) if cfg!(target_os = "macos") => RenderingMode::Hardware,
             (true, None) if !self.lacks_graphics_card => RenderingMode::Hardware,
             (true, _) => RenderingMode::Software,
         };

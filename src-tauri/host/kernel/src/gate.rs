@@ -24,6 +24,9 @@ pub trait Feature: Send + Sync + Sized + 'static {
         closed: CancellationToken,
     ) -> impl Future<Output = Result<Self>> + Send;
 
+    /// Once it is open, for background work that needs the whole feature.
+    fn begin(self: &Arc<Self>) {}
+
     /// Waits for what `closed` has stopped, where that has something to store.
     fn finish(&self) -> impl Future<Output = ()> + Send {
         std::future::ready(())
@@ -83,8 +86,9 @@ impl<T: Feature> AccountObserver for Gate<T> {
             }
             self.close(is_open).await;
             let closed = self.current.lock().closed.clone();
-            let state = T::open(&self.setup, scope, closed).await;
-            self.current.lock().state = state.map(Arc::new);
+            let state = T::open(&self.setup, scope, closed).await.map(Arc::new);
+            state.iter().filter(|_| is_open).for_each(T::begin);
+            self.current.lock().state = state;
         }
         .boxed()
     }

@@ -69,12 +69,7 @@ impl Tools {
         async move {
             let title = self.signed(&extension, &ask.title);
             let value = match ask.titled(title).into_question() {
-                Ok(mut question) => {
-                    if let Question::Select { free_text, .. } = &mut question {
-                        *free_text = false;
-                    }
-                    value_of(self.consent.ask_in_line("", question.clone()).await, &question)
-                }
+                Ok(question) => value_of(self.consent.ask_in_line("", question.clone()).await, &question),
                 Err(_) => Value::Null,
             };
             Command::DialogResult { dialog_id, value }
@@ -83,13 +78,15 @@ impl Tools {
     }
 }
 
-/// An extension gets only what its dialog can give, and otherwise hears that it was cancelled.
+/// An extension gets only the type that its dialog gives, and otherwise hears that it was cancelled.
 fn value_of(answer: Answer, question: &Question) -> Value {
     match (question, answer) {
         (Question::Confirm { .. }, Answer::Allow | Answer::AllowAlways) => true.into(),
         (Question::Confirm { .. }, Answer::Deny) => false.into(),
-        (Question::Select { options, .. }, Answer::Text { text }) if options.contains(&text) => text.into(),
-        (Question::Input { .. } | Question::Editor { .. }, Answer::Text { text }) => text.into(),
+        (
+            Question::Select { .. } | Question::Input { .. } | Question::Editor { .. },
+            Answer::Text { text },
+        ) => text.into(),
         _ => Value::Null,
     }
 }

@@ -81,11 +81,10 @@ pub enum Question {
         can_remember: bool,
         remembers: Remembered,
     },
+    /// The user may also write an answer of their own.
     Select {
         title: String,
         options: Vec<String>,
-        /// Whether the user may write an answer of their own.
-        free_text: bool,
     },
     Confirm {
         title: String,

@@ -35,7 +35,7 @@ impl Ask {
             Kind::Select if options.is_empty() => {
                 return Err(Error::invalid("select 需要 options。请给出选项，或改用 input。"));
             }
-            Kind::Select => Question::Select { title, options, free_text: true },
+            Kind::Select => Question::Select { title, options },
             Kind::Confirm => Question::Confirm { title },
             Kind::Input => Question::Input { title, initial },
             Kind::Editor => Question::Editor { title, initial },

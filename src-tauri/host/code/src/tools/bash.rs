@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use makelore_kernel::lease::{Kind, Lease};
+use makelore_kernel::shell::advice_for_models;
 use makelore_kernel::{Error, ErrorCode, Kernel, Module, Result, blocking};
 use tokio::process::Command;
 use tokio::time::{Instant, sleep_until};
@@ -34,10 +35,10 @@ pub async fn run(
     show: impl Fn(String),
 ) -> Result<Finished> {
     let failed = |cause| Error::new(ErrorCode::Unavailable, format!("命令无法启动：{cause}"));
-    let mut tree = kernel
-        .processes
-        .spawn(command, kernel.leases.acquire(Module::Code, Kind::Work, "智能体正在运行命令"))
-        .map_err(failed)?;
+    // Not the tree's own, since a server that it leaves behind is no work to wait for.
+    let _working = kernel.leases.acquire(Module::Code, Kind::Work, "智能体正在运行命令");
+    let lease = kernel.leases.acquire(Module::Code, Kind::Service, "命令的进程");
+    let mut tree = kernel.processes.spawn(command, lease).map_err(failed)?;
     let (stdout, stderr) =
         tree.take_stdout().zip(tree.take_stderr()).ok_or_else(|| Error::internal("no pipes"))?;
     // Bash merges them itself. PowerShell does not, and would wait for ever on one that nobody reads.
@@ -75,8 +76,9 @@ pub async fn run(
         Some(Some(code)) => failure(format!("命令失败，退出码 {code}。")),
         Some(None) => failure("命令被系统终止了。".into()),
         None => failure(format!(
-            "命令超过 {} 秒，已被终止。不会自己结束的程序请在末尾加 & 放到后台。",
-            timeout.as_secs_f64()
+            "命令超过 {} 秒，已被终止。不会自己结束的程序请{}放到后台。",
+            timeout.as_secs_f64(),
+            if advice_for_models().is_some() { "用 Start-Process " } else { "在末尾加 & " }
         )),
     };
     let survivors = blocking(move || (status.is_some() && tree.is_alive()).then_some(tree)).await;

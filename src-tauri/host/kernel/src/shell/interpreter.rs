@@ -9,13 +9,17 @@ use tokio::process::Command;
 use crate::{Error, ErrorCode, Result};
 
 /// The script comes in a variable, since quotes do not survive PowerShell's command line, and virus scanners
-/// distrust `-EncodedCommand`. `Out-Default` prints a table before `exit` can cut it off.
+/// distrust `-EncodedCommand`. It is parsed alone first, so that a syntax error quotes only its own lines. Its
+/// output has a pipeline of its own, which prints a wide table whole, even before an `exit`.
 const LAUNCHER: &str = "$ProgressPreference = 'SilentlyContinue'; \
     $OutputEncoding = [Text.UTF8Encoding]::new($false); try { [Console]::OutputEncoding = $OutputEncoding } catch {}; \
-    $makeloreScript = $env:MAKELORE_SCRIPT + [char]10 + '$makeloreWorked = $?'; \
-    $env:MAKELORE_SCRIPT = $null; $makeloreWorked = $true; \
-    try { . ([scriptblock]::Create($makeloreScript)) | Out-Default } \
-    catch { [Console]::Error.WriteLine($_.ToString()); exit 1 }; \
+    $makeloreScript = $env:MAKELORE_SCRIPT; $env:MAKELORE_SCRIPT = $null; $makeloreWorked = $true; \
+    $makeloreOut = { Out-String -Stream -Width 500 | ForEach-Object { [Console]::Out.WriteLine($_.TrimEnd()) } }\
+    .GetSteppablePipeline(); $makeloreOut.Begin($true); \
+    try { $null = [scriptblock]::Create($makeloreScript); \
+    . ([scriptblock]::Create($makeloreScript + [char]10 + '$makeloreWorked = $?')) \
+    | ForEach-Object { $makeloreOut.Process($_) } } \
+    catch { [Console]::Error.WriteLine($_.ToString()); exit 1 } finally { $makeloreOut.End() }; \
     if ($makeloreWorked) { exit 0 } elseif ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 }";
 
 const ADVICE: &str = "这台电脑没有 bash：bash 工具的命令由 PowerShell 运行，请用 Windows PowerShell 5.1 的语法。\
@@ -70,7 +74,9 @@ impl Interpreter {
                     "-Command",
                     LAUNCHER,
                 ])
-                .env("MAKELORE_SCRIPT", script),
+                .env("MAKELORE_SCRIPT", script)
+                // The launcher reads what programs print as UTF-8.
+                .env("PYTHONIOENCODING", "utf-8"),
         };
     }
 }

@@ -39,17 +39,29 @@ pub fn routes() -> OpenApiRouter<Server> {
         .routes(routes!(edit_form))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Listing {
+    /// Only those with a run or a task that has not ended.
+    #[serde(default)]
+    busy: bool,
+}
+
 /// The caller's own, most recently updated first.
-#[utoipa::path(get, path = "/api/canvas/workspaces", security(("accessToken" = [])), responses(
+#[utoipa::path(get, path = "/api/canvas/workspaces", security(("accessToken" = [])), params(Listing), responses(
     (status = OK, body = Vec<WorkspaceSummary>), (status = "4XX", body = Problem),
 ))]
 async fn list_workspaces(
     State(server): State<Server>,
     caller: Caller,
+    InQuery(Listing { busy }): InQuery<Listing>,
 ) -> Result<Json<Vec<WorkspaceSummary>>> {
     caller.require(Module::Canvas)?;
-    let select = "SELECT id, name, updated_at FROM canvas_workspaces WHERE user_id = $1 AND is_deleted = 0 ORDER BY updated_at DESC, id";
-    let found = sqlx::query_as(select).bind(&caller.me.id).fetch_all(&server.pool).await?;
+    let select = "SELECT id, name, updated_at FROM canvas_workspaces WHERE user_id = $1 AND is_deleted = 0
+                  AND ($2 = 0 OR id IN (SELECT workspace_id FROM canvas_records WHERE held_until IS NOT NULL))
+                  ORDER BY updated_at DESC, id";
+    let found =
+        sqlx::query_as(select).bind(&caller.me.id).bind(i64::from(busy)).fetch_all(&server.pool).await?;
     Ok(Json(
         found.into_iter().map(|(id, name, updated_at)| WorkspaceSummary { id, name, updated_at }).collect(),
     ))

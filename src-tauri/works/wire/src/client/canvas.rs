@@ -21,6 +21,11 @@ impl Client {
         read(self.request(Method::GET, "canvas/workspaces")).await
     }
 
+    /// Those with a run or a task that has not ended.
+    pub async fn busy_workspaces(&self) -> Result<Vec<WorkspaceSummary>> {
+        read(self.request(Method::GET, "canvas/workspaces?busy=true")).await
+    }
+
     pub async fn workspace(&self, id: &str) -> Result<Workspace> {
         read(self.in_workspace(Method::GET, id, "")).await
     }

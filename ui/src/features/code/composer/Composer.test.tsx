@@ -59,7 +59,7 @@ test("an e-mail address offers no files", async () => {
 });
 
 test.each<Request>([
-  { id: "r", kind: "select", title: "颜色？", options: ["红"], freeText: true },
+  { id: "r", kind: "select", title: "颜色？", options: ["红"] },
   { id: "r", kind: "input", title: "名字？", initial: "" },
   { id: "r", kind: "editor", title: "文案？", initial: "" },
 ])("the Enter that ends a composition does not answer $kind", async (request) => {

@@ -27,8 +27,7 @@ export function Question({
 }: RequestProps<"select" | "confirm" | "input" | "editor">): ReactNode {
   const { kind, title } = request;
   const [text, setText] = useState("initial" in request ? (request.initial ?? "") : "");
-  // An extension takes only one of its own options.
-  const typed = request.kind === "select" ? request.freeText : kind !== "confirm";
+  const typed = kind !== "confirm";
   const empty = text.trim() === "";
   const submit = () => empty || onAnswer({ type: "text", text });
   const field = { "aria-label": "回答", value: text, onValueChange: setText };
