@@ -77,7 +77,6 @@ test("before a login only the launcher works, and only one first account is made
   const { system, ...info } = await bridge.call("app.info", null);
   assert.deepEqual(info, {
     version: "2.0.0",
-    modules: ["code", "canvas", "robot", "learning"],
     dialogs: false,
     packaged: false,
   });

@@ -7,7 +7,6 @@ import { arrivesAt, press, signedOut, start } from "./test-app";
 const LINK = "makelore://robot?agent=a1";
 const info: AppInfo = {
   version: "2.0.0",
-  modules: ["robot"],
   dialogs: false,
   system: "Linux",
   packaged: true,

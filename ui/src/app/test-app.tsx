@@ -43,7 +43,6 @@ export function start(
     {
       "app.info": () => ({
         version: "2.0.0",
-        modules: ["code"],
         dialogs: false,
         system: "Linux",
         packaged: true,

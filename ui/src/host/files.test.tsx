@@ -7,7 +7,6 @@ import { type Drag, watchWindowDrags } from "./drags";
 
 const info = (dialogs: boolean) => () => ({
   version: "2",
-  modules: [],
   dialogs,
   system: "",
   packaged: false,

@@ -16,7 +16,6 @@ function startCanvas(handlers: Handlers): FakeHost {
   return start("#/canvas", signedIn("小明"), {
     "app.info": () => ({
       version: "2.0.0",
-      modules: ["canvas"],
       dialogs: false,
       system: "Linux",
       packaged: true,

@@ -24,7 +24,6 @@ function startLearning(path: string, handlers: Handlers = {}): FakeHost {
   const all: Handlers = {
     "app.info": () => ({
       version: "2.0.0",
-      modules: ["learning"],
       dialogs: true,
       system: "Linux",
       packaged: true,

@@ -14,7 +14,6 @@ import { Settings } from "./Settings";
 
 const info: AppInfo = {
   version: "2.0.0",
-  modules: ["code"],
   dialogs: true,
   system: "Debian GNU/Linux 12 x86_64",
   packaged: true,

@@ -35,7 +35,7 @@ function openViewer(asset: Asset, handlers: Handlers = {}, actions = idle, modul
   const host = fakeHost(
     {
       "canvas.asset": bytes,
-      "app.info": () => ({ modules: ["code", "canvas"], dialogs: true }) as AppInfo,
+      "app.info": () => ({ dialogs: true }) as AppInfo,
       ...handlers,
     },
     { "account.session": signedIn("xiaoming", { modules }) },
