@@ -143,6 +143,6 @@ test("a preset is downloaded, and updates are uploaded, published and withdrawn"
     await logIn(page, { name: first.username, password: first.password });
     await desk.open("客户端");
     await button(page, "下载预设文件").waitFor();
-    await expect(button(page, "上传安装包")).toBeHidden();
+    await button(page, "上传安装包").waitFor({ state: "hidden" });
   });
 });
