@@ -141,7 +141,7 @@ test("a project goes from a teacher's ZIP to a pupil's Code", async ({
     await joinSchool(page, school);
     await openLearning(page);
     const card = page.getByRole("list", { name: "学习项目" }).getByRole("link").first();
-    await expect(card).toHaveAccessibleName(TITLE);
+    await expect(card.getByRole("heading")).toHaveText(TITLE);
     for (const text of [SUMMARY, "进阶", "AI 课"]) await expect(card).toContainText(text);
     await expectLoaded(card.locator("img"));
     await app.screenshot("catalog");
@@ -195,7 +195,7 @@ test("an upload is refused, cancelled, cut off and tried again", async ({ desk, 
     await refused(web, /不是完整的 ZIP/);
     await desk.screenshot("upload-refused");
     await choose(web, "太大.zip", packed(TITLE, { "录像.bin": randomBytes(5 << 20) }));
-    await refused(web, /超过了( 4 MB|服务器的上限)/);
+    await refused(web, /超过了 4 MB/);
   });
 
   await test.step("it shows progress, and cancelling adds nothing", async () => {

@@ -3,7 +3,7 @@
 import { describe } from "../../errors";
 import type { HostError } from "../../host";
 import { newId } from "../../services";
-import type { Refresh, Ticket, Tokens } from "../contract";
+import type { Refresh, ServerInfo, Ticket, Tokens } from "../contract";
 import { type Sent, upload } from "./upload";
 
 const STORAGE_KEY = "works-square.session";
@@ -110,6 +110,11 @@ export class Client {
   async json<Reply = void>(path: string, request: Request = {}): Promise<Reply> {
     const response = await this.#authorized(path, request);
     return response.status === 204 ? (undefined as Reply) : response.json().catch(lost);
+  }
+
+  /** What the server tells anyone. */
+  async about(): Promise<ServerInfo> {
+    return (await this.#send("server", {})).json().catch(lost);
   }
 
   async blob(path: string, request: Request = {}): Promise<Blob> {

@@ -32,6 +32,8 @@ async function sendFile<Reply>(path: string, request: Request): Promise<Reply> {
   return client.json<Reply>(path, request);
 }
 
+export const aboutQuery = { queryKey: ["about"], queryFn: () => client.about() };
+
 export const api = {
   me: () => get<Wire.Me>("auth/me"),
   changePassword: (current: string, password: string) =>

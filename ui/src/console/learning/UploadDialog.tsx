@@ -1,13 +1,12 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { toHostError } from "../../errors";
-import { learningApi, type Sending } from "../client";
+import { aboutQuery, learningApi, type Sending } from "../client";
 import type { LessonRecord } from "../contract";
 import { FileDialog } from "../parts/FileDialog";
 import { refusal } from "../parts/files";
 
-const BROKE_OFF =
-  "上传中断了。请检查网络后重试；如果文件很大，也可能是超过了服务器的上限，请问问管理员。";
+const BROKE_OFF = "上传中断了。请检查网络后重试；如果总是这样，请问问管理员。";
 
 /** Saves sending gigabytes of something else. The server checks the rest. */
 async function checkSignature(file: File): Promise<void> {
@@ -22,6 +21,17 @@ async function checkSignature(file: File): Promise<void> {
   );
 }
 
+function describeLimit(megabytes: number): string {
+  return megabytes % 1024 === 0 ? `${megabytes / 1024} GB` : `${megabytes} MB`;
+}
+
+function checkSize(file: File, megabytes: number): void {
+  if (file.size <= megabytes * 1024 ** 2) return;
+  throw refusal(
+    `“${file.name}”超过了 ${describeLimit(megabytes)}。请去掉不需要的文件，或请管理员调高服务器的上限。`,
+  );
+}
+
 type UploadDialogProps = {
   /** The project whose archive it replaces. Without one, it makes a draft. */
   replacing?: LessonRecord;
@@ -31,9 +41,12 @@ type UploadDialogProps = {
 
 export function UploadDialog({ replacing, onUploaded, onClose }: UploadDialogProps): ReactNode {
   const queries = useQueryClient();
+  const limit = useQuery(aboutQuery).data?.learningUploadMb;
+  const most = limit === undefined ? "" : `最大 ${describeLimit(limit)}。`;
 
   async function send(file: File, how: Sending, id: string): Promise<LessonRecord> {
     await checkSignature(file);
+    checkSize(file, (await queries.fetchQuery(aboutQuery)).learningUploadMb);
     const record = await learningApi.upload(replacing?.id ?? id, file, how).catch((thrown) => {
       const error = toHostError(thrown);
       throw error.code === "unreachable" ? { ...error, message: BROKE_OFF } : error;
@@ -55,8 +68,8 @@ export function UploadDialog({ replacing, onUploaded, onClose }: UploadDialogPro
         accept: ".zip",
         invitation: "把项目的 ZIP 拖到这里",
         hint: replacing
-          ? "标题、简介、封面和项目说明都保持原样。"
-          : "里面的 README.md 会成为项目说明，“封面.jpg”或“cover.png”会成为封面。没有也可以，稍后再补。",
+          ? `${most}标题、简介、封面和项目说明都保持原样。`
+          : `${most}里面的 README.md 会成为项目说明，“封面.jpg”会成为封面；没有也可以，稍后再补。`,
       }}
       checking="正在检查 ZIP"
       send={send}

@@ -13,6 +13,7 @@ import {
 } from "../../design";
 import type { HostError } from "../../host";
 import { client } from "../client";
+import { NoAdministrator } from "./NoAdministrator";
 
 export function SignIn({ refusal }: { refusal: HostError | null }): ReactNode {
   const fields = useFields({ username: "", password: "" }, ({ username, password }) => ({
@@ -33,6 +34,7 @@ export function SignIn({ refusal }: { refusal: HostError | null }): ReactNode {
             className="mt-6"
             onSubmit={() => !signIn.isPending && fields.check() && signIn.mutate()}
           >
+            <NoAdministrator />
             {client.expired && signIn.isIdle && <Notice>登录已经失效了。请重新登录。</Notice>}
             <Field label="用户名" error={fields.problems.username}>
               <TextInput autoFocus autoComplete="username" {...fields.bind("username")} />
