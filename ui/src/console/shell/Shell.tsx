@@ -17,6 +17,10 @@ import { roleNames } from "../people/names";
 import { pages } from "./pages";
 import { useSchool } from "./school";
 
+/** On a 720-pixel screen a browser leaves the page about 600, so the rows close up to fit. */
+const groupStyle =
+  "flex flex-col gap-px not-first:border-t py-1.5 first:pt-0 empty:hidden [@media(height<44rem)]:py-1 [@media(height<44rem)]:*:h-7";
+
 function Account(): ReactNode {
   const { me } = useSchool();
   const [changing, setChanging] = useState(false);
@@ -61,8 +65,11 @@ function Account(): ReactNode {
 export function Shell(): ReactNode {
   const { isAdmin, tenant } = useSchool();
   const [path] = useLocation();
-  const allowed = pages.filter((page) => isAdmin || !page.adminOnly);
-  const current = allowed.find((page) => page.path === path);
+  const groups = Object.entries(pages).map(([name, all]) => ({
+    name,
+    allowed: all.filter((page) => isAdmin || !page.adminOnly),
+  }));
+  const current = groups.flatMap(({ allowed }) => allowed).find((page) => page.path === path);
 
   return (
     <div className="flex h-full min-w-4xl">
@@ -74,14 +81,18 @@ export function Shell(): ReactNode {
             <p className="text-ink-muted text-xs">Works Square 管理台</p>
           </div>
         </div>
-        <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto px-2 pb-2">
-          {allowed.map(({ path, title, icon: Icon }) => (
-            <NavRow key={path} href={path}>
-              <span className={iconSlotStyle}>
-                <Icon />
-              </span>
-              {title}
-            </NavRow>
+        <div className="min-h-0 flex-1 overflow-y-auto px-2">
+          {groups.map(({ name, allowed }) => (
+            <div key={name} className={groupStyle}>
+              {allowed.map(({ path, title, icon: Icon }) => (
+                <NavRow key={path} href={path}>
+                  <span className={iconSlotStyle}>
+                    <Icon />
+                  </span>
+                  {title}
+                </NavRow>
+              ))}
+            </div>
           ))}
         </div>
         <div className="border-t p-2">
