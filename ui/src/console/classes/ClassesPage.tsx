@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { KeyRound, Pencil, Plus, School, Trash2, Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
@@ -13,7 +14,7 @@ import { RecordItems, useScope } from "../parts/scope";
 import { actionsColumn, Cell, RowButton, RowMenu, Table } from "../parts/Table";
 import { type Question, useConfirm } from "../parts/useConfirm";
 import { resetClass } from "../passwords/reset";
-import { useSchool } from "../shell/school";
+import { classesQuery, useSchool } from "../shell/school";
 import { ClassDialog } from "./ClassDialog";
 
 type ClassRowProps = {
@@ -83,6 +84,8 @@ function ClassRow({ department, onEdit, ask }: ClassRowProps): ReactNode {
 
 export function ClassesPage(): ReactNode {
   const { isAdmin, tenant, classes } = useSchool();
+  // They were read at sign-in, and have used points since. A new reader has them read again.
+  useQuery(classesQuery);
   const [, navigate] = useLocation();
   const [editing, setEditing] = useState<Department | "new" | null>(null);
   const [confirmation, ask] = useConfirm();

@@ -88,7 +88,12 @@ export function FirstSteps({
             </Button>
           }
         />
-        <Step number={4} title="把地址告诉学生" text={HOW_TO_LOG_IN}>
+        <Step
+          number={4}
+          title="把地址告诉学生"
+          text={`${HOW_TO_LOG_IN}机房的电脑可以预设好。`}
+          action={<Button onClick={() => navigate("/clients")}>机房预设</Button>}
+        >
           <ServerAddress />
         </Step>
       </ol>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { Button, Loaded, Notice, Page, Section } from "../../design";
 import { UsageChart } from "../../services";
-import { api } from "../client";
+import { api, worksApi } from "../client";
 import { useScope } from "../parts/scope";
 import { useSchool } from "../shell/school";
 import { FirstSteps } from "./FirstSteps";
@@ -12,15 +12,16 @@ import { HOW_TO_LOG_IN, ServerAddress } from "./ServerAddress";
 const DAYS = 30;
 
 async function readOverview() {
-  const [me, students, usage] = await Promise.all([
+  const [me, students, usage, waiting] = await Promise.all([
     api.me(),
     api.people({ role: "student" }),
     api.usage({}, DAYS),
+    worksApi.list({}, true),
   ]);
   const chat = me.offer.abilities.find(({ ability }) => ability === "chat");
   // An administrator's own trial does not show that a class has started.
   const hasStarted = usage.people.some(({ userId }) => userId !== me.id);
-  return { chat, hasStudents: students.items.length > 0, hasStarted, usage };
+  return { chat, hasStudents: students.items.length > 0, hasStarted, usage, waiting };
 }
 
 function Overview({
@@ -28,6 +29,7 @@ function Overview({
   hasStudents,
   hasStarted,
   usage,
+  waiting,
 }: Awaited<ReturnType<typeof readOverview>>): ReactNode {
   const { isAdmin, classes } = useSchool();
   const { choose } = useScope();
@@ -52,6 +54,17 @@ function Overview({
       )}
       {!isAdmin && classes.length === 0 && (
         <Notice>你还没有任教班级。请管理员在“成员”页为你选择，之后就能看到这些班的学生。</Notice>
+      )}
+      {waiting.items.length > 0 && (
+        <Notice
+          action={
+            <Button size="sm" onClick={() => choose({ departmentId: undefined }, "/works")}>
+              去审核
+            </Button>
+          }
+        >
+          有{waiting.next && "超过"} {waiting.items.length} 件作品在等待审核。
+        </Notice>
       )}
       {isStarting && <FirstSteps hasModel={hasModel} hasStudents={hasStudents} />}
       {(!isStarting || usage.days.length > 0) && (

@@ -17,6 +17,8 @@ type School = {
   classes: Department[];
 };
 
+export const classesQuery = { queryKey: ["classes"], queryFn: api.classes };
+
 const SchoolContext = createContext<School | null>(null);
 
 export function useSchool(): School {
@@ -41,7 +43,7 @@ export function Starting({ queries }: { queries: UseQueryResult[] }): ReactNode 
 
 export function SchoolProvider({ me, children }: { me: Me; children: ReactNode }): ReactNode {
   const tenants = useQuery({ queryKey: ["tenants"], queryFn: api.tenants });
-  const departments = useQuery({ queryKey: ["classes"], queryFn: api.classes });
+  const departments = useQuery(classesQuery);
   const [tenant, ...otherTenants] = tenants.data ?? [];
   if (!tenant || !departments.data) return <Starting queries={[tenants, departments]} />;
   const classes = departments.data.toSorted((a, b) => compareClasses(a.name, b.name));
