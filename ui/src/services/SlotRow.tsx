@@ -71,6 +71,15 @@ function ModelRow({
   );
 }
 
+/** The server's own advice sends people to this very page. */
+function howToOpen({ presets }: Services, { status }: Slot, canPick: boolean): string {
+  if (canPick) return "点“选择模型”，就能开通。";
+  const names = presets
+    .filter(({ fills }) => fills.includes(status.ability))
+    .map(({ name }) => name);
+  return `添加其中一家的密钥就能开通：${names.join("、")}。`;
+}
+
 /** One ability, with the models that serve it. */
 export function SlotRow(props: SlotRowProps): ReactNode {
   const { manager, services, slot } = props;
@@ -80,9 +89,13 @@ export function SlotRow(props: SlotRowProps): ReactNode {
       (preset) => preset.provider === provider && preset.abilities.includes(slot.status.ability),
     ),
   );
+  const { state, advice } = slot.status;
   return (
     <AbilityRow
-      status={slot.status}
+      status={{
+        ...slot.status,
+        advice: state === "missing" ? howToOpen(services, slot, vendors.length > 0) : advice,
+      }}
       action={
         vendors.length > 0 && (
           <Button size="sm" onClick={() => setPicking(true)}>

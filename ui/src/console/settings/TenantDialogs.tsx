@@ -61,7 +61,7 @@ export function TenantDialog({
       </Field>
       <AllowanceField
         label="每名学生的额度"
-        hint={`${everyPeriod[period]}最多能用的设计点。按默认价格，模型每回答一千字左右用 1 点；它读过的对话和代码也要计点。`}
+        hint={`${everyPeriod[period]}最多能用的设计点。按默认价格，回答一千字约 1 点，读过的对话和代码另计；一张图片 20 点，5 秒视频 250 点。`}
         placeholder="不限"
         error={problems.each}
         {...bind("each")}

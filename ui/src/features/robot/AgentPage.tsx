@@ -22,8 +22,10 @@ const needs = {
   speech: "没有它，智能体发不出声音。",
 };
 
-const NO_MODELS =
-  "还没有模型，智能体现在不能回答。管理员在“模型与服务”里添加一个阿里云百炼的密钥，它就能听、能想、能说。";
+const NO_MODELS = {
+  problem: "还没有模型，智能体现在不能回答。",
+  remedy: "管理员在“模型与服务”里添加一个阿里云百炼的密钥，它就能听、能想、能说。",
+};
 
 type AgentPageProps = { agent: RobotAgent; overview: RobotOverview };
 
@@ -34,7 +36,7 @@ export function AgentPage({ agent, overview }: AgentPageProps): ReactNode {
     <div className="flex min-h-0 flex-1">
       <div className="@container flex min-w-0 flex-1 flex-col">
         <header className="flex h-14 shrink-0 items-center gap-2 border-b pr-4 pl-6">
-          <h1 className="min-w-0 flex-1 truncate font-semibold text-lg">{agent.settings.name}</h1>
+          <h1 className="min-w-0 flex-1 truncate font-medium">{agent.settings.name}</h1>
           <Button size="sm" variant="ghost" icon={Link2} onClick={() => copyLink(agent.id)}>
             <span className="@max-lg:sr-only">复制链接</span>
           </Button>

@@ -11,7 +11,12 @@ import {
   type Offer,
   useStream,
 } from "../../host";
+import { abilityNames } from "../../services";
+import { useUser } from "../account";
 import { OpenServicesButton, useManagesServices } from "./OpenServicesButton";
+
+/** Which vendor's key is wanted is nothing that a student can act on. */
+const TELL_A_TEACHER = "请告诉老师或管理员。";
 
 const Abilities = createContext<Offer | undefined>(undefined);
 
@@ -49,36 +54,43 @@ export function MissingAbilities({
   whenNone,
 }: {
   needs: Partial<Record<Ability, string>>;
-  /** Is said instead when all of them are missing. */
-  whenNone?: string;
+  /** Is said instead when all of them are missing. Students are spared the remedy. */
+  whenNone?: { problem: string; remedy: string };
 }): ReactNode {
   const missing = useOffer()?.abilities.filter(
     ({ ability, state }) => ability in needs && state === "missing",
   );
   const manages = useManagesServices();
+  const isStaff = useUser()?.permissions.includes("class.manage");
   const check = useMutation({
     mutationFn: () => call("account.check", null),
     onError: toast.error,
   });
   if (!missing?.length) return null;
+  const again = (
+    <Button size="sm" loading={check.isPending} onClick={() => check.mutate()}>
+      重新检查
+    </Button>
+  );
   return (
-    <Notice>
+    <Notice action={!isStaff && again}>
       {whenNone && missing.length === Object.keys(needs).length ? (
-        <p>{whenNone}</p>
+        <p>
+          {whenNone.problem}
+          {isStaff ? whenNone.remedy : TELL_A_TEACHER}
+        </p>
       ) : (
         missing.map(({ ability, advice }) => (
           <p key={ability} className="not-first:mt-1">
-            {advice}
+            {isStaff ? advice : `还没有${abilityNames[ability]}模型，${TELL_A_TEACHER}`}
             {needs[ability]}
           </p>
         ))
       )}
-      {manages ? (
-        <OpenServicesButton className="mt-2">去粘贴密钥</OpenServicesButton>
-      ) : (
-        <Button size="sm" className="mt-2" loading={check.isPending} onClick={() => check.mutate()}>
-          重新检查
-        </Button>
+      {isStaff && (
+        <div className="mt-2">
+          {manages ? <OpenServicesButton>去粘贴密钥</OpenServicesButton> : again}
+        </div>
       )}
     </Notice>
   );
