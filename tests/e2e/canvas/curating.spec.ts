@@ -242,7 +242,7 @@ test("a student's work is promoted by their own teacher", async ({ desk, school,
   await desk.select("按班级筛选", "一班");
   await desk.select("按学生筛选", HONG.name);
   await expect(works.getByRole("listitem")).toHaveCount(1);
-  await button(web, "收录小红的“家乡的日出 1”").click();
+  await web.getByRole("button", { name: "家乡的日出 1 小红" }).click();
 
   const editing = dialog(web, "编辑提示词");
   await editing.getByText("发布前请先征得本人同意").waitFor();

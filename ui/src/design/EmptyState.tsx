@@ -24,8 +24,10 @@ export function EmptyState({
         <Icon className="size-5.5" />
       </div>
       <h2 className="mt-4 font-semibold text-lg">{title}</h2>
-      {description && <div className="mt-1.5 max-w-sm text-ink-muted">{description}</div>}
-      {action && <div className="mt-5 flex items-center gap-2">{action}</div>}
+      {description && (
+        <div className="mt-1.5 max-w-sm text-balance text-ink-muted">{description}</div>
+      )}
+      {action && <div className="mt-5 flex items-center gap-2 empty:hidden">{action}</div>}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
-import { Tooltip } from "../design";
+import { EmptyState, Tooltip } from "../design";
 import type { Ability } from "../host/bindings";
 import { type Bar, type Chart, type DailyUsage, formatDate, toChart } from "./chart";
 import { abilityNames, formatPoints } from "./names";
@@ -89,11 +89,12 @@ export function UsageChart({ usage }: { usage: DailyUsage }): ReactNode {
   const { bars, totals, top } = chart;
   if (totals.length === 0) {
     return (
-      <div className="flex flex-col items-center gap-1 rounded-xl border p-8 text-center">
-        <ChartColumn className="mb-1 size-5 text-ink-faint" />
-        <p>最近 {bars.length} 天还没有用量</p>
-        <p className="text-ink-muted text-sm">用过服务器提供的模型之后，每天的设计点会画在这里。</p>
-      </div>
+      <EmptyState
+        icon={ChartColumn}
+        title={`最近 ${bars.length} 天还没有用量`}
+        description="用过服务器提供的模型之后，每天的设计点会画在这里。"
+        className="rounded-xl border"
+      />
     );
   }
   const step = Math.ceil(bars.length / MOST_LABELS);

@@ -124,7 +124,7 @@ export function LessonDialog({ opened, onClose }: LessonDialogProps): ReactNode 
         </>
       }
     >
-      <div className="flex gap-6">
+      <div className="flex min-h-full gap-6">
         <div className="flex w-64 shrink-0 flex-col gap-3">
           <DetailFields words={words} problems={problems} onChange={edit} />
           <PictureField

@@ -75,7 +75,7 @@ export function ReadmeField(props: ReadmeFieldProps): ReactNode {
   return (
     <>
       <Offer {...props} />
-      <div className="grid grid-cols-2 gap-4">
+      <div className="grid flex-1 grid-cols-2 gap-4">
         <Field
           label={LABELS.readme}
           error={error}
@@ -84,7 +84,7 @@ export function ReadmeField(props: ReadmeFieldProps): ReactNode {
           <TextArea
             minRows={18}
             maxRows={18}
-            className="font-mono text-sm"
+            className="grid flex-1 font-mono text-sm"
             value={value}
             onValueChange={onChange}
             placeholder="要做什么，分哪几步，做完还可以挑战什么"

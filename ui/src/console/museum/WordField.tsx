@@ -20,7 +20,7 @@ export function WordField({ name, suggestions, hint, error, ...input }: WordFiel
   return (
     <Field label={label} hint={hint} error={error}>
       {options ? (
-        <Combobox options={options} placeholder={example} {...input} />
+        <Combobox options={options} placeholder="选择或输入" {...input} />
       ) : (
         <TextInput autoFocus={name === "title"} placeholder={example} {...input} />
       )}

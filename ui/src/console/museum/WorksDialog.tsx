@@ -48,7 +48,6 @@ function WorkCard({ work, busy, onClick }: WorkCardProps): ReactNode {
   return (
     <button
       type="button"
-      aria-label={`收录${maker}的“${name}”`}
       aria-busy={busy}
       className="group flex w-full cursor-pointer flex-col rounded-xl text-left"
       onClick={onClick}
@@ -63,9 +62,8 @@ function WorkCard({ work, busy, onClick }: WorkCardProps): ReactNode {
         <span className="truncate">{name}</span>
         {medium === "video" && <Badge>视频</Badge>}
       </span>
-      <span className="w-full truncate text-ink-muted text-xs">
-        {maker} · {formatWhen(at * 1000)}
-      </span>
+      <span className="w-full truncate text-ink-muted text-xs">{maker}</span>
+      <span className="text-ink-muted text-xs">{formatWhen(at * 1000)}</span>
     </button>
   );
 }

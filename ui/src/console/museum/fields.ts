@@ -18,7 +18,7 @@ export const FIELDS: Record<keyof Words, { label: string; longest: number; examp
   subject: { label: "主体", longest: 20 },
   author: { label: "作者", longest: 100, example: "谁写的" },
   source: { label: "来源", longest: 300, example: "出自哪门课、哪本书，或一个网址" },
-  licence: { label: "许可证", longest: 100, example: "选择或输入" },
+  licence: { label: "许可证", longest: 100 },
   pictureRights: { label: "素材授权", longest: 300, example: "谁同意了使用这张图片" },
 };
 

@@ -21,10 +21,10 @@ export function AllowanceField({ label, hint, error, ...input }: AllowanceFieldP
   );
 }
 
-/** Decorative: the numbers stand beside it. */
+/** Decorative: the numbers stand beside it. With a background it reads as a share of a cap. */
 export function Bar({ share, className }: { share: number; className?: string }): ReactNode {
   return (
-    <span className={clsx("block h-1.5 overflow-hidden rounded-full bg-selected", className)}>
+    <span className={clsx("block h-1.5 overflow-hidden rounded-full", className)}>
       <span
         className="block h-full rounded-full bg-brand-mid"
         style={{ width: `${Math.min(share, 1) * 100}%` }}
@@ -45,7 +45,7 @@ export function Used({ used, cap }: { used: number; cap: number | null }): React
         (used >= cap ? (
           <Badge tone="warning">已用完</Badge>
         ) : (
-          <Bar share={used / cap} className="w-12 shrink-0" />
+          <Bar share={used / cap} className="w-12 shrink-0 bg-selected" />
         ))}
     </span>
   );

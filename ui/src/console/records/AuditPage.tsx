@@ -7,11 +7,7 @@ import { Cell, Table } from "../parts/Table";
 
 export function AuditPage(): ReactNode {
   return (
-    <Page
-      wide
-      title="操作日志"
-      description="谁在什么时候改了账号、班级、额度、密钥、提示词博物馆、学习项目和插件，审核或撤下了作品。"
-    >
+    <Page wide title="操作日志" description="谁在什么时候改了账号、额度和密钥，发布或撤下了什么。">
       <Paged
         queryKey={["audit"]}
         load={api.audit}

@@ -64,7 +64,7 @@ export function ProjectsPage(): ReactNode {
             label="保存的项目"
             columns={[
               ["项目"],
-              ["姓名", "w-40"],
+              ["姓名", "w-52"],
               ["大小", "w-28"],
               ["保存时间", "w-40"],
               ["操作", "w-24 *:sr-only"],

@@ -49,7 +49,7 @@ export function QuestionsPage(): ReactNode {
             label="问答记录"
             columns={[
               ["对话"],
-              ["姓名", "w-36"],
+              ["姓名", "w-52"],
               ["项目", "w-48"],
               ["提问", "w-20"],
               ["最近更新", "w-36"],

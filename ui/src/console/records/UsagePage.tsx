@@ -17,7 +17,7 @@ function ByPerson({ people }: { people: PersonUsage[] }): ReactNode {
     <Section title="按成员" description={people.length >= 100 && "只列出用得最多的 100 人。"}>
       <Table
         label="每个人的用量"
-        columns={[["姓名", "w-48"], ["设计点"], ["次数", "w-24 text-right"], actionsColumn]}
+        columns={[["姓名", "w-56"], ["设计点"], ["次数", "w-24 text-right"], actionsColumn]}
       >
         {people.map(({ userId: id, name, points, calls }) => (
           <tr key={id} className="hover:bg-surface">
