@@ -74,7 +74,10 @@ test("a prompt is found, read and taken to the draft, and nothing is sent", asyn
     );
     await admin.ask("POST", `${path}/review`, { revision, publish: true });
     await search.fill(wanted.prompt.slice(0, 6));
-    await expect(cards.first().locator("img")).toHaveJSProperty("naturalWidth", 512);
+    await expect(page.getByRole("listitem").first().locator("img")).toHaveJSProperty(
+      "naturalWidth",
+      512,
+    );
     await app.screenshot("with-picture");
     await cards.first().click();
     await expect(drawer.getByRole("img", { name: fields.title })).toHaveJSProperty(

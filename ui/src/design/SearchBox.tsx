@@ -1,5 +1,6 @@
-import { Search } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { Search, X } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { IconButton } from "./Button";
 import { TextInput } from "./TextInput";
 import { PAUSE_MS } from "./useSettled";
 
@@ -16,6 +17,7 @@ export function SearchBox({ label, placeholder, words, onSearch }: SearchBoxProp
   const [typed, setTyped] = useState(words);
   const [known, setKnown] = useState(words);
   const [composing, setComposing] = useState(false);
+  const input = useRef<HTMLInputElement>(null);
   const wanted = typed.trim();
   if (words !== known) {
     setKnown(words);
@@ -29,14 +31,22 @@ export function SearchBox({ label, placeholder, words, onSearch }: SearchBoxProp
     return () => clearTimeout(timer);
   }, [composing, wanted, words]);
 
+  function clear(): void {
+    setTyped("");
+    input.current?.focus();
+  }
+
   return (
     <TextInput
+      ref={input}
       type="search"
       icon={Search}
       aria-label={label}
       placeholder={placeholder}
       maxLength={100}
-      className="min-w-48 flex-1"
+      // Each engine draws a clearing button of its own, which belongs to no icon set of ours.
+      className="min-w-48 flex-1 [&_::-webkit-search-cancel-button]:hidden"
+      trailing={typed && <IconButton size="sm" icon={X} label="清除" onClick={clear} />}
       value={typed}
       onValueChange={setTyped}
       onCompositionStart={() => setComposing(true)}

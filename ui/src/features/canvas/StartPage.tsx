@@ -85,7 +85,7 @@ export function StartPage(): ReactNode {
                 icon={Lightbulb}
                 onClick={() => navigate(paths.museum)}
               >
-                找点灵感
+                获取灵感
               </Button>
             </>
           }

@@ -100,7 +100,7 @@ export function WorkspacePage({ summary }: { summary: WorkspaceSummary }): React
 
   return (
     <StudioContext value={studio}>
-      <header className="flex h-12 shrink-0 items-center gap-3 border-b pr-4 pl-6">
+      <header className="flex h-14 shrink-0 items-center gap-3 border-b pr-4 pl-6">
         <h1 className="flex-1 truncate font-medium">{name}</h1>
         <Segmented
           label="视图"

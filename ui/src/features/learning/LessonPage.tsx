@@ -32,7 +32,7 @@ function Heading({ lesson }: { lesson: Lesson }): ReactNode {
         >
           {lesson.title}
         </h1>
-        <p className="text-ink-soft text-lg leading-relaxed">{lesson.summary}</p>
+        <p className="text-balance text-ink-soft text-lg leading-relaxed">{lesson.summary}</p>
         <div className="mt-1 flex flex-wrap gap-1.5">
           {lesson.tags.map((tag) => (
             <Link

@@ -73,7 +73,7 @@ export function Sidebar({ overview, selectedId }: SidebarProps): ReactNode {
     >
       <div className="flex flex-col gap-px p-2 pb-0">
         <ModuleHome module="robot" />
-        <NavRow href={paths.start} className="mt-2">
+        <NavRow href={paths.start} selected={overview && selectedId === null} className="mt-2">
           <span className={iconSlotStyle}>
             <Plus />
           </span>

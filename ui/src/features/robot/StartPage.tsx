@@ -9,6 +9,17 @@ import { Face } from "./Face";
 import { useOptions, useWrite } from "./overview";
 import { paths } from "./paths";
 
+/** Wraps after a comma. WebKit's `keep-all` sees no place to break there. */
+function Clauses({ text }: { text: string }): ReactNode {
+  return (
+    <span className="flex flex-wrap text-ink-muted text-sm">
+      {text.split(/(?<=，)/).map((clause) => (
+        <span key={clause}>{clause}</span>
+      ))}
+    </span>
+  );
+}
+
 /** One press makes an agent from a template. */
 export function StartPage({ agents }: { agents: RobotAgent[] }): ReactNode {
   const [, navigate] = useLocation();
@@ -48,9 +59,7 @@ export function StartPage({ agents }: { agents: RobotAgent[] }): ReactNode {
                   className="flex flex-col gap-1 rounded-xl border p-4 text-left shadow-control transition hover:border-brand-mid hover:shadow-raised disabled:opacity-60"
                 >
                   <span className="font-medium">{template.name}</span>
-                  <span className="wrap-anywhere break-keep text-ink-muted text-sm">
-                    {template.summary}
-                  </span>
+                  <Clauses text={template.summary} />
                 </button>
               ))}
             </div>

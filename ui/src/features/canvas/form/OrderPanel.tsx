@@ -144,7 +144,7 @@ export function OrderPanel({
             {mediumNames[medium]} · {stateOf(form, "aspect").value}
           </p>
           <p className="text-ink-muted text-xs">
-            确认报价后才扣点{remaining !== null && ` · 剩余 ${formatPoints(remaining)} 点`}
+            先看报价，确认后才生成{remaining !== null && ` · 剩余 ${formatPoints(remaining)} 点`}
           </p>
         </div>
         <Button variant="primary" loading={order.phase === "quoting"} onClick={studio.quote}>

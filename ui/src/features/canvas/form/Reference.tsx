@@ -7,7 +7,7 @@ import { attachFirst } from "../actions";
 import { titleOf } from "../fields";
 import { useStudio, useView } from "../state/context";
 import { Unknown } from "../Unknown";
-import { WorkThumbnail, WorkTile } from "../works";
+import { WorkThumbnail, WorkTile, workTitle } from "../works";
 import { reveal } from "./reveal";
 
 type ReferenceProps = {
@@ -53,7 +53,7 @@ export function Reference({
             <WorkTile workspace={workspace} asset={chosen} onOpen={() => onOpen(chosen.id)} />
           </div>
           <div className="min-w-0 flex-1">
-            <p className="truncate">{chosen.name}</p>
+            <p className="truncate">{workTitle(chosen)}</p>
             <p className="text-ink-muted text-xs">
               {video ? "视频从这一帧开始" : "在这张图的基础上生成"}
             </p>
@@ -99,14 +99,14 @@ export function Reference({
             <li key={asset.id} className="min-w-0 text-xs">
               <button
                 type="button"
-                aria-label={`选用 ${asset.name}`}
+                aria-label={`选用 ${workTitle(asset)}`}
                 aria-pressed={asset === chosen}
                 onClick={() => choose(asset.id)}
                 className="relative block aspect-square w-full rounded-xl ring-brand ring-offset-2 transition-shadow hover:shadow-raised aria-pressed:ring-2"
               >
                 <WorkThumbnail workspace={workspace} asset={asset} />
               </button>
-              <p className="mt-1 truncate text-ink-muted">{asset.name}</p>
+              <p className="mt-1 truncate text-ink-muted">{workTitle(asset)}</p>
               {video && asset.firstFrameProblem && (
                 <p title={asset.firstFrameProblem} className="text-warning">
                   不能用作首帧

@@ -118,7 +118,7 @@ export function Gallery({ workspace, actions, onCreate }: GalleryProps): ReactNo
           className="flex-1"
         />
       ) : (
-        <ul className="grid min-h-0 flex-1 auto-rows-max grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] gap-4 overflow-y-auto px-6 pt-2 pb-6">
+        <ul className="grid min-h-0 flex-1 auto-rows-max grid-cols-[repeat(auto-fill,minmax(max(11rem,15%),1fr))] gap-4 overflow-y-auto px-6 pt-2 pb-6">
           {listed.map((asset) => (
             <li key={asset.id}>
               <div className="aspect-square">

@@ -94,7 +94,9 @@ export function DeviceRow({ device, others }: DeviceRowProps): ReactNode {
             )}
           </div>
           <p className="wrap-anywhere text-ink-muted text-xs">
-            {[board, firmware && `固件 ${firmware}`, mac].filter(Boolean).join(" · ")}
+            {[board && `型号 ${board}`, firmware && `固件 ${firmware}`, mac]
+              .filter(Boolean)
+              .join(" · ")}
           </p>
         </div>
         {lentBy === null && <OwnerMenu device={device} others={others} onOpen={setOpen} />}

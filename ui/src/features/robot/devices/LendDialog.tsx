@@ -45,7 +45,7 @@ export function LendDialog({ device, onClose }: DeviceDialogProps): ReactNode {
           >
             <Button
               size="sm"
-              aria-label={`借给${userName}的“${agentName}”`}
+              aria-label={`借出给${userName}的“${agentName}”`}
               disabled={lend.isPending}
               loading={lend.isPending && lend.variables === agentId}
               onClick={() => lend.mutate(agentId)}

@@ -60,7 +60,7 @@ export function Settings({ agent }: { agent: RobotAgent }): ReactNode {
           step={100}
           value={values.pauseMs}
           text={`停顿 ${(values.pauseMs / 1000).toFixed(1)} 秒`}
-          hint="孩子说话慢，常常边想边说。机器人总抢话就调长，低年级可以试试 1.5 秒；调短则回答得更快。"
+          hint="话没说完它就抢着答，就调长，比如 1.5 秒；调短则回答得更快。"
           onValueChange={(pauseMs) => edit({ pauseMs })}
         />
         <Slider
@@ -70,7 +70,7 @@ export function Settings({ agent }: { agent: RobotAgent }): ReactNode {
           step={5}
           value={values.speed}
           text={values.speed === 100 ? "正常" : `${values.speed / 100} 倍`}
-          hint="给低年级讲故事、练外语时，可以慢一点。"
+          hint="讲故事、练外语时，可以慢一点。"
           onValueChange={(speed) => edit({ speed })}
         />
       </div>
