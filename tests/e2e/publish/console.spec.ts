@@ -7,6 +7,7 @@ import { HONG } from "../accounts/people.ts";
 import { test } from "../school/console.ts";
 import type { Pupil } from "../support/school.ts";
 import { button, field, logIn } from "../support/steps.ts";
+import { routeWorks } from "./works-port.ts";
 
 const CLASS = "三年二班";
 const TEACHER: Pupil = { name: "陈老师", password: HONG.password, role: "teacher" };
@@ -32,8 +33,7 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
   httpProxy,
 }) => {
   const { page } = desk;
-  // The proxy knows one port for each name, so works have a name of their own.
-  await school.restart({}, { WORKS_WORKS_URL: "http://works.test" });
+  const listener = await routeWorks(school, httpProxy);
   const admin = await school.admin();
   for (const user of [{ ...HONG, class: CLASS }, OUTSIDER, TEACHER]) await school.addUser(user);
   await admin.changePerson(TEACHER.name, { teaches: [CLASS] });
@@ -55,8 +55,6 @@ test("a work is played, read, approved, rejected, rolled back, withdrawn and del
   work = await submitVersion(pupil, work, game(1), { ...game(1), "草稿.txt": "以后再说" });
   const stored = () => pupil.ask<Work>("GET", `/api/projects/${work.id}`);
   const { pathname } = new URL(work.link ?? "");
-  const listener = `http://127.0.0.1:${/作品使用端口 (\d+)/.exec(school.program.output)?.[1]}`;
-  httpProxy.route("works.test", listener);
   const live = async () => (await fetch(listener + pathname)).status;
 
   await page.goto(desk.address);
