@@ -174,7 +174,7 @@ export const updatesApi = {
       body: file,
       ...how,
     }),
-  change: (id: string, change: Pick<Wire.AppRelease, "published" | "notes">) =>
+  change: (id: string, change: Wire.AppReleaseChange) =>
     put<Wire.AppRelease>(`${UPDATES}/${id}`, change),
   remove: (id: string) => remove(`${UPDATES}/${id}`),
 };
