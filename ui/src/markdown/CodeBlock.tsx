@@ -32,7 +32,8 @@ export function CodeBlock({ code, tag }: { code: string; tag: string }): ReactNo
       </div>
       <pre
         ref={keyboardScroll}
-        className="overflow-x-auto px-3.5 pt-0.5 pb-3 font-mono text-sm -outline-offset-2"
+        // Drawing in software, WebKit adds no scrollbar when a panel narrows the block.
+        className="overflow-x-auto in-data-software:overflow-x-scroll px-3.5 pt-0.5 in-data-software:pb-1 pb-3 font-mono text-sm -outline-offset-2"
       >
         <code>
           {lines.map((tokens, index) => (
