@@ -67,7 +67,7 @@ export const LineRow = memo(function LineRow({
             <Cell
               key={key}
               soft={key !== "name"}
-              className={clsx(skipped && "line-through opacity-50")}
+              className={clsx(skipped && "text-ink-muted! line-through")}
             >
               {row[key] || unlessWritten[key] || "—"}
             </Cell>

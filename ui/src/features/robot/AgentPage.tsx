@@ -1,6 +1,6 @@
 import { History as HistoryIcon, Link2, SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button, Segmented } from "../../design";
+import { Button, keyboardScroll, Segmented } from "../../design";
 import type { RobotAgent, RobotOverview } from "../../host";
 import { MissingAbilities } from "../services";
 import { copyLink } from "./actions";
@@ -42,7 +42,11 @@ export function AgentPage({ agent, overview }: AgentPageProps): ReactNode {
           </Button>
           <Segmented label="查看" options={views} value={view} onValueChange={setView} />
         </header>
-        <div key={view} className="relative min-h-0 flex-1 overflow-y-auto">
+        <div
+          ref={keyboardScroll}
+          key={view}
+          className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+        >
           <div className="mx-auto flex max-w-3xl flex-col gap-7 p-6">
             {view === "setup" ? (
               <>

@@ -81,9 +81,9 @@ export function TaskCard(props: TaskCardProps): ReactNode {
     >
       <header className="flex min-h-7 items-center gap-2 text-sm">
         <Icon className="text-ink-muted" />
-        <h3 className="shrink-0 font-medium">
+        <h2 className="shrink-0 font-medium">
           {describeQuote(quote)} · {quote.aspect}
-        </h3>
+        </h2>
         <span role="status" className={clsx("mr-auto", open ? "shimmer" : "text-ink-muted")}>
           {describeStatus(task)}
         </span>

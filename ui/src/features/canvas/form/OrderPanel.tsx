@@ -51,9 +51,9 @@ function QuoteView({ order, remaining, first }: QuoteViewProps): ReactNode {
 
   return (
     <section aria-label="报价" className="flex animate-appear flex-col gap-2.5">
-      <div className={clsx("flex flex-col gap-2.5 px-1", lapsed && "opacity-50")}>
+      <div className={clsx("flex flex-col gap-2.5 px-1", lapsed && "text-ink-muted")}>
         <div className="flex items-baseline gap-2">
-          <p className="font-semibold text-xl tabular-nums">
+          <p className={clsx("font-semibold text-xl tabular-nums", lapsed && "line-through")}>
             {formatPoints(quote.points)} <span className="font-medium text-sm">设计点</span>
           </p>
           <p className="flex-1 text-ink-muted text-xs">
