@@ -97,7 +97,7 @@ test("at school, a pupil changes a game, plays it, hands it in and saves it", as
     await field(app, "项目名称").fill("星球跳跳");
     await look("new-project");
     await submit(dialog(app, "新建项目"), "创建");
-    await button(app, "新建智能体").waitFor();
+    await button(app, "先看看效果").waitFor();
     await look("no-agents");
     await button(app, "新建智能体").click();
     await field(app, "职责说明").waitFor();

@@ -82,6 +82,7 @@ export function startCode(
     {
       "conversations.prepare": () => null,
       "conversations.setViewing": () => null,
+      "deliverables.list": () => ({ items: [], truncated: false }),
       "skills.list": () => [],
       "mcp.assignments": () => ({}),
       "conversations.draft": () => "",

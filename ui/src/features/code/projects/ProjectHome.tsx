@@ -1,4 +1,4 @@
-import { Bot, MessageSquarePlus, Plus } from "lucide-react";
+import { Bot, MessageSquarePlus, Play, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Redirect } from "wouter";
 import { Button, EmptyState } from "../../../design";
@@ -6,10 +6,25 @@ import { type Agent, call, type Project } from "../../../host";
 import { useAccountKey } from "../../account";
 import { AgentDialog } from "../agents/AgentDialog";
 import { useAssign } from "../agents/assignments";
+import { usePanel, usePanelState } from "../browser/panel";
 import { useNewConversation } from "../conversation/useNewConversation";
+import { useDeliverables } from "../deliverables/useDeliverables";
 import { lastConversation } from "../navigation/lastPlace";
 import { paths } from "../navigation/paths";
 import { starters } from "./starters";
+
+/** A template or an imported work runs before it has an agent. */
+function TryFirst({ project }: { project: Project }): ReactNode {
+  const { show } = usePanel();
+  const previewing = usePanelState(({ open }) => open);
+  const hasPage = useDeliverables(project).data?.items.some(({ path }) => path === "index.html");
+  if (!hasPage || previewing) return null;
+  return (
+    <Button icon={Play} onClick={show}>
+      先看看效果
+    </Button>
+  );
+}
 
 /** Leads to the project's last conversation, or to whatever is missing before there can be one. */
 export function ProjectHome({ project }: { project: Project }): ReactNode {
@@ -47,9 +62,12 @@ export function ProjectHome({ project }: { project: Project }): ReactNode {
           description="智能体是你的 AI 搭档：你说想法，它来写代码、改文件。"
           className="flex-1"
           action={
-            <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-              新建智能体
-            </Button>
+            <>
+              <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+                新建智能体
+              </Button>
+              <TryFirst project={project} />
+            </>
           }
         />
       )}
