@@ -19,14 +19,14 @@ export const TASKS = [
     picture: "黄昏的远山",
   },
   {
-    question: "我想再加一个最高分，关掉网页也不会丢",
-    answer: "最高分现在存在浏览器里，下次打开还在。",
-    picture: "月亮上的菜园",
-  },
-  {
     question: "为什么在手机上点了没有反应？",
     answer: "原来只听鼠标的点击。现在手指和鼠标都能用了。",
     picture: "音乐会的海报",
+  },
+  {
+    question: "我想再加一个最高分，关掉网页也不会丢",
+    answer: "最高分现在存在浏览器里，下次打开还在。",
+    picture: "月亮上的菜园",
   },
 ] as const;
 

@@ -90,7 +90,8 @@ test("a school is set up, has its first lesson, and looks at what came of it", a
     await button(web, opener).click();
     await web.getByRole("dialog").waitFor();
     await see(name);
-    await submit(web.getByRole("dialog"), "关闭");
+    await web.keyboard.press("Escape");
+    await web.getByRole("dialog").waitFor({ state: "hidden" });
   }
 
   await routeWorks(school, httpProxy);
@@ -184,7 +185,7 @@ test("a school is set up, has its first lesson, and looks at what came of it", a
     await desk.open("概览");
     await web.getByText(`有 ${TASKS.length} 件作品在等待审核`).waitFor();
     await button(web, "去审核").click();
-    await button(web, `审核${STARTERS[0].title}`).click();
+    await button(web, `审核${STARTERS[2]?.title}`).click();
     const review = web.getByRole("dialog");
     const running = review.locator("iframe").contentFrame().locator("iframe").contentFrame();
     await running.locator("canvas").first().waitFor();

@@ -122,7 +122,7 @@ const widths = {
   sm: "max-w-md",
   md: "max-w-xl",
   lg: "max-w-3xl",
-  full: "min-h-[calc(100dvh-3rem)] max-w-7xl",
+  full: "min-h-[calc(100dvh-3rem)] max-w-400",
 };
 
 type Sized = { size?: keyof typeof widths };

@@ -77,7 +77,7 @@ function howToOpen({ presets }: Services, { status }: Slot, canPick: boolean): s
   const names = presets
     .filter(({ fills }) => fills.includes(status.ability))
     .map(({ name }) => name);
-  return `添加其中一家的密钥就能开通：${names.join("、")}。`;
+  return `添加密钥就能开通。可以用的服务商：${names.join("、")}。`;
 }
 
 /** One ability, with the models that serve it. */

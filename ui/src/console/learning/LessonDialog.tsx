@@ -124,7 +124,8 @@ export function LessonDialog({ opened, onClose }: LessonDialogProps): ReactNode 
         </>
       }
     >
-      <div className="flex min-h-full gap-6">
+      {/* As high as the dialog, less its margins, title and buttons. */}
+      <div className="flex min-h-[calc(100dvh-14.5rem)] gap-6">
         <div className="flex w-64 shrink-0 flex-col gap-3">
           <DetailFields words={words} problems={problems} onChange={edit} />
           <PictureField
