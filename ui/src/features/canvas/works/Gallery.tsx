@@ -37,7 +37,7 @@ function Choice({ workspace, asset, place, onToggle }: ChoiceProps): ReactNode {
   return (
     <button
       type="button"
-      aria-label={`选择 ${titleOf(asset)}`}
+      aria-label={`选择 ${titleOf(asset)}${place > 0 ? `，第 ${place} 件` : ""}`}
       aria-pressed={place > 0}
       className={clsx(tileStyle, "outline-offset-4 ring-brand aria-pressed:ring-3")}
       onClick={onToggle}
