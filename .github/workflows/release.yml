@@ -17,7 +17,10 @@ jobs:
   package:
     name: ${{ matrix.platform }}
     runs-on: ${{ matrix.runner }}
-    container: ${{ matrix.container }}
+    container:
+      image: ${{ matrix.container }}
+      # The tests hide the checkout in a mount namespace, and look for processes that were left behind.
+      options: --privileged --init
     timeout-minutes: 150
     strategy:
       fail-fast: false
@@ -61,8 +64,6 @@ jobs:
         env:
           MAKELORE_UPDATE_KEY: ${{ vars.MAKELORE_UPDATE_KEY }}
           MAKELORE_UPDATE_FEED: ${{ vars.MAKELORE_UPDATE_FEED }}
-          TAURI_SIGNING_PRIVATE_KEY: ${{ secrets.TAURI_SIGNING_PRIVATE_KEY }}
-          TAURI_SIGNING_PRIVATE_KEY_PASSWORD: ${{ secrets.TAURI_SIGNING_PRIVATE_KEY_PASSWORD }}
           APPLE_SIGNING_IDENTITY: ${{ runner.os == 'macOS' && vars.APPLE_SIGNING_IDENTITY || '' }}
           APPLE_ID: ${{ secrets.APPLE_ID }}
           APPLE_PASSWORD: ${{ secrets.APPLE_PASSWORD }}
@@ -98,11 +99,29 @@ jobs:
     if: github.ref_type == 'tag'
     needs: package
     runs-on: ubuntu-24.04
+    # Holds the private key, which no build script or test ever sees.
+    environment: release
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: npm ci --ignore-scripts --prefix ui
       - uses: actions/download-artifact@v5
+        with:
+          path: release
+      - name: Sign the updates
+        if: vars.MAKELORE_UPDATE_KEY != ''
+        env:
+          TAURI_SIGNING_PRIVATE_KEY: ${{ secrets.TAURI_SIGNING_PRIVATE_KEY }}
+          TAURI_SIGNING_PRIVATE_KEY_PASSWORD: ${{ secrets.TAURI_SIGNING_PRIVATE_KEY_PASSWORD }}
+        run: |
+          for package in release/*/*.deb release/*/*-setup.exe release/*/*.app.tar.gz; do
+            ui/node_modules/.bin/tauri signer sign --app-version "${GITHUB_REF_NAME#v}" "$package"
+          done
       - name: Draft the release
+        working-directory: release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

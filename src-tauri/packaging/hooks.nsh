@@ -4,6 +4,9 @@
 !macro NSIS_HOOK_PREINSTALL
   ${If} ${FileExists} "$INSTDIR\resources\packaged"
     !insertmacro CheckIfAppIsRunning "$INSTDIR\${MAINBINARYNAME}.exe" "${PRODUCTNAME}"
+    !insertmacro CheckIfAppIsRunning "$INSTDIR\makelore-cli.exe" "makelore-cli"
+    !insertmacro CheckIfAppIsRunning "$INSTDIR\makelore-memory.exe" "makelore-memory"
+    !insertmacro CheckIfAppIsRunning "$INSTDIR\works-square.exe" "works-square"
     RMDir /r "$INSTDIR\resources"
   ${EndIf}
 !macroend

@@ -27,11 +27,14 @@ pub fn for_build(profile: Profile) -> Result<String> {
     Ok(fs::read_to_string(public)?.trim().to_owned())
 }
 
-/// Half a pair would make a release that nobody can update to, or from.
-pub fn is_configured() -> Result<bool> {
+/// The release workflow has only the public half here, and signs where no third party's code runs.
+pub fn can_sign() -> Result<bool> {
     let (has_public, has_private) = (variable(PUBLIC).is_some(), variable(PRIVATE).is_some());
-    ensure!(has_public == has_private, "set both {PUBLIC} and {PRIVATE}, or neither; see docs/release.md");
-    Ok(has_public)
+    ensure!(has_public || !has_private, "{PRIVATE} is set, and {PUBLIC} is not; see docs/release.md");
+    if !has_public {
+        eprintln!("warning: {PUBLIC} is not set, so this package will not update itself");
+    }
+    Ok(has_private)
 }
 
 /// Writes a `.sig` beside it.

@@ -32,22 +32,14 @@ impl Component {
         Self::new(name, license, files(folder, 2).filter(is_license))
     }
 
-    /// Every file in `folder` is one.
-    pub fn of_texts(name: String, license: &str, folder: &Path) -> Self {
-        Self::new(&name, license, files(folder, usize::MAX))
-    }
-
-    pub fn with_text(name: String, license: &str, file: &Path) -> Self {
-        Self::new(&name, license, [file.to_owned()].into_iter())
+    /// Each of `places` is a licence, or a folder of them.
+    pub fn of_texts(name: &str, license: &str, places: &[PathBuf]) -> Self {
+        Self::new(name, license, places.iter().flat_map(|place| files(place, usize::MAX)))
     }
 
     fn new(name: &str, license: &str, files: impl Iterator<Item = PathBuf>) -> Self {
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).replace("\r\n", "\n").trim().to_owned();
         Self { title: format!("{name} ({license})"), texts: files.flat_map(fs::read).map(text).collect() }
-    }
-
-    pub fn has_text(&self) -> bool {
-        !self.texts.is_empty()
     }
 }
 

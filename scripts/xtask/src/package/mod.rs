@@ -27,7 +27,7 @@ fn release_folder() -> PathBuf {
 
 /// Returns the package that an update installs.
 pub fn make() -> Result<PathBuf> {
-    let is_signed = update_key::is_configured()?;
+    let is_signed = update_key::can_sign()?;
     build::everything(Profile::Release)?;
     let (work, release) = (shell::target().join("package"), release_folder());
     for folder in [&work, &release, &Profile::Release.folder().join("bundle")] {
@@ -39,8 +39,6 @@ pub fn make() -> Result<PathBuf> {
     let package = bundle(&work, &release)?;
     if is_signed {
         update_key::sign(&package, VERSION)?;
-    } else {
-        eprintln!("warning: {} is not set, so this package cannot update itself", update_key::PUBLIC);
     }
     server_archive(&work, &release)?;
     fs::write(release.join("SHA256SUMS"), stage::checksums(&release)?)?;

@@ -25,6 +25,9 @@ pub fn node(to: &Path) -> Result<String> {
     };
     copy_tree(&prefix.join(npm), &to.join(npm))?;
     files.iter().try_for_each(|file| copy(&prefix.join(file), &to.join(file)))?;
+    // Or `npm install --global` would write into the package, or be refused.
+    let global = if cfg!(windows) { "${APPDATA}/npm" } else { "${HOME}/.local" };
+    fs::write(to.join(npm).join("npmrc"), format!("prefix={global}\n"))?;
     let mut components = if prefix.join("conda-meta").is_dir() {
         ensure!(
             cfg!(target_os = "linux"),
@@ -35,12 +38,9 @@ pub fn node(to: &Path) -> Result<String> {
         vec![Component::in_folder("Node.js", "MIT", &prefix)]
     };
     components.push(Component::in_folder("npm", "Artistic-2.0", &prefix.join(npm)));
-    ensure!(
-        components.iter().all(Component::has_text),
-        "a licence of the Node in {} is missing",
-        prefix.display()
-    );
-    Ok(notices(components))
+    let notices = notices(components);
+    ensure!(notices.contains("Node.js is licensed"), "the Node in {} has no licence file", prefix.display());
+    Ok(notices)
 }
 
 /// conda-forge's Node is a small program with its libraries in `../lib`.
@@ -61,19 +61,19 @@ fn conda_libraries(prefix: &Path, to: &Path) -> Result<Vec<Component>> {
     for record in fs::read_dir(prefix.join("conda-meta"))? {
         let record: Value = serde_json::from_slice(&fs::read(record?.path())?).unwrap_or_default();
         let text = |field: &str| record[field].as_str().unwrap_or_default();
-        if record["files"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .any(|file| shipped.iter().any(|ours| file == ours))
-        {
-            let texts = Path::new(text("extracted_package_dir")).join("info/licenses");
-            components.push(Component::of_texts(
-                format!("{} {}", text("name"), text("version")),
-                text("license"),
-                &texts,
-            ));
+        let files: Vec<_> =
+            record["files"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        if !shipped.iter().any(|ours| files.contains(&ours.as_str())) {
+            continue;
         }
+        let mut texts = vec![Path::new(text("extracted_package_dir")).join("info/licenses")];
+        // GCC's libraries bring only their exception to the GPL.
+        texts.extend(
+            files.iter().filter(|file| file.starts_with("share/licenses")).map(|file| prefix.join(file)),
+        );
+        texts.extend(text("license").contains("GPL-3").then(|| "/usr/share/common-licenses/GPL-3".into()));
+        let name = format!("{} {}, as conda-forge builds it", text("name"), text("version"));
+        components.push(Component::of_texts(&name, text("license"), &texts));
     }
     Ok(components)
 }
@@ -111,6 +111,7 @@ pub fn python_and_uv(stage: &Path) -> Result<String> {
     let mut installed = fs::read_dir(pythons)?.flatten().map(|entry| entry.path());
     let python = installed.find(|folder| !folder.is_symlink() && folder.join("python.exe").is_file());
     let (python, to) = (python.context("uv installed no Python")?, stage.join("python"));
+    // With uv's mark, by which pip refuses to change it: a project's packages go in its own environment.
     copy_tree(&python, &to)?;
     // Models ask for `python3`, which would otherwise open the Microsoft Store.
     copy(&python.join("python.exe"), &to.join("python3.exe"))?;
@@ -120,7 +121,7 @@ pub fn python_and_uv(stage: &Path) -> Result<String> {
     caches.iter().try_for_each(|cache| shell::remove(cache))?;
 
     // uv's archive has no licence file. The second of its two is the one that Makelore has.
-    let uv = Component::with_text(format!("uv {UV}"), "MIT OR Apache-2.0", &shell::root().join("LICENSE"));
+    let uv = Component::of_texts(&format!("uv {UV}"), "MIT OR Apache-2.0", &[shell::root().join("LICENSE")]);
     Ok(notices(vec![Component::in_folder("Python", "PSF-2.0", &python), uv]))
 }
 

@@ -48,6 +48,9 @@ impl Preset {
             Error::new(ErrorCode::Damaged, message)
         };
         let text = text::decode(&bytes).ok_or_else(|| faulty("不是文本"))?.text;
+        if text.trim().is_empty() {
+            return Err(faulty("是空的"));
+        }
         match toml::from_str(&text) {
             Ok(Versioned { version: Some(version) }) if version > VERSION => {
                 Err(Error::newer_version(path.display(), version, VERSION))
@@ -59,7 +62,9 @@ impl Preset {
     fn parse(text: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
         let Written { server, server_key, projects, .. } = toml::from_str(text).map_err(|cause| {
             let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            format!("第 {} 行写得不对（文件夹的路径要放在英文单引号里）", before.matches('\n').count() + 1)
+            let above = before.matches('\n').count();
+            let is_path = text.lines().nth(above).is_some_and(|line| line.contains("projects"));
+            format!("第 {} 行写得不对{}", above + 1, if is_path { "（路径要放在英文单引号里）" } else { "" })
         })?;
         let server = given(&server, makelore_account::likeliest_address, "的 server 不是服务器地址")?;
         let is_key = |key: &&str| server.is_some() && hex::decode(key).is_ok_and(|bytes| bytes.len() == 32);
@@ -144,7 +149,7 @@ mod tests {
         check("projects = '/作品/%USER%/100%'", Ok(("", "/作品/张 三/100%")));
         check("projects = '/作品/%NOBODY%'", Err("projects"));
         check("projects = '作品'", Err("projects"));
-        check("version = 1\nprojects = \"D:\\作品\"", Err("第 2 行"));
+        check("version = 1\nprojects = \"D:\\作品\"", Err("第 2 行写得不对（路径"));
         check("\n\nsever = 'a'", Err("第 3 行"));
         check("server = 'a'\nserver_key = 'abc'", Err("server_key"));
     }

@@ -14,7 +14,9 @@ use parking_lot::Mutex;
 use semver::Version;
 use tokio::io::AsyncWriteExt;
 use url::Url;
-use works_wire::updates::{LARGEST_PACKAGE, LONGEST_NOTES, LONGEST_VERSION, UpdateFeed};
+use works_wire::updates::{
+    LARGEST_PACKAGE, LONGEST_NOTES, LONGEST_VERSION, Platform, UpdateFeed, own_platform, signed_field,
+};
 use works_wire::{Client, ClientError, ProblemCode};
 
 const SILENCE: Duration = Duration::from_secs(60);
@@ -92,6 +94,12 @@ fn judge(feed: UpdateFeed, address: &Url, current: &str) -> Result<Option<Update
     Ok(is_newer.then(|| UpdateFeed { url: url.into(), notes: shortened(&feed.notes, LONGEST_NOTES), ..feed }))
 }
 
+/// Another architecture's package has a good signature too, and once installed would not start.
+pub fn is_signed_for_this_platform(feed: &UpdateFeed) -> bool {
+    let signed = signed_field(&feed.signature, "file").and_then(|name| Platform::of_package(&name));
+    serde_json::json!(signed) == own_platform()
+}
+
 /// Not yet verified. `progress` hears of each whole percent, in bytes.
 pub async fn download(
     http: &Http,
@@ -132,6 +140,20 @@ mod tests {
         let address = Url::parse("http://school.test/ai/api/updates/linux-x86_64").unwrap();
         let judged = judge(feed, &address, "2.9.0").map(|feed| feed.map(|feed| feed.url)).map_err(drop);
         assert_eq!(judged, expected.map(|url| url.map(str::to_owned)), "{version} {url}");
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn only_the_signed_line_names_the_platform() {
+        use base64::Engine;
+        let (own, other) = if cfg!(target_arch = "x86_64") { ("amd64", "arm64") } else { ("arm64", "amd64") };
+        let is_ours = |unsigned: &str, signed: &str| {
+            let line = |arch| format!("trusted comment: file:a_{arch}.deb\nAA==\n");
+            let signature = base64::prelude::BASE64_STANDARD.encode(line(unsigned) + &line(signed));
+            let [version, notes, url] = Default::default();
+            is_signed_for_this_platform(&UpdateFeed { version, notes, url, signature, bytes: 1 })
+        };
+        assert_eq!([is_ours(other, own), is_ours(own, other)], [true, false]);
     }
 
     #[test]

@@ -19,7 +19,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use feed::{Outcome, Package, logged};
+use feed::{Offer, Outcome, Package, logged};
 use state::{State, UpdateView};
 
 const BETWEEN_CHECKS: Duration = Duration::from_secs(6 * 60 * 60);
@@ -168,6 +168,9 @@ impl Updates {
             let verify =
                 move || installer.verify(&checked.offer.feed, &checked.bytes().map_err(Error::internal)?);
             blocking(verify).await.map_err(|error| logged(BAD_SIGNATURE, error))?;
+            if !feed::is_signed_for_this_platform(&offer.feed) {
+                return Err(logged(feed::NO_PACKAGE, "the package is signed for another platform"));
+            }
             Ok(State::Ready { package, has_failed: false })
         });
     }
@@ -187,7 +190,9 @@ impl Updates {
         let this = self.clone();
         self.run(step.clone(), async move {
             if is_free {
-                this.confirm_offer(&package).await?;
+                if let Some(other) = this.other_offer(&package.offer).await? {
+                    return Ok(State::Available(other.into()));
+                }
                 if this.setup.kernel.leases.work().is_empty() {
                     return this.replace_app(package).await;
                 }
@@ -197,14 +202,12 @@ impl Updates {
         });
     }
 
-    /// A release that was withdrawn after its download is not installed. With no word from the feed, it is.
-    async fn confirm_offer(&self, package: &Package) -> Outcome<()> {
-        let wanted = &package.offer;
-        let is_offered = |offered: &feed::Offer| offered.feed.version == wanted.feed.version;
-        match feed::newer(&self.setup.kernel.http, &wanted.server).await {
-            Ok(offered) if offered.as_ref().is_some_and(is_offered) => Ok(()),
-            Ok(_) | Err(feed::NO_PACKAGE) => Err(logged(feed::WITHDRAWN, &wanted.feed.version)),
-            Err(_) => Ok(()),
+    /// A release that was withdrawn or replaced after its download is not installed. With no word from the feed, it is.
+    async fn other_offer(&self, downloaded: &Offer) -> Outcome<Option<Offer>> {
+        match feed::newer(&self.setup.kernel.http, &downloaded.server).await {
+            Ok(Some(offer)) => Ok(Some(offer).filter(|offer| offer.feed.version != downloaded.feed.version)),
+            Ok(None) | Err(feed::NO_PACKAGE) => Err(logged(feed::WITHDRAWN, &downloaded.feed.version)),
+            Err(_) => Ok(None),
         }
     }
 

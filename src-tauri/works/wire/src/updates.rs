@@ -2,6 +2,8 @@
 
 use std::env::consts::{ARCH, OS};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use utoipa::ToSchema;
@@ -23,6 +25,32 @@ pub enum Platform {
     LinuxIntel,
     #[serde(rename = "linux-aarch64")]
     LinuxArm,
+}
+
+impl Platform {
+    /// How the name of each one's package ends.
+    pub const ENDINGS: [(&str, Self); 5] = [
+        ("_x64-setup.exe", Self::Windows),
+        ("_aarch64.app.tar.gz", Self::MacApple),
+        ("_x64.app.tar.gz", Self::MacIntel),
+        ("_amd64.deb", Self::LinuxIntel),
+        ("_arm64.deb", Self::LinuxArm),
+    ];
+
+    pub fn of_package(file_name: &str) -> Option<Self> {
+        Self::ENDINGS
+            .into_iter()
+            .find(|(ending, _)| file_name.ends_with(ending))
+            .map(|(_, platform)| platform)
+    }
+}
+
+/// `file` or `version`, as a `.sig` file states it. The signature covers both; this does not check the signature.
+pub fn signed_field(signature: &str, name: &str) -> Option<String> {
+    let minisign = String::from_utf8(BASE64_STANDARD.decode(signature).ok()?).ok()?;
+    // Only the third line is signed, whatever another looks like.
+    let mut fields = minisign.lines().nth(2)?.strip_prefix("trusted comment: ")?.split('\t');
+    fields.find_map(|field| field.strip_prefix(name)?.strip_prefix(':')).map(str::to_owned)
 }
 
 /// The platform that this program was built for, whether or not it is a [`Platform`].

@@ -1,19 +1,10 @@
 //! What a `.sig` file says of its package, so that nobody has to type a version or pick a platform.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use works_wire::updates::{LONGEST_VERSION, Platform};
+use works_wire::updates::{LONGEST_VERSION, Platform, signed_field};
 
 use crate::{Error, Result, text};
 
 const LONGEST: usize = 2000;
-const ENDINGS: [(&str, Platform); 5] = [
-    ("_x64-setup.exe", Platform::Windows),
-    ("_aarch64.app.tar.gz", Platform::MacApple),
-    ("_x64.app.tar.gz", Platform::MacIntel),
-    ("_amd64.deb", Platform::LinuxIntel),
-    ("_arm64.deb", Platform::LinuxArm),
-];
 
 #[derive(Debug)]
 pub struct Signature {
@@ -30,24 +21,19 @@ impl Signature {
             || Error::invalid("签名文件读不懂。请选择和安装包一起发布的 .sig 文件，不要改动它。");
         let text: String =
             given.chars().filter(|sign| !sign.is_whitespace() && *sign != '\u{feff}').collect();
-        let minisign = BASE64_STANDARD.decode(&text).ok().filter(|bytes| bytes.len() <= LONGEST);
-        let minisign = minisign.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(unreadable)?;
-        let comment = minisign.lines().find_map(|line| line.strip_prefix("trusted comment: "));
-        let comment = comment.ok_or_else(unreadable)?;
-        let field = |name| comment.split('\t').find_map(|field| field.strip_prefix(name));
-
-        let file_name = text::line(field("file:").ok_or_else(unreadable)?, "安装包的名字", 200)?;
-        let platform = ENDINGS.iter().find(|(ending, _)| file_name.ends_with(ending)).ok_or_else(|| {
-            let endings = ENDINGS.map(|(ending, _)| ending).join("、");
+        let field = |name| signed_field(&text, name).filter(|_| text.len() <= LONGEST);
+        let file_name = text::line(&field("file").ok_or_else(unreadable)?, "安装包的名字", 200)?;
+        let platform = Platform::of_package(&file_name).ok_or_else(|| {
+            let endings = Platform::ENDINGS.map(|(ending, _)| ending).join("、");
             Error::invalid(format!("“{file_name}”不能用来更新。请上传名字以 {endings} 结尾的安装包。"))
         })?;
-        let version = field("version:").filter(|version| version.len() <= LONGEST_VERSION);
+        let version = field("version").filter(|version| version.len() <= LONGEST_VERSION);
         let version =
             version.and_then(|version| semver::Version::parse(version.trim_start_matches('v')).ok());
         let version = version.ok_or_else(|| {
             Error::invalid("这个签名里没有有效的版本号，客户端不会接受它。请向发布者要一份重新签名的。")
         })?;
-        Ok(Self { text, file_name, platform: platform.1, version: version.to_string() })
+        Ok(Self { text, file_name, platform, version: version.to_string() })
     }
 
     /// Catches a file that was paired with the wrong signature, or a login page saved in its place.
@@ -66,6 +52,9 @@ impl Signature {
 
 #[cfg(test)]
 mod tests {
+    use base64::Engine;
+    use base64::prelude::BASE64_STANDARD;
+
     use super::*;
 
     fn check(comment: &str, expected: Option<(Platform, &str)>) {

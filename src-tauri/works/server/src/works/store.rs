@@ -152,7 +152,10 @@ impl Viewer {
     }
 
     pub fn judged(&self, version: &WorkVersion, status: VersionStatus, reason: String) -> WorkVersion {
-        let (reviewed_by, reviewed_at) = (self.caller.me.username.clone(), Some(self.server.now()));
+        // The author reads it, and may not know a teacher's login. The audit log has that.
+        let me = &self.caller.me;
+        let name = if me.profile.details.name.is_empty() { &me.username } else { &me.profile.details.name };
+        let (reviewed_by, reviewed_at) = (name.clone(), Some(self.server.now()));
         WorkVersion { status, reason, reviewed_by, reviewed_at, ..version.clone() }
     }
 

@@ -12,7 +12,7 @@ const FEED: &str = "GET /api/updates/windows-x86_64";
 
 /// The server reads only the comment.
 fn signature(version: &str) -> String {
-    let comment = format!("trusted comment: file:Makelore_{version}_x64-setup.exe\tversion:{version}\n");
+    let comment = format!("\n\ntrusted comment: file:Makelore_{version}_x64-setup.exe\tversion:{version}\n");
     base64::prelude::BASE64_STANDARD.encode(comment)
 }
 
