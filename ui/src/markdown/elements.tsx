@@ -21,6 +21,13 @@ function Table({ children }: ComponentProps<"table">): ReactNode {
   );
 }
 
+/** The box of a task list's item. */
+function TaskBox({ checked = false }: ComponentProps<"input">): ReactNode {
+  return (
+    <input type="checkbox" disabled checked={checked} aria-label={checked ? "已完成" : "未完成"} />
+  );
+}
+
 const PLAIN =
   "p h1 h2 h3 h4 h5 h6 ul ol li hr strong blockquote thead tbody tr th td sup sub section code";
 
@@ -28,4 +35,5 @@ const PLAIN =
 export const plainElements = {
   ...Object.fromEntries(PLAIN.split(" ").map((tag) => [tag, tag])),
   table: Table,
+  input: TaskBox,
 };
