@@ -200,9 +200,11 @@ test("a new game builds with no network, by the shipped Node, npm and Vite", asy
     step.skip(!ORDINARY_USER, NO_USER);
     const npm = readFileSync(join(RESOURCES, "node/lib/node_modules/npm/package.json"), "utf8");
     const { version } = JSON.parse(npm);
-    const output = await outputOf("type -P node npm npx; npm --version; npx --version");
+    const output = await outputOf(
+      "type -P node npm npx; npm --version; npx --version; npm prefix -g",
+    );
     const paths = ["node", "npm", "npx"].map((name) => join(RESOURCES, "node/bin", name));
-    expect(output.split("\n")).toEqual([...paths, version, version]);
+    expect(output.split("\n")).toEqual([...paths, version, version, join(computer.home, ".local")]);
   });
 
   await test.step("an agent builds it", async () => {

@@ -1,4 +1,4 @@
-// The installed app updates itself, up to the call of `dpkg`: nothing here really installs.
+// The installed app updates itself, up to the call of `pkexec`: nothing here really installs.
 
 import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -11,7 +11,9 @@ import { expectStatus, openAbout, press } from "../e2e/updates/steps.ts";
 import { publishUpdate } from "../host/support/updates.ts";
 import { DEB, debName, PLATFORM, VERSION } from "./installed.ts";
 
-const HAS_KEY = Boolean(process.env.TAURI_SIGNING_PRIVATE_KEY);
+const CAN_SIGN = Boolean(process.env.TAURI_SIGNING_PRIVATE_KEY);
+/** A release is built with the public key alone, and signed elsewhere. */
+const HAS_KEY = CAN_SIGN || Boolean(process.env.MAKELORE_UPDATE_KEY);
 const NEXT = "99.0.0";
 
 test.use({ graphicsCard: false });
@@ -23,16 +25,16 @@ test("a package made with no key says that it cannot update", async ({ app }) =>
   await expectStatus(app, /没有配置更新公钥/);
 });
 
-test("a signed package is handed to dpkg, once that is authorised", async ({
+test("a signed package is handed to apt, once that is authorised", async ({
   app,
   computer,
   school,
 }) => {
-  test.skip(!HAS_KEY, "TAURI_SIGNING_PRIVATE_KEY is not set.");
+  test.skip(!CAN_SIGN, "Without TAURI_SIGNING_PRIVATE_KEY no update can be signed.");
   const admin = await school.admin();
   const atHome = (name: string) => join(computer.home, name);
-  // The updater tries these in turn. The real ones must never be reached.
-  for (const name of ["pkexec", "zenity", "kdialog", "sudo", "dpkg"])
+  // Tauri's own installer would go on to ask for the password itself. No real one is ever reached.
+  for (const name of ["pkexec", "zenity", "kdialog", "sudo", "dpkg", "apt-get"])
     computer.addCommand(name, `echo ${name} >> ~/asked; exit 1`);
 
   await test.step("the server takes the release as it was built", async () => {
@@ -67,16 +69,21 @@ test("a signed package is handed to dpkg, once that is authorised", async ({
   await test.step("a refused authorisation leaves the app usable", async () => {
     await button(app, "重启并更新").click();
     await expectStatus(app, /没有获得管理员授权/);
-    expect(readFileSync(atHome("asked"), "utf8")).toMatch(/^pkexec\n/);
+    expect(readFileSync(atHome("asked"), "utf8")).toBe("pkexec\n");
     await app.getByRole("link", { name: "返回首页" }).click();
     await button(app, "登录").waitFor();
     await openAbout(app);
   });
 
-  await test.step("an authorised one gives dpkg those very bytes, and restarts", async () => {
-    computer.addCommand("pkexec", `echo "$# $1 $2" > ~/asked; cp "$3" ~/given.deb`);
+  await test.step("an authorised one gives apt those very bytes, and restarts", async () => {
+    computer.addCommand(
+      "pkexec",
+      `echo "$@" > ~/asked; for last; do :; done; cp "$last" ~/given.deb`,
+    );
     await app.endedBy(() => app.pressLast("重启并更新"));
-    expect(readFileSync(atHome("asked"), "utf8")).toBe("3 dpkg -i\n");
+    expect(readFileSync(atHome("asked"), "utf8")).toMatch(
+      /^--disable-internal-agent apt-get install --yes --no-remove \/.+\.deb\n$/,
+    );
     expect(readFileSync(atHome("given.deb")).equals(next.bytes)).toBe(true);
     const log = () => [...filesIn(join(computer.dataDir, "logs"))].map(([, text]) => text).join("");
     await expect.poll(log).toMatch(/installing an update.* starting /s);
