@@ -110,7 +110,7 @@ export function BackupDialog({
           <Checkbox checked={projects} onCheckedChange={setProjects}>
             <RowText
               label="包含项目文件夹"
-              description="对话保存在项目里，不勾选就不会备份对话。node_modules 不会备份。"
+              description="对话保存在项目里，不勾选就不会备份对话。能重新安装的依赖不会备份。"
             />
           </Checkbox>
           {typesPath && (
