@@ -116,7 +116,7 @@ test("packages are installed by asking, and managed on the page", async ({
     model.script([say("同学们好。")]);
     await send(page, "开始上课");
     await button(question, "二班").waitFor();
-    await expect(question.getByRole("textbox")).toBeHidden();
+    await expect(question.getByRole("textbox")).toBeVisible();
     await app.screenshot("extension-dialog");
     await button(question, "二班").click();
     await question.getByText("谁来上课？").waitFor();

@@ -57,10 +57,12 @@ function Impact({ card }: { card: MemoryCard }): ReactNode {
       <Few>
         {data.map(({ card: other, via, relation }) => (
           <li key={other.id}>
-            <CardLink id={other.id} title={other.title} kind={other.kind} />
-            <span className="ml-2 text-ink-muted">
-              {relationName(relation)}“{titles.get(via) ?? card.title}”
-            </span>
+            <p>
+              <CardLink id={other.id} title={other.title} kind={other.kind} />
+              <span className="ml-2 text-ink-muted">
+                {relationName(relation)}“{titles.get(via) ?? card.title}”
+              </span>
+            </p>
           </li>
         ))}
       </Few>
