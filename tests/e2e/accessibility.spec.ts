@@ -6,7 +6,6 @@ import { test } from "./support/browser.ts";
 import { button, createAccount, openCode, openLogin } from "./support/steps.ts";
 
 test("axe passes the first screens, and reports faults planted in one", async ({ page }) => {
-  await page.clock.setFixedTime(Date.now());
   await button(page, "登录").waitFor();
   await expectAccessible(page, "launcher");
   await openLogin(page);
