@@ -27,11 +27,23 @@ jobs:
       matrix:
         include:
           # The oldest system that a .deb is for decides its glibc.
-          - { platform: linux-x86_64, runner: ubuntu-24.04, container: "rust:1.95-bookworm", task: verify-package }
-          - { platform: linux-aarch64, runner: ubuntu-24.04-arm, container: "rust:1.95-bookworm", task: verify-package }
-          - { platform: windows-x86_64, runner: windows-2025, task: package }
-          - { platform: darwin-aarch64, runner: macos-15, task: package }
-          - { platform: darwin-x86_64, runner: macos-15-intel, task: package }
+          - platform: linux-x86_64
+            runner: ubuntu-24.04
+            container: "rust:1.95-bookworm"
+            task: verify-package
+          - platform: linux-aarch64
+            runner: ubuntu-24.04-arm
+            container: "rust:1.95-bookworm"
+            task: verify-package
+          - platform: windows-x86_64
+            runner: windows-2025
+            task: package
+          - platform: darwin-aarch64
+            runner: macos-15
+            task: package
+          - platform: darwin-x86_64
+            runner: macos-15-intel
+            task: package
     steps:
       - name: Keep line ends as they are committed
         run: git config --global core.autocrlf false
