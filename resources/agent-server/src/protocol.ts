@@ -73,7 +73,7 @@ export interface Question {
   initial: string;
 }
 
-/** The chosen option, the text, or a boolean for `confirm`. Null cancels. */
+/** The chosen option, what the user wrote, or a boolean for `confirm`. Null cancels. */
 export type DialogAnswer = string | boolean | null;
 
 export interface Conversation {

@@ -53,7 +53,7 @@ function dialogs(id: string, link: Link): Partial<ExtensionUIContext> {
       if (choices.length === 0) return undefined;
       const shown = choices.map(plain);
       const value = await link.ask(id, { ...question("select", title), options: shown }, options);
-      return typeof value === "string" ? choices[shown.indexOf(value)] : undefined;
+      return typeof value === "string" ? (choices[shown.indexOf(value)] ?? value) : undefined;
     },
     confirm: async (title, message, options) =>
       (await link.ask(id, question("confirm", title, message), options)) === true,
