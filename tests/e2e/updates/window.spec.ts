@@ -166,7 +166,11 @@ test.describe("an installed app", () => {
     await test.step("what is withdrawn after its download is not installed", async () => {
       await press(app, "下载更新", /可以安装/);
       await withdrawUpdate(admin, release);
+      await press(app, "重启并更新", /有新版本 8\.0\.0/);
+      await press(app, "下载更新", /可以安装/);
+      relay.meddle(FEED, announcing({ version: "1.0.0" }));
       await press(app, "重启并更新", /撤回/);
+      relay.meddle(FEED, passing);
       await publishUpdate(admin, newer, NOTES);
       await press(app, "重试", /有新版本/);
       await press(app, "下载更新", /可以安装/);
