@@ -1,21 +1,10 @@
 import { PackagePlus } from "lucide-react";
-import { type ReactNode, useRef } from "react";
-import {
-  Button,
-  DialogBody,
-  DialogFrame,
-  EmptyState,
-  FileInput,
-  Notice,
-  Running,
-} from "../../design";
-import { DropZone } from "../parts/DropZone";
+import type { ReactNode } from "react";
+import { Button, DialogBody, DialogFrame, Notice, Running } from "../../design";
+import { FileChooser } from "../parts/FileChooser";
 import { useUploads } from "./useUploads";
 
-const INVITATION = "把安装包和它的 .sig 一起拖到这里";
-
 export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
   const { add, progress, setbacks } = useUploads(onClose);
   const retry = (
     <Button size="sm" onClick={() => add([])}>
@@ -32,19 +21,14 @@ export function UploadDialog({ onClose }: { onClose: () => void }): ReactNode {
             {reason}
           </Notice>
         ))}
-        <DropZone label={INVITATION} onDrop={({ files }) => files.length > 0 && add([...files])}>
-          <EmptyState
-            icon={PackagePlus}
-            title={INVITATION}
-            description="Windows 用 -setup.exe，macOS 用 .app.tar.gz，Linux 用 .deb。可以一次选多个。"
-            action={
-              <Button autoFocus variant="primary" onClick={() => input.current?.click()}>
-                选择文件
-              </Button>
-            }
-          />
-          <FileInput ref={input} multiple aria-label="安装包和签名" onFiles={add} />
-        </DropZone>
+        <FileChooser
+          multiple
+          icon={PackagePlus}
+          invitation="把安装包和它的 .sig 一起拖到这里"
+          hint="Windows 用 -setup.exe，macOS 用 .app.tar.gz，Linux 用 .deb。可以一次选多个。"
+          aria-label="安装包和签名"
+          onFiles={add}
+        />
       </div>
     </DialogBody>
   );

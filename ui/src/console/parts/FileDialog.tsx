@@ -1,18 +1,10 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { FileArchive } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import {
-  Button,
-  DialogBody,
-  DialogFrame,
-  EmptyState,
-  ErrorNotice,
-  FileInput,
-  Running,
-} from "../../design";
+import { Button, DialogBody, DialogFrame, ErrorNotice, Running } from "../../design";
 import { newId } from "../../services";
 import type { Sending } from "../client";
-import { DropZone } from "./DropZone";
+import { FileChooser } from "./FileChooser";
 import { useStayWarning } from "./useStayWarning";
 
 type FileDialogProps<Reply> = {
@@ -41,7 +33,6 @@ export function FileDialog<Reply>({
   children,
 }: FileDialogProps<Reply>): ReactNode {
   const queries = useQueryClient();
-  const input = useRef<HTMLInputElement>(null);
   const stop = useRef<AbortController>(undefined);
   const [sent, setSent] = useState({ done: 0, total: 0 });
   const upload = useMutation({
@@ -73,24 +64,14 @@ export function FileDialog<Reply>({
           }
         />
       )}
-      <DropZone label={wanted.invitation} onDrop={({ files: [file] }) => file && start(file)}>
-        <EmptyState
-          icon={FileArchive}
-          title={wanted.invitation}
-          description={wanted.hint}
-          action={
-            <Button autoFocus variant="primary" onClick={() => input.current?.click()}>
-              选择文件
-            </Button>
-          }
-        />
-        <FileInput
-          ref={input}
-          aria-label={wanted.label}
-          accept={wanted.accept}
-          onFiles={([file]) => start(file)}
-        />
-      </DropZone>
+      <FileChooser
+        icon={FileArchive}
+        invitation={wanted.invitation}
+        hint={wanted.hint}
+        aria-label={wanted.label}
+        accept={wanted.accept}
+        onFiles={([file]) => start(file)}
+      />
       {children}
     </DialogBody>
   );
