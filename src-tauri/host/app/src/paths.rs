@@ -43,8 +43,8 @@ impl Paths {
         self.programs.join(format!("makelore-cli{EXE_SUFFIX}"))
     }
 
-    /// A developer's build is signed anew each time it is made, and
-    /// macOS would ask for the keychain each time, so only a packaged one saves logins.
+    /// A developer's build is signed anew each time it is made, and macOS would ask for the keychain each time,
+    /// so only a packaged one saves logins.
     pub fn is_packaged(&self) -> bool {
         self.is_system_wide() || self.resources.join(installation::MANIFEST).exists()
     }

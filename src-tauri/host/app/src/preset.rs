@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use makelore_kernel::{Error, ErrorCode, Result, fs, text};
+use makelore_kernel::{Error, ErrorCode, Result, fs, pins, text};
 use serde::Deserialize;
 use url::Url;
 
@@ -67,8 +67,7 @@ impl Preset {
             format!("第 {} 行写得不对{}", above + 1, if is_path { "（路径要放在英文单引号里）" } else { "" })
         })?;
         let server = given(&server, makelore_account::likeliest_address, "的 server 不是服务器地址")?;
-        let is_key = |key: &&str| server.is_some() && hex::decode(key).is_ok_and(|bytes| bytes.len() == 32);
-        let key = |key| Some(key).filter(is_key).map(str::to_ascii_lowercase);
+        let key = |key: &str| (server.is_some() && pins::is_key(key)).then(|| key.to_ascii_lowercase());
         let folder = |typed| fs::typed_path(&expand(typed, &variable)?.replacen("~\\", "~/", 1));
         Ok(Self {
             key: given(&server_key, key, "的 server_key 不是 64 位的公钥，或者没有写 server")?,

@@ -51,7 +51,12 @@ impl Pins {
     }
 }
 
+/// An Ed25519 public key, in hex.
+pub fn is_key(text: &str) -> bool {
+    hex::decode(text).is_ok_and(|bytes| bytes.len() == 32)
+}
+
 fn checked(key: &str) -> Result<String> {
     let unreadable = || Error::new(ErrorCode::Service, "服务器给出的签名公钥格式不对。请联系管理员。");
-    hex::decode(key).ok().filter(|bytes| bytes.len() == 32).map(|_| key.to_owned()).ok_or_else(unreadable)
+    is_key(key).then(|| key.to_owned()).ok_or_else(unreadable)
 }

@@ -32,7 +32,7 @@ const NO_ROOM: &str = "没能保存下载的更新。请确认磁盘还有空间
 pub type Outcome<T> = Result<T, &'static str>;
 
 pub fn logged(sentence: &'static str, detail: impl Display) -> &'static str {
-    tracing::warn!(detail = %makelore_kernel::secret::redact(&detail.to_string()), "update: {sentence}");
+    tracing::warn!(%detail, "update: {sentence}");
     sentence
 }
 

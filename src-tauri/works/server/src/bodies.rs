@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Extension;
+use axum::body::{Body, Bytes};
 use axum::extract::Request;
 use axum::http::header;
-use futures::TryStreamExt;
+use futures::{Stream, TryStreamExt};
 use serde::de::DeserializeOwned;
 use tokio::io::{AsyncReadExt, AsyncSeekExt, AsyncWriteExt};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -82,6 +83,11 @@ impl AsRef<[u8]> for Held {
     }
 }
 
+/// A body as it arrives. The caller bounds it.
+pub fn chunks(body: Body) -> impl Stream<Item = Result<Bytes>> + Unpin {
+    body.into_data_stream().map_err(|_| Error::invalid("上传中断了。请检查网络后重试。"))
+}
+
 pub async fn read(server: &Server, request: Request) -> Result<Held> {
     read_counting(server, request, None).await
 }
@@ -102,12 +108,11 @@ async fn read_counting(server: &Server, request: Request, mut values: Option<Val
     let limit = request.extensions().get().map_or(USUAL_LIMIT, |Largest(bytes)| *bytes);
     let declared = request.headers().get(header::CONTENT_LENGTH);
     let declared: usize = declared.and_then(|length| length.to_str().ok()?.parse().ok()).unwrap_or(0);
-    let mut chunks = request.into_body().into_data_stream();
+    let mut chunks = chunks(request.into_body());
     let (mut bytes, mut length) = (Vec::new(), 0);
     let mut waiting_file = None;
-    let interrupted = |_| Error::invalid("上传中断了。请检查网络后重试。");
     while declared.max(length) <= limit {
-        let Some(chunk) = chunks.try_next().await.map_err(interrupted)? else {
+        let Some(chunk) = chunks.try_next().await? else {
             let room = server.bodies.room_for(length, values.map(|values| values.count)).await?;
             if let Some(file) = waiting_file {
                 bytes = load(file, length).await.map_err(unavailable)?;

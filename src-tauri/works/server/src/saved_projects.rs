@@ -22,7 +22,7 @@ use crate::extract::{InPath, InQuery};
 use crate::files::StoredFile;
 use crate::paging::{Cursor, PAGE_SIZE, page};
 use crate::reach::{Filter, shown_name};
-use crate::{Error, Result, Server, new_id, text, users};
+use crate::{Error, Result, Server, bodies, new_id, text, users};
 
 const MOST_PROJECTS: usize = 200;
 
@@ -115,8 +115,8 @@ async fn save_project(
     let task = server.tasks.clone().spawn(async move {
         let before = locker(&server, &mut *server.pool.acquire().await?, &caller).await?;
         let (mut received, mut head) = (0, Vec::<u8>::new());
-        let content = body.into_data_stream().map(|chunk| {
-            let chunk = chunk.map_err(|_| Error::invalid("上传中断了。请检查网络后重试。"))?;
+        let content = bodies::chunks(body).map(|chunk| {
+            let chunk = chunk?;
             received += chunk.len() as u64;
             head.extend(chunk.iter().take(2 - head.len()));
             check_room(&before, &save.name, received).map(|()| chunk)

@@ -4,7 +4,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
-use futures::TryStreamExt;
 use serde::Deserialize;
 use sqlx::{Any, Transaction};
 use utoipa::IntoParams;
@@ -24,7 +23,7 @@ use crate::auth::{Caller, Staff};
 use crate::database::lock_tenant;
 use crate::extract::{Body, InPath, InQuery, Upload};
 use crate::files::StoredFile;
-use crate::{Error, Result, Server, pictures, text};
+use crate::{Error, Result, Server, bodies, pictures, text};
 
 const MOST_LESSONS: usize = 500;
 
@@ -167,11 +166,7 @@ async fn upload_archive(
     body: axum::body::Body,
 ) -> Result<Json<LessonRecord>> {
     let id = text::id(path.lesson_id)?;
-    let zip = intake::spool(
-        &server,
-        body.into_data_stream().map_err(|_| Error::invalid("上传中断了。请检查网络后重试。")),
-    )
-    .await?;
+    let zip = intake::spool(&server, bodies::chunks(body)).await?;
     server
         .with_new_files(|server, files| {
             Box::pin(async move {

@@ -18,7 +18,7 @@ use crate::auth::{Admin, Caller};
 use crate::database::lock_tenant;
 use crate::extract::{Body, InPath, InQuery};
 use crate::files::StoredFile;
-use crate::{Error, Result, Server, new_id, text};
+use crate::{Error, Result, Server, bodies, new_id, text};
 
 const MOST_RELEASES: usize = 30;
 const HEAD_BYTES: usize = 8;
@@ -86,8 +86,7 @@ async fn upload_app_release(
 /// Streams it into the store, and returns its first bytes.
 async fn receive(server: &Server, body: axum::body::Body, files: &mut Vec<StoredFile>) -> Result<Vec<u8>> {
     let (mut head, mut received) = (Vec::new(), 0);
-    let chunks = body.into_data_stream().map_err(|_| Error::invalid("上传中断了。请检查网络后重试。"));
-    let chunks = chunks.and_then(|chunk| {
+    let chunks = bodies::chunks(body).and_then(|chunk| {
         head.extend(chunk.iter().take(HEAD_BYTES - head.len()));
         received += chunk.len() as u64;
         let too_large = || Error::invalid("安装包最大 1 GB。请确认没有选错文件。");
